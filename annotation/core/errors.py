@@ -1,0 +1,21 @@
+"""Errors whose message is written for the user: cause, place and remedy. Every interface shows it as it is."""
+
+
+class LabelappError(Exception):
+    """Base of every error that a user can act on."""
+
+
+class InvalidInput(LabelappError):
+    """A file, an option or a rating that cannot be taken."""
+
+
+class Forbidden(LabelappError):
+    """The caller may know that the thing exists, but may not do this to it."""
+
+
+class NotFound(LabelappError):
+    """The thing does not exist, or the caller may not know that it does."""
+
+
+class Conflict(LabelappError):
+    """The request is well formed but clashes with what is already stored."""

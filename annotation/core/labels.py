@@ -1,0 +1,85 @@
+"""Labels and reviews as plain values."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+from typing import Any
+
+from annotation.core.words import FinishReason, Source
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """One rating of one candidate step. Candidates at a position are numbered from 0, without gaps."""
+
+    position: int
+    rating: int | None
+    candidate: int = 0
+    # None stands for the solution's own step at this position, which is always candidate 0.
+    text: str | None = None
+    # The annotator wrote this step. At most one a position, and it is the last candidate.
+    written: bool = False
+    # The review goes on from this candidate rather than from the solution's own step. At most one a position.
+    chosen: bool = False
+    unsure: bool = False
+    # Copied from the same person's rating of an identical prefix, so not new work.
+    carried: bool = False
+    error_kind: str = ""
+    critique: str = ""
+    elapsed_ms: int | None = None
+    active_ms: int | None = None
+    # What a file said about this label beyond the fields above.
+    meta: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    annotator: str
+    source: Source
+    # Ordered by position, then candidate.
+    labels: Sequence[Label]
+    # None while the review is unfinished.
+    finish_reason: FinishReason | None
+    # Aware. A file's time without a zone is read as UTC.
+    finished_at: datetime | None = None
+    elapsed_ms: int | None = None
+    # The round's number, which PRM800K calls the generation.
+    round: int | None = None
+    # The source only tells correct from wrong, so its 1 means "positive or neutral".
+    binary: bool = False
+    quality_control: bool = False
+    screening: bool = False
+    # Why the annotator gave up or reported the problem.
+    comment: str = ""
+    meta: dict[str, Any] = field(default_factory=dict)
+
+
+def plain_labels(ratings: Iterable[int]) -> list[Label]:
+    """Labels for the solution's own steps, from the first on."""
+    return [Label(position, rating) for position, rating in enumerate(ratings)]
+
+
+def by_position(labels: Iterable[Label]) -> list[list[Label]]:
+    return [list(candidates) for _, candidates in groupby(labels, key=lambda label: label.position)]
+
+
+def followed(candidates: Sequence[Label]) -> Label | None:
+    """The candidate that a review's path takes at one position: the chosen, the solution's own, or the written."""
+    chosen = (label for label in candidates if label.chosen)
+    own = (label for label in candidates if label.text is None)
+    written = (label for label in candidates if label.written)
+    return next(chosen, None) or next(own, None) or next(written, None)
+
+
+def rated_path(labels: Iterable[Label], steps: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The texts and ratings along a review's path, as far as it is rated. A step that a person wrote is positive."""
+    texts: list[str] = []
+    ratings: list[int] = []
+    for candidates in by_position(labels):
+        label = followed(candidates)
+        if label is None or (label.rating is None and not label.written):
+            break
+        texts.append(steps[label.position] if label.text is None else label.text)
+        ratings.append(1 if label.rating is None else label.rating)
+    return texts, ratings

@@ -1,0 +1,52 @@
+"""The closed vocabularies that files, tables, pages and the API share."""
+
+from enum import StrEnum
+
+POSITIVE = 1
+NEUTRAL = 0
+NEGATIVE = -1
+RATINGS = (POSITIVE, NEUTRAL, NEGATIVE)
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    TEST = "test"
+
+
+class Outcome(StrEnum):
+    CORRECT = "correct"
+    WRONG = "wrong"
+    NO_ANSWER = "no_answer"
+    UNKNOWN = "unknown"
+
+
+class Source(StrEnum):
+    HUMAN = "human"
+    MODEL = "model"
+
+
+class FinishReason(StrEnum):
+    SOLUTION = "solution"
+    FOUND_ERROR = "found_error"
+    GIVE_UP = "give_up"
+    BAD_PROBLEM = "bad_problem"
+
+
+class ModelKind(StrEnum):
+    PRM = "prm"
+    ORM = "orm"
+
+
+class Role(StrEnum):
+    """In rising order: each role may do all that the ones before it may."""
+
+    ANNOTATOR = "annotator"
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+
+class GraderName(StrEnum):
+    MATH = "math"
+    EXACT = "exact"
+    CHOICE = "choice"
+    FILE = "file"
