@@ -1,0 +1,22 @@
+// htmx says nothing when a request fails. This does.
+const notice = document.getElementById("request-error");
+
+const REASONS = {
+  401: "You are signed out. Reload the page to sign in again.",
+  403: "The server refused that. Reload the page, and sign in again if it asks.",
+  404: "That no longer exists. Reload the page.",
+  413: "That is too large for the server to take.",
+};
+
+function show(message) {
+  notice.textContent = message;
+  notice.hidden = false;
+}
+
+document.addEventListener("htmx:sendError", () => show("The server cannot be reached. Check your connection and try again."));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) =>
+  show(REASONS[xhr.status] ?? `The server answered with error ${xhr.status}. Try again in a moment.`),
+);
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) notice.hidden = true;
+});
