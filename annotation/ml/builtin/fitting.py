@@ -1,0 +1,77 @@
+"""Fits one calibrated classifier."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from annotation.core.progress import Progress
+from annotation.ml.builtin.features import WORD_COLUMNS, Array, Rows
+from annotation.ml.builtin.model import Classifier, standardise
+
+# The inverse of the penalty on weights, and the size of a signal's deviation beside a row of words.
+_C = 1.0
+_SIGNAL_SCALE = 0.25
+# Keeps a signal that hardly varied in training from being blown up.
+_MIN_SPREAD = 0.1
+# How firmly calibration stays at "no change" while there are few held-out labels.
+_CALIBRATION_PRIOR = 4.0
+
+
+def fit_calibrated(rows: Rows, truth: Array, folds: Array, progress: Progress) -> tuple[Classifier, Array]:
+    """Also gives each row's probability from a model that never saw its problem, or NaN where there is none."""
+    held_out = np.full(len(rows), np.nan)
+    numbers = np.unique(folds)
+    for done, number in enumerate(numbers):
+        progress(done / (len(numbers) + 1), "Checking on held-out problems")
+        inside = folds != number
+        if has_both(truth[inside]):
+            held_out[~inside] = _fit(rows.take(inside), truth[inside]).log_odds(rows.take(~inside))
+    progress(len(numbers) / (len(numbers) + 1), "Fitting the model")
+    fitted = _fit(rows, truth)
+    known = ~np.isnan(held_out)
+    slope, shift = _calibration(held_out[known], truth[known])
+    calibrated = replace(
+        fitted,
+        word_weights=fitted.word_weights * slope,
+        signal_weights=fitted.signal_weights * slope,
+        bias=fitted.bias * slope + shift,
+    )
+    return calibrated, expit(held_out * slope + shift)
+
+
+def has_both(truth: Array) -> bool:
+    return bool(truth.any() and not truth.all())
+
+
+def _fit(rows: Rows, truth: Array) -> Classifier:
+    measured = np.ma.masked_invalid(rows.signals)
+    centre = measured.mean(axis=0).filled(0).astype(np.float32)
+    spread = np.maximum(measured.std(axis=0).filled(1), _MIN_SPREAD).astype(np.float32)
+    # The solver's time goes with the number of columns, and a small project uses few of them.
+    used = np.flatnonzero(rows.words.getnnz(axis=0))
+    signals = sparse.csr_matrix(standardise(rows.signals, centre, spread) * _SIGNAL_SCALE)
+    table = sparse.hstack([rows.words[:, used], signals], format="csr")
+    regression = LogisticRegression(C=_C, solver="newton-cg").fit(table, truth)
+    weights = regression.coef_[0]
+    word_weights = np.zeros(WORD_COLUMNS, dtype=np.float32)
+    word_weights[used] = weights[: len(used)]
+    return Classifier(word_weights, weights[len(used) :] * _SIGNAL_SCALE, regression.intercept_, centre, spread)
+
+
+def _calibration(log_odds: Array, truth: Array) -> tuple[float, float]:
+    """Platt's slope and shift. The slope stays positive, so that a few unlucky labels cannot reverse the ranking."""
+    if not has_both(truth):
+        return 1.0, 0.0
+    middle = log_odds.mean()
+
+    def loss(point: Array) -> float:
+        adjusted = (log_odds - middle) * np.exp(point[0]) + middle + point[1]
+        return float((np.logaddexp(0, adjusted) - truth * adjusted).sum() + _CALIBRATION_PRIOR / 2 * point @ point)
+
+    log_slope, offset = minimize(loss, np.zeros(2), bounds=[(-3, 3), (None, None)]).x
+    slope = float(np.exp(log_slope))
+    return slope, float(middle * (1 - slope) + offset)
