@@ -1,0 +1,1 @@
+"""Starting, sharing and stopping the processes of one installation."""

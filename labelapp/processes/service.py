@@ -1,0 +1,146 @@
+"""A server that runs for as long as some process uses it, however that process ends.
+
+Users share a lock on NAME.lease. A keeper process (keeper.py) holds NAME.running, and stops the server when it gets
+the lease to itself.
+"""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from annotation.core.errors import LabelappError
+from labelapp.home import Home
+from labelapp.processes.locks import FileLock
+
+_POLL_SECONDS = 0.01
+_MAX_LOG_BYTES = 10 * 1024**2
+
+
+class StartError(LabelappError):
+    """A server could not be installed, started or reached."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: Sequence[str]
+    # For subprocess.Popen: cwd, user and so on.
+    options: dict[str, Any] = field(default_factory=dict)
+    stop_signal: int = signal.SIGTERM
+    grace_seconds: float = 5
+    # Removed once no process of an earlier run is left.
+    stale_files: Sequence[Path] = ()
+
+
+@dataclass
+class Service:
+    name: str
+    home: Home
+    # Called only when the server has to be started, so it may be slow.
+    prepare: Callable[[], Launch]
+    is_ready: Callable[[], bool] = lambda: True
+    # A shared server can outlive the command that started it, so it logs to a file and not to that command's stderr.
+    shared: bool = False
+    _keeper: subprocess.Popen[bytes] | None = None
+
+    @property
+    def log(self) -> Path:
+        return self.home.folder("logs") / f"{self.name}.log"
+
+    def _file(self, kind: str) -> Path:
+        return self.home.folder("run") / f"{self.name}.{kind}"
+
+    def is_running(self) -> bool:
+        with FileLock(self._file("running")) as running:
+            return not running.take(shared=True, wait=False)
+
+    @contextmanager
+    def lease(self) -> Iterator[None]:
+        """Keeps the server from being stopped. The last user to leave waits until it has stopped."""
+        with FileLock(self._file("lease")) as lease:
+            lease.take(shared=True)
+            try:
+                yield
+            finally:
+                lease.release()
+                self.wait_until_stopped()
+
+    @contextmanager
+    def use(self) -> Iterator[None]:
+        with self.lease():
+            self.start()
+            yield
+
+    def start(self, *, timeout: float = 300) -> None:
+        """Returns once the server answers, whoever started it. The caller holds a lease."""
+        launched = False
+        deadline = time.monotonic() + timeout
+        while not (self.is_running() and self.is_ready()):
+            if not launched and self.launch():
+                launched, deadline = True, time.monotonic() + timeout
+            elif launched and not self.is_running():
+                raise self._failure("stopped while starting")
+            elif time.monotonic() > deadline:
+                raise self._failure(f"did not answer within {timeout:.0f} seconds")
+            time.sleep(_POLL_SECONDS)
+
+    def launch(self) -> bool:
+        """Starts the server without waiting for it. False if another process runs it or is starting it."""
+        with ExitStack() as stack:
+            running = stack.enter_context(FileLock(self._file("running")))
+            if not running.take(wait=False):
+                return False
+            launch = self.prepare()
+            plan = {
+                "command": launch.command,
+                "options": launch.options,
+                "stop_signal": launch.stop_signal,
+                "grace": launch.grace_seconds,
+                "stale_files": launch.stale_files,
+                "lease": self._file("lease"),
+                "family": self._file("family"),
+                "running": running.descriptor,
+            }
+            output = stack.enter_context(self._rotated_log().open("a")) if self.shared else sys.stderr
+            self._reap()
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-I", "-S", Path(__file__).with_name("keeper.py"), json.dumps(plan, default=str)],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=[running.descriptor],
+                # Out of reach of Ctrl-C and of a signal to our group: the lease alone decides when it stops.
+                start_new_session=True,
+            )
+        return True
+
+    def wait_until_stopped(self) -> None:
+        """Returns at once if the server has users."""
+        with FileLock(self._file("lease")) as lease:
+            while self.is_running():
+                if not lease.take(wait=False) and lease.take(shared=True, wait=False):
+                    return
+                lease.release()
+                time.sleep(_POLL_SECONDS)
+        self._reap()
+
+    def _reap(self) -> None:
+        if self._keeper:
+            self._keeper.wait()
+
+    def _rotated_log(self) -> Path:
+        if self.log.exists() and self.log.stat().st_size > _MAX_LOG_BYTES:
+            self.log.replace(self.log.with_suffix(".log.1"))
+        return self.log
+
+    def _failure(self, what: str) -> StartError:
+        if not self.shared:
+            return StartError(f"The {self.name} process {what}. Its own message is above.")
+        ending = "\n".join(self.log.read_text(errors="replace").splitlines()[-8:])
+        return StartError(f"The embedded {self.name} {what}. Its log, {self.log}, ends:\n{ending}")

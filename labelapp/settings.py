@@ -1,0 +1,206 @@
+"""Django's settings, made from the variables of docs/settings.md. Importing them starts nothing and writes nothing."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+import django_stubs_ext
+from django.utils.functional import SimpleLazyObject
+
+from labelapp import environment
+from labelapp.home import Home
+
+# Lets annotations such as ModelAdmin[Project] be evaluated.
+django_stubs_ext.monkeypatch()
+
+_home = Home.from_environment()
+_package = Path(__file__).resolve().parent
+# The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+LABELAPP_HOME = _home.path
+DEBUG = environment.choice("LABELAPP_DEBUG", "0", "1") == "1"
+SECRET_KEY = environment.text("LABELAPP_SECRET_KEY") or SimpleLazyObject(_home.secret_key)
+
+# Address
+
+PUBLIC_URL = environment.public_url()
+LISTEN_HOST = environment.text("LABELAPP_HOST") or environment.DEFAULT_HOST
+LISTEN_PORT = environment.number("LABELAPP_PORT", default=environment.DEFAULT_PORT, most=65535)
+
+if PUBLIC_URL:
+    ALLOWED_HOSTS = [PUBLIC_URL.name]
+elif LISTEN_HOST in ("127.0.0.1", "::1", "localhost"):
+    ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
+else:
+    # Opened to a network on purpose, where the machine goes by names that we cannot know.
+    ALLOWED_HOSTS = ["*"]
+
+_prefix = PUBLIC_URL.prefix if PUBLIC_URL else ""
+_https = PUBLIC_URL is not None and PUBLIC_URL.scheme == "https"
+FORCE_SCRIPT_NAME = _prefix or None
+SESSION_COOKIE_NAME = "labelapp_session"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = _prefix or "/"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
+# Whether HSTS covers subdomains, or is preloaded, is for the owner of the domain to say.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# Processes
+
+WEB_WORKERS = environment.number("LABELAPP_WEB_WORKERS", default=2, most=64)
+WEB_THREADS = environment.number("LABELAPP_WEB_THREADS", default=8, most=64)
+JOB_WORKERS = environment.number("LABELAPP_JOB_WORKERS", default=2, most=64)
+
+# Application
+
+INSTALLED_APPS = [
+    "annotation",
+    "labelapp",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "labelapp.static_files.StaticFilesMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "annotation.web.middleware.ErrorPagesMiddleware",
+    "annotation.web.middleware.ContentSecurityPolicyMiddleware",
+]
+ROOT_URLCONF = "labelapp.urls"
+WSGI_APPLICATION = "labelapp.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = f"{_prefix}/static/"
+STATICFILES_DIRS = [_assets / "static"]
+MEDIA_ROOT = _home.path / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Database
+
+_outside_database = environment.outside_database()
+EMBEDDED_POSTGRES = _outside_database is None
+_database = _outside_database or {
+    "ENGINE": "django.db.backends.postgresql",
+    "HOST": str(_home.short_path / "postgres" / "data"),
+    "PORT": 5432,
+    "NAME": "labelapp",
+    "USER": "labelapp",
+}
+DATABASES = {
+    "default": {
+        **_database,
+        "CONN_MAX_AGE": 600,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {"connect_timeout": 10, **_database.get("OPTIONS", {})},
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Accounts. Sessions live in Postgres, so that labelling goes on while Redis is down.
+
+AUTH_USER_MODEL = "annotation.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "sign-in"
+
+# REST
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotation.api.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "annotation.api.pagination.Pages",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "annotation.api.errors.problem_handler",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "labelapp",
+    "DESCRIPTION": "Label each step of model-written solutions, to train process reward models.",
+    "VERSION": version("labelapp"),
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "REDOC_DIST": "SIDECAR",
+}
+
+# Celery. Jobs are rows in Postgres and the sweep sends lost ones again, so a message may be dropped or come twice.
+
+_outside_broker = environment.outside_broker()
+EMBEDDED_REDIS = _outside_broker is None
+CELERY_BROKER_URL = _outside_broker or f"redis+socket://{_home.short_path / 'redis' / 'redis.sock'}"
+CELERY_ACCEPT_CONTENT = ["json"]
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_ACKS_LATE = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# A request that publishes gives up at once; a worker waits for Redis for as long as it takes.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "annotation.sweep", "schedule": 30.0, "options": {"expires": 30}}}
+
+# Logs
+
+LOG_LEVEL = environment.choice("LABELAPP_LOG_LEVEL", "warning", "debug", "info", "error").upper()
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {
+            "class": "labelapp.logs.RedactingFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
+    "loggers": {
+        "django": {"handlers": [], "level": LOG_LEVEL},
+        "django.server": {"handlers": [], "propagate": True},
+        # Django warns of every 4xx reply, which is the client's business.
+        "django.request": {"level": "ERROR" if LOG_LEVEL == "WARNING" else LOG_LEVEL},
+    },
+}

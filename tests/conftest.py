@@ -1,0 +1,74 @@
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import hypothesis
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from redis import Redis
+
+from labelapp.embedded.postgres import postgres_service
+from labelapp.embedded.redis import redis_service
+from labelapp.home import Home
+from tests.processes import Cli, product_environment, wait_for
+
+hypothesis.settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def broker():
+    """A client of the real Redis that this run's tasks are sent to."""
+    home = Home(settings.LABELAPP_HOME)
+    with redis_service(home).use(), Redis(unix_socket_path=str(home.short_path / "redis" / "redis.sock")) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker, broker):
+    """The whole server is thrown away after the run, so tests use its own database, as a worker process does."""
+    assert settings.SETTINGS_MODULE == "tests.settings", "Tests empty the database: run them with tests.settings."
+    with postgres_service(Home(settings.LABELAPP_HOME)).use():
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            cursor.execute("ALTER SYSTEM SET fsync = off")
+            cursor.execute("SELECT pg_reload_conf()")
+            call_command("migrate", verbosity=0)
+        yield
+
+
+@pytest.fixture
+def worker(transactional_db, broker, tmp_path):
+    """A real Celery worker on the test's database and files. Its log is shown when the test fails."""
+    broker.flushall()
+    log = tmp_path / "worker.log"
+    command = [sys.executable, "-m", "celery", "--app=labelapp.celery", "worker", "--concurrency=2", "--without-mingle"]
+    with log.open("w") as output:
+        environment = product_environment(LABELAPP_LOG_LEVEL="info")
+        process = subprocess.Popen(
+            [*command, "--loglevel=info"], env=environment, stdout=output, stderr=output, process_group=0
+        )
+    try:
+        wait_for(lambda: " ready." in log.read_text() or process.poll() is not None, what="the worker")
+        assert process.poll() is None, log.read_text()
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        print(log.read_text())
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """The real `labelapp` command on a new home. See `Cli`."""
+    return Cli(tmp_path / "home")

@@ -1,0 +1,47 @@
+"""Runs the real `labelapp` command for tests."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LABELAPP = Path(sys.executable).with_name("labelapp")
+
+
+def wait_for(condition, *, timeout=60, what="the condition"):
+    """Polls until `condition()` gives something true, and returns that."""
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Waited {timeout} s for {what}."
+        time.sleep(0.05)
+    return result
+
+
+def product_environment(**variables):
+    inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    return inherited | {name: str(value) for name, value in variables.items()}
+
+
+class Cli:
+    """`cli("import", path, "--project", "p")` returns the finished process, and fails the test if it failed."""
+
+    def __init__(self, home, program=LABELAPP, **variables):
+        self.home = Path(home)
+        self.program = program
+        self.env = product_environment(LABELAPP_HOME=home, **variables)
+
+    def __call__(self, *arguments, check=True, env=None, timeout=120, **options):
+        options = {"capture_output": True, "text": True, **options}
+        command = [self.program, *map(str, arguments)]
+        done = subprocess.run(command, env=self.env | (env or {}), timeout=timeout, check=False, **options)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def popen(self, *arguments, env=None, **options):
+        return subprocess.Popen([self.program, *map(str, arguments)], env=self.env | (env or {}), text=True, **options)
