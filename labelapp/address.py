@@ -18,7 +18,9 @@ def site_url() -> str:
 
 def remember_address(host: str, port: int) -> None:
     """Lets later commands print links to the address that the web server took."""
-    (Home(settings.LABELAPP_HOME).folder(".") / "address").write_text(local_url(host, port))
+    public = settings.PUBLIC_URL
+    address = public.origin + public.prefix if public else local_url(host, port)
+    (Home(settings.LABELAPP_HOME).folder(".") / "address").write_text(address)
 
 
 def local_url(host: str, port: int) -> str:

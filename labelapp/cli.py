@@ -20,7 +20,7 @@ from labelapp.console import say
 _PRODUCT_APPS = ("labelapp", "annotation")
 # These need no database, or see to it themselves.
 _WITHOUT_DATABASE = frozenset(
-    {"convert", "up", "check", "collectstatic", "diffsettings", "findstatic", "spectacular", "startapp"}
+    {"convert", "serve", "up", "check", "collectstatic", "diffsettings", "findstatic", "spectacular", "startapp"}
 )
 # These work on the migrations, and must find the database as it is.
 _WITHOUT_MIGRATING = frozenset(

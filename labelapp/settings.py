@@ -29,6 +29,8 @@ LISTEN_PORT = environment.number("LABELAPP_PORT", default=environment.DEFAULT_PO
 
 if PUBLIC_URL:
     ALLOWED_HOSTS = [PUBLIC_URL.name]
+    # The operator can still go round the proxy, on the machine itself.
+    CSRF_TRUSTED_ORIGINS = [f"http://{name}:{LISTEN_PORT}" for name in ("127.0.0.1", "localhost")]
 elif LISTEN_HOST in ("127.0.0.1", "::1", "localhost"):
     ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
 else:

@@ -41,7 +41,10 @@ def postgres_service(home: Home) -> Service:
         address = make_conninfo(host=str(home.short_path / "postgres" / "data"), port=5432, user="labelapp")
         return pq.PGconn.ping(address.encode()) == pq.Ping.OK
 
-    return Service("postgres", home, lambda: _prepare(home), is_ready, shared=True)
+    # SIGINT is Postgres's fast shutdown: it ends the sessions and writes a checkpoint.
+    return Service(
+        "postgres", home, lambda: _prepare(home), is_ready, shared=True, stop_signal=signal.SIGINT, grace_seconds=60
+    )
 
 
 def _prepare(home: Home) -> Launch:
@@ -52,14 +55,10 @@ def _prepare(home: Home) -> Launch:
     if not data.exists():
         _create(programs, data)
     settings = [f"--{name}={value}" for name, value in _SETTINGS.items()]
-    return Launch(
-        [str(programs / "postgres"), "-D", _own_path(data), *settings],
-        options=_run_in(data),
-        stop_signal=signal.SIGINT,  # "fast": ends the sessions and writes a checkpoint
-        grace_seconds=60,
-        # After a crash these name a PID that another process may have by now, and Postgres would refuse to start.
-        stale_files=[data / "postmaster.pid", data / ".s.PGSQL.5432.lock"],
-    )
+    # After a crash these name a PID that another process may have by now, and Postgres would refuse to start.
+    for stale in ("postmaster.pid", ".s.PGSQL.5432.lock"):
+        (data / stale).unlink(missing_ok=True)
+    return Launch([str(programs / "postgres"), "-D", _own_path(data), *settings], _run_in(data))
 
 
 def _create(programs: Path, data: Path) -> None:

@@ -13,8 +13,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 
 def signal_group(group: int, number: int) -> None:
@@ -22,35 +21,10 @@ def signal_group(group: int, number: int) -> None:
         os.killpg(group, number)
 
 
-def take_within(lock: IO[str], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(BlockingIOError):
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-        time.sleep(0.01)
-    return False
-
-
-def clear_leftovers(family: IO[str], stop_signal: int, grace: float) -> None:
-    """Every process of a server inherits the lock on `family`, which names their group. If it is held, some live."""
-    if take_within(family, 0.01):
-        return
-    family.seek(0)
-    group = family.read()
-    for number in (stop_signal, signal.SIGKILL):
-        if group:
-            signal_group(int(group), number)
-        if take_within(family, grace):
-            return
-    sys.exit(f"Processes of an earlier run, in group {group}, do not stop. End them and start again.")
-
-
 def keep(plan: dict[str, Any]) -> None:
     with open(plan["lease"]) as lease, open(plan["family"], "a+") as family:
-        clear_leftovers(family, plan["stop_signal"], plan["grace"])
-        for path in plan["stale_files"]:
-            Path(path).unlink(missing_ok=True)
+        # Every process of the server inherits this lock, so any that outlive us can be found.
+        fcntl.flock(family, fcntl.LOCK_EX)
         server = subprocess.Popen(plan["command"], process_group=0, pass_fds=[family.fileno()], **plan["options"])
         family.truncate(0)
         family.write(str(server.pid))

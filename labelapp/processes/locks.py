@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,14 @@ class FileLock:
             fcntl.flock(self.descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
         except BlockingIOError:
             return False
+        return True
+
+    def take_within(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not self.take(wait=False):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.01)
         return True
 
     def release(self) -> None:

@@ -1,10 +1,11 @@
 """A server that runs for as long as some process uses it, however that process ends.
 
 Users share a lock on NAME.lease. A keeper process (keeper.py) holds NAME.running, and stops the server when it gets
-the lease to itself.
+the lease to itself. The server's own processes hold NAME.family, which names their process group.
 """
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from typing import Any
 
 from annotation.core.errors import LabelappError
 from labelapp.home import Home
+from labelapp.processes import keeper
 from labelapp.processes.locks import FileLock
 
 _POLL_SECONDS = 0.01
@@ -32,48 +34,37 @@ class Launch:
     command: Sequence[str]
     # For subprocess.Popen: cwd, user and so on.
     options: dict[str, Any] = field(default_factory=dict)
-    stop_signal: int = signal.SIGTERM
-    grace_seconds: float = 5
-    # Removed once no process of an earlier run is left.
-    stale_files: Sequence[Path] = ()
+    # Added to our environment. Not among the options, which other users can read in the list of processes.
+    variables: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
 class Service:
     name: str
     home: Home
-    # Called only when the server has to be started, so it may be slow.
+    # Called only when the server has to be started, and no process of an earlier run is left.
     prepare: Callable[[], Launch]
     is_ready: Callable[[], bool] = lambda: True
     # A shared server can outlive the command that started it, so it logs to a file and not to that command's stderr.
     shared: bool = False
+    stop_signal: int = signal.SIGTERM
+    grace_seconds: float = 5
     _keeper: subprocess.Popen[bytes] | None = None
 
     @property
     def log(self) -> Path:
         return self.home.folder("logs") / f"{self.name}.log"
 
-    def _file(self, kind: str) -> Path:
+    def file(self, kind: str) -> Path:
         return self.home.folder("run") / f"{self.name}.{kind}"
 
     def is_running(self) -> bool:
-        with FileLock(self._file("running")) as running:
+        with FileLock(self.file("running")) as running:
             return not running.take(shared=True, wait=False)
 
     @contextmanager
-    def lease(self) -> Iterator[None]:
-        """Keeps the server from being stopped. The last user to leave waits until it has stopped."""
-        with FileLock(self._file("lease")) as lease:
-            lease.take(shared=True)
-            try:
-                yield
-            finally:
-                lease.release()
-                self.wait_until_stopped()
-
-    @contextmanager
     def use(self) -> Iterator[None]:
-        with self.lease():
+        with leased(self):
             self.start()
             yield
 
@@ -93,24 +84,25 @@ class Service:
     def launch(self) -> bool:
         """Starts the server without waiting for it. False if another process runs it or is starting it."""
         with ExitStack() as stack:
-            running = stack.enter_context(FileLock(self._file("running")))
+            running = stack.enter_context(FileLock(self.file("running")))
             if not running.take(wait=False):
                 return False
+            self.end_leftovers()
             launch = self.prepare()
             plan = {
                 "command": launch.command,
                 "options": launch.options,
-                "stop_signal": launch.stop_signal,
-                "grace": launch.grace_seconds,
-                "stale_files": launch.stale_files,
-                "lease": self._file("lease"),
-                "family": self._file("family"),
+                "stop_signal": self.stop_signal,
+                "grace": self.grace_seconds,
+                "lease": self.file("lease"),
+                "family": self.file("family"),
                 "running": running.descriptor,
             }
             output = stack.enter_context(self._rotated_log().open("a")) if self.shared else sys.stderr
             self._reap()
             self._keeper = subprocess.Popen(
-                [sys.executable, "-I", "-S", Path(__file__).with_name("keeper.py"), json.dumps(plan, default=str)],
+                [sys.executable, "-I", "-S", keeper.__file__, json.dumps(plan, default=str)],
+                env=os.environ | launch.variables,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -122,13 +114,24 @@ class Service:
 
     def wait_until_stopped(self) -> None:
         """Returns at once if the server has users."""
-        with FileLock(self._file("lease")) as lease:
+        with FileLock(self.file("lease")) as lease:
             while self.is_running():
                 if not lease.take(wait=False) and lease.take(shared=True, wait=False):
                     return
                 lease.release()
                 time.sleep(_POLL_SECONDS)
         self._reap()
+
+    def end_leftovers(self) -> None:
+        """Ends what is left of a server whose keeper was killed. Only for a server that is not running."""
+        with FileLock(self.file("family")) as family:
+            group = self.file("family").read_text()
+            for number in (self.stop_signal, signal.SIGKILL):
+                if group and not family.take(wait=False):
+                    keeper.signal_group(int(group), number)
+                if family.take_within(self.grace_seconds):
+                    return
+        raise StartError(f"An earlier {self.name}, process group {group}, does not stop. End it and start again.")
 
     def _reap(self) -> None:
         if self._keeper:
@@ -144,3 +147,17 @@ class Service:
             return StartError(f"The {self.name} process {what}. Its own message is above.")
         ending = "\n".join(self.log.read_text(errors="replace").splitlines()[-8:])
         return StartError(f"The embedded {self.name} {what}. Its log, {self.log}, ends:\n{ending}")
+
+
+@contextmanager
+def leased(*services: Service) -> Iterator[None]:
+    """Keeps the servers from being stopped. The last user to leave waits until they have stopped."""
+    with ExitStack() as stack:
+        for service in services:
+            stack.callback(service.wait_until_stopped)
+        for service in services:
+            lease = stack.enter_context(FileLock(service.file("lease")))
+            # Explicit, because closing would leave the lock with any process that we forked.
+            stack.callback(lease.release)
+            lease.take(shared=True)
+        yield

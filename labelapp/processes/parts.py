@@ -1,0 +1,102 @@
+"""The product's own processes. `labelapp up` runs all three, and `labelapp serve` one."""
+
+import errno
+import os
+import socket
+import sys
+from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from annotation.core.errors import InvalidInput
+from labelapp.address import local_url
+from labelapp.home import Home
+from labelapp.processes.service import Launch
+
+PARTS = ("web", "worker", "beat")
+
+
+@dataclass(frozen=True)
+class Listener:
+    """Where the web server listens."""
+
+    ip: str
+    port: int
+
+    @classmethod
+    def resolve(cls, host: str, port: int) -> "Listener":
+        if not 1 <= port <= 65535:
+            raise InvalidInput(f"There is no port {port}. Give --port a number from 1 to 65535.")
+        try:
+            found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        except (OSError, UnicodeError):
+            raise _not_ours(host) from None
+        # IPv4 first, for a name such as localhost that has both.
+        return cls(str(min(found, key=lambda entry: entry[0])[4][0]), port)
+
+    def check_free(self) -> None:
+        """Granian would share a port with another Granian, and each would get half of the requests."""
+        try:
+            with socket.socket(socket.AF_INET6 if ":" in self.ip else socket.AF_INET) as probe:
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                probe.bind((self.ip, self.port))
+        except OSError as error:
+            if error.errno in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
+                raise _not_ours(self.ip) from None
+            cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+            raise InvalidInput(f"Cannot listen on port {self.port}: {cause}. Choose another with --port.") from None
+
+    def answers(self) -> bool:
+        client = HTTPConnection(urlsplit(local_url(self.ip, self.port)).netloc, timeout=5)
+        try:
+            client.request("GET", "/healthz")
+            client.getresponse().read()
+        except (HTTPException, OSError):
+            return False
+        finally:
+            client.close()
+        return True
+
+
+def _not_ours(host: str) -> InvalidInput:
+    return InvalidInput(
+        f'"{host}" is not an address of this machine. Give --host 127.0.0.1 for this machine alone, '
+        "or 0.0.0.0 for every network."
+    )
+
+
+def launch_of(part: str, listener: Listener) -> Launch:
+    celery = [sys.executable, "-m", "celery", "--app=labelapp.celery", "--quiet"]
+    level = f"--loglevel={settings.LOG_LEVEL}"
+    commands = {
+        "web": [
+            *(sys.executable, "-m", "granian", "labelapp.wsgi:application", "--interface=wsgi", "--no-ws"),
+            *(f"--host={listener.ip}", f"--port={listener.port}", f"--workers={settings.WEB_WORKERS}"),
+            # Threads, so that an export holds up no one else. Each keeps its database connection while it lives.
+            *(f"--blocking-threads={settings.WEB_THREADS}", "--blocking-threads-idle-timeout=600"),
+            *("--respawn-failed-workers", "--workers-kill-timeout=3", "--log-level=error"),
+        ],
+        "worker": [
+            *celery,
+            "worker",
+            level,
+            f"--concurrency={settings.JOB_WORKERS}",
+            "--without-mingle",
+            "--without-gossip",
+        ],
+        # This scheduler keeps no file, which a crash could leave broken.
+        "beat": [*celery, "beat", level, "--scheduler=celery.beat:Scheduler"],
+    }
+    variables = {
+        "DJANGO_SETTINGS_MODULE": "labelapp.settings",
+        "LABELAPP_HOME": str(settings.LABELAPP_HOME),
+        "LABELAPP_HOST": listener.ip,
+        "LABELAPP_PORT": str(listener.port),
+        # Without these, each process repeats Django's checks, and Celery prints a warning when it is root.
+        "CELERY_SKIP_CHECKS": "1",
+        "PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:You're running the worker with superuser"),
+    }
+    # Granian and Celery import from the current folder first, so it must be one that holds no code.
+    return Launch(commands[part], {"cwd": Home(settings.LABELAPP_HOME).folder("run")}, variables)
