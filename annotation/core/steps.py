@@ -24,6 +24,7 @@ _STATEMENT = re.compile(r"=|[.!?][$*]*$")
 _ANSWER_LINE = re.compile(r"^(?:# Answer[ \t]*$|####[ \t]*[-+$\\.\d]\S*[ \t]*$)", re.M)
 _CONCLUSION = re.compile(r"\s*[#* ]{0,8}(?:Therefore|Thus|Hence|So\b|(?:The )?(?:final )?answer|A:)", re.I)
 _THINK_EDGE = re.compile(r"(?=<think(?:ing)?>)|(?<=</think>)|(?<=</thinking>)")
+_NEW_THOUGHT = re.compile(r"(?:Wait|But|However|Alternatively|Actually|Hmm+|Maybe|Now|Next|Okay|Let me|Let's|Step)\b")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _LINE_END = re.compile(r"\n")
 _LIST_ITEM = re.compile(r"[-*+•][ \t]")
@@ -155,7 +156,7 @@ class _Source:
         match rule:
             case "auto" | "think":
                 parts = self._cut(whole, self._find(_THINK_EDGE, whole))
-                return [piece for part in parts for piece in self._by_layout(part, thoughts=rule == "think")]
+                return [piece for part in parts for piece in self._part(part, by_thought=rule == "think")]
             case "blank-lines":
                 return self._cut(whole, self._find(_BLANK_LINE, whole))
             case "lines":
@@ -179,7 +180,15 @@ class _Source:
             ),
         )
 
-    def _by_layout(self, span: _Span, *, thoughts: bool) -> list[_Span]:
+    def _part(self, span: _Span, *, by_thought: bool) -> list[_Span]:
+        pieces = self._by_layout(span)
+        # A chat template may have swallowed the opening tag.
+        is_thinking = self.text.startswith("<think", span[0]) or self.text.endswith(("</think>", "</thinking>"), *span)
+        if by_thought and is_thinking:
+            return _join(pieces, (not _NEW_THOUGHT.match(self.text, start) for start, _ in pieces[1:]))
+        return pieces
+
+    def _by_layout(self, span: _Span) -> list[_Span]:
         if len(self._find(_STEP_HEADING, span)) > 1:
             return self._by_headings(span)
         body, *answers = self._cut(span, self._before(_ANSWER_LINE, span))
