@@ -1,0 +1,36 @@
+"""What a user can choose about reading and writing."""
+
+from dataclasses import dataclass, field
+
+from annotation.core.errors import InvalidInput
+
+NEUTRAL_RULES = ("positive", "negative", "drop")
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    # None detects it from the content.
+    format: str | None = None
+    # Our field -> the file's column. An empty column turns off a field that would be recognised.
+    mapping: dict[str, str] = field(default_factory=dict)
+    split_rule: str = "auto"
+    resplit: bool = False
+    # After decompression.
+    max_bytes: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class WriteOptions:
+    # What a neutral step becomes in a format that only tells good from bad.
+    neutral: str = "positive"
+    # The reward model whose score is PRM800K's verifier score.
+    model: str | None = None
+    # These two go on the dataset card.
+    title: str = "Step labels"
+    method: str = ""
+
+    def __post_init__(self) -> None:
+        if self.neutral not in NEUTRAL_RULES:
+            raise InvalidInput(
+                f'"{self.neutral}" is no rule for neutral steps. Use one of: {", ".join(NEUTRAL_RULES)}.'
+            )

@@ -1,0 +1,166 @@
+"""Pieces of a record that several readers build in the same way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from annotation.core.formats.fields import BadField, Fields, anything, fold, text, word
+from annotation.core.formats.reader import Context
+from annotation.core.formats.values import BadRecord
+from annotation.core.labels import Review, plain_labels
+from annotation.core.limits import MAX_STEPS
+from annotation.core.records import Occurrence, Problem, Record, solution_id
+from annotation.core.steps import poor_cuts, split_steps, split_to_count
+from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Outcome, Source, Split
+
+# The annotator of labels whose file names nobody.
+UNNAMED = "imported"
+
+_SPLITS = {"train": Split.TRAIN, "training": Split.TRAIN, "test": Split.TEST, "testing": Split.TEST}
+_HELD_OUT = {"validation", "valid", "val", "dev", "eval", "evaluation"}
+
+label_source = word(Source)
+finish_reason = word(FinishReason)
+outcome = word(Outcome)
+
+
+def verdict(correct: bool | None) -> Outcome | None:
+    return None if correct is None else Outcome.CORRECT if correct else Outcome.WRONG
+
+
+def read_split(fields: Fields, context: Context) -> Split | None:
+    """Other people's `split` may name a subset such as "gsm8k", which stays an extra field."""
+    name = fold(str(fields.peek("split")))
+    if name in _HELD_OUT:
+        context.notes["Read the validation split of {records} as test."] += 1
+        return Split.TEST
+    if name in _SPLITS:
+        fields.skip("split")
+    return _SPLITS.get(name)
+
+
+def read_source(fields: Fields, default: Source) -> Source:
+    """Other people's `source` may name a dataset, which stays an extra field."""
+    if fold(str(fields.peek("source"))) in tuple(Source):
+        return fields.need("source", label_source)
+    return default
+
+
+def read_id(fields: Fields, problem: str, steps: Sequence[str] | None) -> Any:
+    """The user's own id. Ours follows from the text, so it is not kept."""
+    given = fields.get("id", anything)
+    is_ours = isinstance(given, str) and len(given) == 64 and given == solution_id(problem, steps or [])
+    return None if is_ours else given
+
+
+def one_solution(fields: Fields, context: Context, problem: Problem, steps: Sequence[str]) -> Record:
+    """Takes the usual extras, and keeps every field not yet read as the occurrence's meta. So call it last."""
+    problem.answer = problem.answer or fields.get("answer", text)
+    problem.split = read_split(fields, context)
+    external_id = read_id(fields, problem.text, steps)
+    generator = fields.get("generator", text) or ""
+    return Record(problem, steps, [Occurrence(external_id, generator, fields.rest())])
+
+
+def implied_finish(ratings: Sequence[int], step_count: int, field: str) -> FinishReason:
+    if len(ratings) > step_count or (len(ratings) < step_count and NEGATIVE not in ratings):
+        raise BadField(
+            f"has {len(ratings)} labels for {step_count} steps. Give one for each step, or stop at a negative one.",
+            field,
+        )
+    return FinishReason.FOUND_ERROR if NEGATIVE in ratings else FinishReason.SOLUTION
+
+
+def plain_review(
+    annotator: str, source: Source, ratings: Sequence[int], step_count: int, *, field: str, binary: bool = True
+) -> Review:
+    return Review(annotator, source, plain_labels(ratings), implied_finish(ratings, step_count, field), binary=binary)
+
+
+def ratings_to_error(error: int | None, step_count: int, *, field: str, first: int = 0) -> list[int]:
+    """Ratings for a file that gives only the first wrong step, counted from `first`. None means no error."""
+    if error is None:
+        return [POSITIVE] * step_count
+    if not 0 <= error - first < step_count:
+        last = step_count - 1 + first
+        raise BadField(
+            f"is {error}, but the steps run from {first} to {last}. Correct it, or remove the record.", field
+        )
+    return [POSITIVE] * (error - first) + [NEGATIVE]
+
+
+def cut(solution: str, context: Context, *, count: int | None = None, field: str = "") -> list[str]:
+    """Splits text into steps. `count` is the number of scores or labels under `field`, which then fix the cuts."""
+    rule = context.options.split_rule
+    if count is None:
+        return split_steps(solution, rule)
+    if rule != "auto" and len(steps := split_steps(solution, rule)) == count:
+        return steps
+    steps = split_to_count(solution, count) or split_steps(solution, rule)
+    if len(steps) != count:
+        raise BadField(
+            f"has {count} values, but the solution splits into {len(steps)} steps. "
+            "Give one for each step, or choose the rule that splits the steps as they were scored.",
+            field,
+        )
+    return steps
+
+
+def mend_cuts(record: Record, context: Context) -> Record:
+    """For steps that the file cut itself: counts poor cuts, and with `resplit` cuts them anew."""
+    options = context.options
+    if not record.steps or len(record.steps) > MAX_STEPS:
+        return record
+    if record.reviews:
+        if options.resplit:
+            context.notes["Kept the cuts of {solutions}, because labels depend on them."] += 1
+        return record
+    faults = poor_cuts(record.steps)
+    if not options.resplit:
+        for fault in sorted(faults):
+            context.notes[f"The file's own cuts leave {fault} in {{solutions}}. --resplit cuts them anew."] += 1
+        return record
+    if not faults and options.split_rule == "auto":
+        return record
+    steps = split_steps("\n\n".join(record.steps), options.split_rule)
+    if steps != record.steps:
+        check_step_scores(record)
+        context.notes["Cut {solutions} anew. Each keeps its total score, and loses its step scores."] += 1
+        record.steps = steps
+        for occurrence in record.occurrences:
+            scores = occurrence.scores.items()
+            occurrence.scores = {name: replace(score, steps=None, classes=None) for name, score in scores}
+    return record
+
+
+def check_step_scores(record: Record) -> None:
+    step_count = len(record.steps or [])
+    for occurrence in record.occurrences:
+        for name, score in occurrence.scores.items():
+            if score.steps is not None and len(score.steps) != step_count:
+                raise BadRecord(
+                    f'"scores" of the model "{name}" has {len(score.steps)} step scores for {step_count} steps. '
+                    "Give one for each step."
+                )
+
+
+def pool(problem: Problem, solutions: list[Record], fields: Fields, context: Context) -> list[Record]:
+    """Finishes a row that holds several solutions: each gets the row's id, generator and extra fields."""
+    problem.split = read_split(fields, context)
+    external_id, generator = fields.get("id", anything), fields.get("generator", text) or ""
+    meta = fields.rest()
+    kept = [record for record in solutions if any(step.strip() for step in record.steps or [])]
+    if len(kept) < len(solutions):
+        context.notes["Left out {solutions} with no text."] += len(solutions) - len(kept)
+    for record in kept:
+        for occurrence in record.occurrences:
+            occurrence.external_id = external_id
+            occurrence.generator = occurrence.generator or generator
+            occurrence.meta = meta | occurrence.meta
+    return kept or [Record(replace(problem, external_id=external_id, meta=meta))]
+
+
+def check_parallel(fields: Fields, solutions: Sequence[Any], **lists: Sequence[Any] | None) -> None:
+    for name, values in lists.items():
+        if values is not None and len(values) != len(solutions):
+            raise fields.error(name, f"has {len(values)} values for {len(solutions)} solutions. Give one for each.")

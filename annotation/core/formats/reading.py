@@ -1,0 +1,141 @@
+"""One pass over one file, from bytes to checked records."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import BinaryIO
+
+from annotation.core.errors import InvalidInput
+from annotation.core.formats import table
+from annotation.core.formats.checks import check_record
+from annotation.core.formats.columns import FIELDS, find_column
+from annotation.core.formats.containers import read_rows
+from annotation.core.formats.containers.rows import Row, Source
+from annotation.core.formats.fields import Fields
+from annotation.core.formats.options import ReadOptions
+from annotation.core.formats.reader import Context, Reader
+from annotation.core.formats.registry import DETECTED, READERS
+from annotation.core.formats.values import BadRecord, clean
+from annotation.core.records import Record
+from annotation.core.words import ModelKind
+
+_SAMPLE_ROWS = 50
+_SAMPLE_BYTES = 4 * 1024**2
+# A file whose first records are all broken is taken to be of another kind.
+_BROKEN_ROWS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    # File, line, field, cause and remedy.
+    message: str
+    # The source record, on one line.
+    raw: str
+
+
+class Reading:
+    """Detects a file's format on construction, and yields its records once. Faults of the file raise InvalidInput."""
+
+    def __init__(self, stream: BinaryIO, name: str, options: ReadOptions) -> None:
+        self._name: str = clean(name)[0]
+        _check_options(options)
+        self._source = Source(stream, self._name, options.max_bytes)
+        rows = read_rows(self._source)
+        sample = self._take_sample(rows)
+        self._rows = chain(sample, rows)
+        values = [row.value for row in sample if not row.fault]
+        self.columns = list(dict.fromkeys(key for value in values for key in value))
+        self._context = Context(options, self.columns)
+        self._renamed = {name: find_column(column, self.columns) or column for name, column in options.mapping.items()}
+        self._reader = READERS[options.format] if options.format else self._detect(values)
+        self.format = self._reader.name
+        if self._reader.prepare:
+            self._reader.prepare([Fields(value) for value in values], self._context)
+            self._renamed = {}
+        else:
+            self._check_renamed()
+        self.mapping = self._context.mapping or self._renamed
+
+    @property
+    def share_read(self) -> float:
+        return self._source.share_read
+
+    @property
+    def notes(self) -> list[str]:
+        counted = (
+            note.replace("{records}", _counted(count, "record")).replace("{solutions}", _counted(count, "solution"))
+            for note, count in self._context.notes.items()
+        )
+        return [*self._source.notes, *counted]
+
+    def __iter__(self) -> Iterator[Record | Reject]:
+        if self._context.incomplete:
+            raise InvalidInput(f"{self._name}: {self._context.incomplete}")
+        kinds: dict[str, ModelKind] = {}
+        for row in self._grouped(self._rows):
+            try:
+                if row.fault:
+                    raise BadRecord(row.fault)
+                records = self._reader.read(Fields(row.value, self._renamed), self._context)
+                for record in records:
+                    check_record(record, kinds)
+            except BadRecord as error:
+                yield Reject(f"{self._name}, {row.place}: {error}", row.as_line())
+            else:
+                if row.notes:
+                    self._context.notes.update(sorted(row.notes))
+                yield from records
+        self._source.share_read = 1.0
+
+    def _take_sample(self, rows: Iterator[Row]) -> list[Row]:
+        sample: list[Row] = []
+        good = size = 0
+        for row in rows:
+            sample.append(row)
+            good += not row.fault
+            size += len(row.raw)
+            if good == _SAMPLE_ROWS or len(sample) == _BROKEN_ROWS or (good and size > _SAMPLE_BYTES):
+                break
+        if not sample:
+            raise InvalidInput(f"{self._name} holds no records. Check that it is the right file, and saved in full.")
+        if not good:
+            raise InvalidInput(f"{self._name}, {sample[0].place}: {sample[0].fault}")
+        return sample
+
+    def _detect(self, values: list[dict[str, object]]) -> Reader:
+        # A mapping says that the columns are the user's own, unless the format is one that takes a mapping.
+        readers = [reader for reader in DETECTED if reader.prepare or not self._renamed]
+        votes = Counter(next((r for r in readers if r.detects(fields)), None) for fields in map(Fields, values))
+        return next((reader for reader, _ in votes.most_common() if reader), table.READER)
+
+    def _check_renamed(self) -> None:
+        for name, column in self._renamed.items():
+            if column and column not in self.columns:
+                self._context.incomplete = table.no_such_column(name, column, self.columns)
+
+    def _grouped(self, rows: Iterable[Row]) -> Iterator[Row]:
+        key = self._reader.group
+        if key is None:
+            yield from rows
+            return
+        for _, group in groupby(rows, lambda row: key(Fields(row.value))):
+            members = list(group)
+            broken = next((row for row in members if row.fault), None)
+            place = broken.place if broken else f"from {members[0].place}"
+            notes = {note for row in members for note in row.notes}
+            yield Row(
+                place, {"rows": [row.value for row in members]}, notes=notes, fault=broken.fault if broken else ""
+            )
+
+
+def _check_options(options: ReadOptions) -> None:
+    if options.format and options.format not in READERS:
+        raise InvalidInput(f'"{options.format}" is no known format. Use one of: {", ".join(READERS)}.')
+    for name in options.mapping:
+        if name not in FIELDS:
+            raise InvalidInput(f'"{name}" is no field that a column can be mapped to. Use one of: {", ".join(FIELDS)}.')
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

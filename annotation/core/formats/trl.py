@@ -1,0 +1,66 @@
+"""TRL's stepwise supervision: a prompt, its steps, and true or false for each."""
+
+from collections.abc import Iterable, Iterator
+
+from annotation.core.formats import fields as as_
+from annotation.core.formats import parts
+from annotation.core.formats.fields import Fields
+from annotation.core.formats.options import WriteOptions
+from annotation.core.formats.reader import Context, Reader
+from annotation.core.formats.writer import Writer, json_lines, rated_paths
+from annotation.core.labels import Review, plain_labels
+from annotation.core.records import Problem, Record
+from annotation.core.words import NEGATIVE, POSITIVE, Source
+
+_labels = as_.listing(as_.flag)
+_ratings = as_.listing(as_.rating)
+
+
+def detects(fields: Fields) -> bool:
+    return fields.has("prompt", "completions", "labels")
+
+
+def read(fields: Fields, context: Context) -> list[Record]:
+    problem = Problem(fields.need("prompt", as_.text))
+    steps = fields.need("completions", as_.texts)
+    if not steps:
+        raise fields.error("completions", "is empty. Give the solution at least one step, or remove the record.")
+    ratings = [POSITIVE if good else NEGATIVE for good in fields.need("labels", _labels)]
+    # The Hugging Face folder has all three ratings beside the two-class labels.
+    exact = fields.get("ratings", _ratings)
+    for name, values in (("labels", ratings), ("ratings", exact)):
+        if values is not None and len(values) != len(steps):
+            raise fields.error(name, f"has {len(values)} labels for {len(steps)} steps. Give one for each step.")
+    ratings = exact or ratings
+    review = Review(
+        fields.get("annotator", as_.text) or parts.UNNAMED,
+        parts.read_source(fields, Source.HUMAN),
+        plain_labels(ratings),
+        fields.get("finish_reason", parts.finish_reason) or parts.implied_finish(ratings, len(steps), "labels"),
+        binary=bool(fields.get("binary", as_.flag)) or exact is None,
+    )
+    record = parts.one_solution(fields, context, problem, steps)
+    record.reviews = [review]
+    return [record]
+
+
+def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
+    return json_lines(
+        {
+            "prompt": path.record.problem.text,
+            "completions": path.steps,
+            "labels": path.labels(options),
+            "source": path.review.source,
+        }
+        for path in rated_paths(records, drop_neutral=options.neutral == "drop")
+    )
+
+
+READER = Reader(name="trl", detects=detects, read=read)
+WRITER = Writer(
+    name="trl",
+    summary="Steps with true or false for each, ready for TRL's PRM trainer.",
+    training=True,
+    unit="labelled",
+    write=write,
+)
