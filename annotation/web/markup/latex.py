@@ -29,6 +29,8 @@ _REWRITES = [
         (r"\\euro(?![A-Za-z])", r"\\text{€}"),
         (r"\\(?:overarc|wideparen)(?![A-Za-z])", r"\\overgroup"),
         (r"\\root(?![A-Za-z])([^\\]{1,40})\\of(?![A-Za-z])", r"\\sqrt[\1]"),
+        (r"\\root\{(\w{1,9})\}(?=\{)", r"\\sqrt[\1]"),
+        (r"\\renewcommand\{?\\arraystretch\}?", r"\\def\\arraystretch"),
         (rf"\\cancelto\s*(\w|{_GROUP})\s*{_GROUP}", r"{\\cancel{\3}}^{\\to \1}"),
     ]
 ]
@@ -36,8 +38,10 @@ _REWRITES = [
 
 def for_katex(tex: str) -> str:
     tex = _escape_signs(tex)
-    if "\\" not in tex:
+    if "\\" not in tex and "&" not in tex:
         return tex
+    if "\\begin" not in tex and re.search(r"(?<!\\)&", _TEXT.sub("", tex)):
+        tex = rf"\begin{{aligned}}{tex}\end{{aligned}}"
     tex = _TABLE_START.sub(lambda match: rf"\begin{{array}}{{{_plain_columns(match[1])}}}", tex)
     tex = _MULTICOLUMN.sub(lambda match: f"{{{match[3]}}}" + "&" * (int(match[1]) - 1), tex)
     for pattern, replacement in _REWRITES:

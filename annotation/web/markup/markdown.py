@@ -1,4 +1,4 @@
-"""The part of Markdown that is safe for a solution: nothing that loads, links, or hides a character that was written."""
+"""The part of Markdown that is safe for a solution: nothing that loads, links or hides what was written."""
 
 import re
 from collections.abc import Sequence

@@ -6,6 +6,7 @@ import re
 _AMOUNT = re.compile(r"-?\.?\d|<<")
 _SPACED_AMOUNT = re.compile(r" ?(?:\.?\d|<<)")
 _TEX = re.compile(r"\\[A-Za-z]|[\^_{]")
+_OTHER_DELIMITER = re.compile(r"(?<!\\)\\[()]")
 _TEXT_GROUP = re.compile(r"\\(?:text[a-z]{0,3}|mbox|mathrm|operatorname) ?\{[^{}]*\}")
 _WORD = re.compile(
     r"(?<!\S)(?!(?:sin|cos|tan|log|mod|gcd|lcm|max|min)\b)(?:[A-Za-z][a-z]{2,}|a[st]|by|i[fnst]|o[fnr]|so|to)(?![^\s.,;:?!])"
@@ -15,12 +16,12 @@ _WORD = re.compile(
 
 def encloses_formula(text: str, opener: int, closer: int) -> bool:
     inside = text[opener + 1 : closer]
-    if not inside.strip():
+    if not inside.strip() or _OTHER_DELIMITER.search(inside):
         return False
     has_tex = bool(_TEX.search(inside))
     has_words = bool(_WORD.search(_TEXT_GROUP.sub("", inside)))
     opens_amount = bool(_SPACED_AMOUNT.match(text, opener + 1))
-    closer_could_open = inside[-1].isspace() or inside[-1] in "+-*/=(["
+    closer_could_open = inside[-1].isspace() or inside[-1] in "+-*/=([{"
     after = text[closer + 1 : closer + 2]
 
     if text[opener - 1 : opener].isdigit() and not has_tex and not inside[0].isalpha():  # 5$ and 6$

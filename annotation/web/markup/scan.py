@@ -39,6 +39,7 @@ _OPERAND = r"A-Za-z0-9\u0370-\u03ff$"
 _MARK = re.compile(
     rf"""
       (?P<fence>^[ \t]{{0,12}}(?:`{{3,}}(?=[^`\n]*$)|~{{3,}}))
+    | (?P<line>^(?=[^\n\\]*+\\[A-Za-z]{{2}}))
     | (?P<blank>\n(?=[ \t]*\n))
     | \\(?P<edge>begin|end)[ ]?\{{(?P<environment>[A-Za-z]{{1,20}}\*?)\}}
     | (?P<command>\\(?:boxed|fbox|[dt]?frac|binom|sqrt|text|textbf|textit|emph|underline|overline)(?=\{{))
@@ -55,7 +56,10 @@ _MARK = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _NOT_MATH = {"itemize", "enumerate", "center", "document", "proof", "quote", "verbatim", "tikzpicture", "table"}
-_OPEN_TEXT_GROUP = re.compile(r"\\(?:text[a-z]{0,3}|mbox|hbox)\{[^{}]*$")
+_OPEN_TEXT_GROUP = re.compile(r"\\(?:text[a-z]{0,3}|mbox|hbox|boxed)\{[^{}]*$")
+_NOT_BARE_LATEX = re.compile(
+    r"[$`*|#&]|\\[()\[\]\\]|\\(?:begin|end)|(?<![\\A-Za-z])[A-Za-z]{2}|[^\x00-\x7f]|^\s*+(?:[-+>]|\d++[.)]) |^\w:\\"
+)
 _MAX_NESTED_DOLLARS = 8
 
 
@@ -101,6 +105,8 @@ class _Scanner:
         start, end = mark.span()
         if mark["literal"] or mark["escape"]:
             return Piece(Kind.LITERAL, start, end, mark[0].removeprefix("\\"))
+        if mark["line"] is not None:
+            return self._bare_line(start)
         if mark["fence"]:
             line_end = self.text.find("\n", self._next(self._name(mark), end))
             return self._whole(Kind.FENCE, start, line_end if line_end >= 0 else len(self.text))
@@ -136,6 +142,12 @@ class _Scanner:
         if close >= before:
             return None
         return Piece(kind, opener.start(), close + len(closer), self.text[opener.end() : close])
+
+    def _bare_line(self, start: int) -> Piece | None:
+        r"""A line such as [3, \infty), which is LaTeX without delimiters and nothing else."""
+        end = self.text.find("\n", start)
+        line = self._whole(Kind.INLINE, start, end if end >= 0 else len(self.text))
+        return None if _NOT_BARE_LATEX.search(line.content) else line
 
     def _display_dollars(self, start: int) -> Piece:
         close = self._next("$", start + 2)
