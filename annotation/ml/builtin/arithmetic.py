@@ -20,7 +20,10 @@ _SYMBOLS = {
     "−": "-",
 }
 _SYMBOL = re.compile(r"\\[a-zA-Z]+|\\.|[×·÷&−]")
-_GROUPING_COMMA = re.compile(r"(?:,|\{,\})(?<=[0-9],)(?=[0-9]{3}(?![0-9]))|\{,\}")
+_GROUPING_COMMA = re.compile(r",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))")
+# A decimal comma, a time of day or a ratio: the digits on either side are not numbers of their own.
+_JOINER = re.compile(r"[,:](?:(?<=[0-9].)(?=[0-9])|(?<=[0-9] :))")
+_TIMES_X = re.compile(r"x(?<=[0-9] x)(?= [0-9])")
 _CHAIN = re.compile(r"[-+*/^(){}0-9.=⅟∁√%! ]{5,}")
 _TOKEN = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+|\S")
 _OPERATION = re.compile(r"[0-9)}] *[-+*/^(!]|[⅟∁√]")
@@ -35,7 +38,7 @@ def check_arithmetic(step: str) -> tuple[int, int]:
     """How many of the step's equalities hold, and how many fail."""
     if "=" not in step:
         return 0, 0
-    text = _GROUPING_COMMA.sub("", _SYMBOL.sub(lambda match: _SYMBOLS.get(match[0], match[0]), step))
+    text = _normalise("\n".join(line for line in step.split("\n") if "=" in line))
     held = failed = 0
     for match in _CHAIN.finditer(text):
         if "=" not in match[0]:
@@ -52,9 +55,15 @@ def check_arithmetic(step: str) -> tuple[int, int]:
     return held, 0 if failed and _OTHER_ARITHMETIC.search(step) else failed
 
 
+def _normalise(step: str) -> str:
+    text = _SYMBOL.sub(lambda match: _SYMBOLS.get(match[0], match[0]), step)
+    text = _GROUPING_COMMA.sub("", text.replace("{,}", ","))
+    return _TIMES_X.sub("*", _JOINER.sub("_", text))
+
+
 def _starts_cleanly(before: str, side: str) -> bool:
     """False for the tail of a longer term, as in `x - 3 + 1`, `f(2 + 1)` or `a_1 + 2`."""
-    return before in _ENDS_TERM or (side[:1] == " " and side.lstrip()[:1].isdigit())
+    return before in _ENDS_TERM or (before != "_" and side[:1] == " " and side.lstrip()[:1].isdigit())
 
 
 def _ends_cleanly(side: str, after: str) -> bool:

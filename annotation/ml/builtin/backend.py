@@ -6,6 +6,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress, part
 from annotation.core.words import NEGATIVE, NEUTRAL, ModelKind
 from annotation.ml.builtin import dataset
+from annotation.ml.builtin.features import error_hints
 from annotation.ml.builtin.figures import count_figures, held_out_figures
 from annotation.ml.builtin.fitting import fit_calibrated, has_both
 from annotation.ml.builtin.model import Model
@@ -42,7 +43,7 @@ class BuiltinBackend:
         if not has_both(wrong):
             raise InvalidInput(_ONLY_ERRORS[kind] if wrong.any() else _NO_ERRORS[kind])
 
-        error, held_out = fit_calibrated(data.rows, wrong, data.folds, part(progress, 0.4, 0.75))
+        error, held_out = fit_calibrated(data.rows, wrong, data.folds, part(progress, 0.4, 0.75), error_hints(kind))
         neutral = None
         if has_both(idle := data.ratings[~wrong] == NEUTRAL):
             neutral, _ = fit_calibrated(data.rows.take(~wrong), idle, data.folds[~wrong], part(progress, 0.75, 1))

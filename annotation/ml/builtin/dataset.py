@@ -15,7 +15,7 @@ from annotation.ml.builtin.features import Array, Rows, describe
 from annotation.ml.interfaces import Example, Target
 
 # Beyond this many labels a linear model gains little, so it learns from a random sample of whole problems.
-MAX_LABELS = 200_000
+MAX_LABELS = 100_000
 FOLDS = 5
 _PROBLEMS_AT_ONCE = 64
 

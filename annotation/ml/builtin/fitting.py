@@ -9,19 +9,23 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from annotation.core.progress import Progress
-from annotation.ml.builtin.features import WORD_COLUMNS, Array, Rows
-from annotation.ml.builtin.model import Classifier, standardise
+from annotation.ml.builtin.features import Array, Rows
+from annotation.ml.builtin.model import MAX_DEVIATIONS, Classifier, standardise
 
 # The inverse of the penalty on weights, and the size of a signal's deviation beside a row of words.
-_C = 1.0
-_SIGNAL_SCALE = 0.25
+_C = 0.7
+_SIGNAL_SCALE = 0.2
+# A hint counts as this many labels at either extreme of its signal: it steers a small project and fades in a large one.
+_HINT_WEIGHT = 2.0
 # Keeps a signal that hardly varied in training from being blown up.
 _MIN_SPREAD = 0.1
 # How firmly calibration stays at "no change" while there are few held-out labels.
 _CALIBRATION_PRIOR = 4.0
 
 
-def fit_calibrated(rows: Rows, truth: Array, folds: Array, progress: Progress) -> tuple[Classifier, Array]:
+def fit_calibrated(
+    rows: Rows, truth: Array, folds: Array, progress: Progress, hints: Array | None = None
+) -> tuple[Classifier, Array]:
     """Also gives each row's probability from a model that never saw its problem, or NaN where there is none."""
     held_out = np.full(len(rows), np.nan)
     numbers = np.unique(folds)
@@ -29,9 +33,9 @@ def fit_calibrated(rows: Rows, truth: Array, folds: Array, progress: Progress) -
         progress(done / (len(numbers) + 1), "Checking on held-out problems")
         inside = folds != number
         if has_both(truth[inside]):
-            held_out[~inside] = _fit(rows.take(inside), truth[inside]).log_odds(rows.take(~inside))
+            held_out[~inside] = _fit(rows.take(inside), truth[inside], hints).log_odds(rows.take(~inside))
     progress(len(numbers) / (len(numbers) + 1), "Fitting the model")
-    fitted = _fit(rows, truth)
+    fitted = _fit(rows, truth, hints)
     known = ~np.isnan(held_out)
     slope, shift = _calibration(held_out[known], truth[known])
     calibrated = replace(
@@ -47,7 +51,7 @@ def has_both(truth: Array) -> bool:
     return bool(truth.any() and not truth.all())
 
 
-def _fit(rows: Rows, truth: Array) -> Classifier:
+def _fit(rows: Rows, truth: Array, hints: Array | None) -> Classifier:
     measured = np.ma.masked_invalid(rows.signals)
     centre = measured.mean(axis=0).filled(0).astype(np.float32)
     spread = np.maximum(measured.std(axis=0).filled(1), _MIN_SPREAD).astype(np.float32)
@@ -55,9 +59,17 @@ def _fit(rows: Rows, truth: Array) -> Classifier:
     used = np.flatnonzero(rows.words.getnnz(axis=0))
     signals = sparse.csr_matrix(standardise(rows.signals, centre, spread) * _SIGNAL_SCALE)
     table = sparse.hstack([rows.words[:, used], signals], format="csr")
-    regression = LogisticRegression(C=_C, solver="newton-cg").fit(table, truth)
+    importance = np.ones(len(truth), dtype=np.float32)
+    if hints is not None:
+        extremes = np.diag(hints)[hints != 0] * np.float32(MAX_DEVIATIONS * _SIGNAL_SCALE)
+        no_words = sparse.csr_matrix((2 * len(extremes), len(used)))
+        imagined = sparse.hstack([no_words, np.vstack([extremes, -extremes])], format="csr", dtype=np.float32)
+        table = sparse.vstack([table, imagined], format="csr")
+        truth = np.append(truth, np.repeat([True, False], len(extremes)))
+        importance = np.append(importance, np.full(2 * len(extremes), _HINT_WEIGHT, dtype=np.float32))
+    regression = LogisticRegression(C=_C, solver="newton-cg").fit(table, truth, importance)
     weights = regression.coef_[0]
-    word_weights = np.zeros(WORD_COLUMNS, dtype=np.float32)
+    word_weights = np.zeros(rows.words.shape[1], dtype=np.float32)
     word_weights[used] = weights[: len(used)]
     return Classifier(word_weights, weights[len(used) :] * _SIGNAL_SCALE, regression.intercept_, centre, spread)
 

@@ -20,14 +20,14 @@ from annotation.ml.interfaces import Attempts
 
 # Weights only fit the features they were trained on: any change to a feature needs a new version.
 FORMAT_VERSION = 1
-_MAX_DEVIATIONS = 5
+MAX_DEVIATIONS = 5
 _PROBLEMS_AT_ONCE = 64
 
 
 def standardise(signals: Array, centre: Array, spread: Array) -> Array:
     """A signal that is missing counts as average, and one far outside the training range is held at its edge."""
     scaled: Array = np.nan_to_num((signals - centre) / spread)
-    return np.clip(scaled, -_MAX_DEVIATIONS, _MAX_DEVIATIONS)
+    return np.clip(scaled, -MAX_DEVIATIONS, MAX_DEVIATIONS)
 
 
 @dataclass(frozen=True, slots=True)
