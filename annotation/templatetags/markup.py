@@ -15,6 +15,12 @@ def typeset(text: str | None) -> SafeString:
 
 
 @register.filter
+def typeset_document(text: str | None) -> SafeString:
+    """As `typeset`, for text such as guidelines, whose lines run on."""
+    return mark_safe(text_to_html(text or "", keep_lines=False))
+
+
+@register.filter
 def typeset_answer(answer: str | None) -> SafeString:
     """A short answer, in bare LaTeX or plain words, as inline HTML."""
     return mark_safe(answer_to_html(answer or ""))

@@ -81,7 +81,8 @@ def test_plain_text_is_shown_as_written(text):
         ("if x:\n  y", "if x:<br>\xa0\xa0y"),
         ("## Step 2", '<p class="heading">Step 2</p>'),
         ("3. a\n7. b", '<li value="7">b</li>'),
-        ("- 5", '<ul class="minus">'),
+        ("12\n- 5", '<ul class="minus">'),
+        ("- 5\n- 6", "<ul>"),
         ("```python\na_b = '<$x$>'\n```", "<pre><code>a_b = &#x27;&lt;$x$&gt;&#x27;\n</code></pre>"),
         ("|a|b|\n|-|-|\n|$|x|$|2|", '<td><span class="math" data-tex="|x|">$|x|$</span></td>'),
         (r"\$5 or 5\%", "$5 or 5%"),
@@ -94,6 +95,10 @@ def test_plain_text_is_shown_as_written(text):
 )
 def test_markdown_is_read(text, expected):
     assert expected in text_to_html(text)
+
+
+def test_lines_of_a_document_run_on():
+    assert text_to_html("one\ntwo", keep_lines=False) == "<p>one\ntwo</p>"
 
 
 def test_diagram_is_source_with_a_note():

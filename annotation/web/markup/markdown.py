@@ -1,7 +1,7 @@
 """The part of Markdown that is safe for a solution: nothing that loads, links or hides what was written."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
@@ -10,15 +10,18 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
 _LINE_BREAK = re.compile(r"\n( *)")
+_ARITHMETIC = re.compile(r"[\d(](?!.*[A-Za-z]{3})")
 
 
 class _Renderer(RendererHTML):
     """markdown-it calls each public method for the token of its name."""
 
     def text(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        # Indentation is kept for code that comes without a fence.
-        lines = _LINE_BREAK.sub(lambda match: "<br>" + "\xa0" * len(match[1]), escape(tokens[idx].content))
-        return str(env["fill"](lines))
+        html = escape(tokens[idx].content)
+        if env["keep_lines"]:
+            # With their indentation, for code that comes without a fence.
+            html = _LINE_BREAK.sub(lambda match: "<br>" + "\xa0" * len(match[1]), html)
+        return str(env["fill"](html))
 
     def fence(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         return f"<pre><code>{escape(env['restore'](tokens[idx].content))}</code></pre>"
@@ -31,8 +34,13 @@ class _Renderer(RendererHTML):
         return "</p>"
 
     def bullet_list_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        # The bullet may have been meant as a sign, so it keeps its shape.
-        return {"-": '<ul class="minus">', "+": '<ul class="plus">'}.get(tokens[idx].markup, "<ul>")
+        # A plus, or a lone dash before bare arithmetic, may be a sign rather than a bullet, so it keeps its shape.
+        if tokens[idx].markup == "+":
+            return '<ul class="plus">'
+        item = tokens[idx + 1 : idx + 7]
+        is_lone = len(item) == 6 and item[5].type == "bullet_list_close"
+        is_sign = tokens[idx].markup == "-" and is_lone and _ARITHMETIC.match(item[2].content)
+        return '<ul class="minus">' if is_sign else "<ul>"
 
     def list_item_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         return f'<li value="{int(tokens[idx].info)}">' if tokens[idx].info else "<li>"
@@ -50,8 +58,9 @@ _FULL = MarkdownIt("zero", renderer_cls=_Renderer).enable(
 )
 
 
-def render_markdown(text: str, env: dict[str, Any]) -> str:
-    """`env["fill"]` finishes escaped text, and `env["restore"]` the raw text of a code block."""
+def render_markdown(text: str, *, fill: Callable[[str], str], restore: Callable[[str], str], keep_lines: bool) -> str:
+    """`fill` finishes escaped text, and `restore` the raw text of a code block."""
+    env = {"fill": fill, "restore": restore, "keep_lines": keep_lines}
     tokens = [] if _has_runaway_table(text) else _FULL.parse(text)
     # Markdown drops a row's extra cells and whatever nests too deep. Plain paragraphs are better than that.
     if _count_letters(text) != sum(_count_letters(token.content + token.info) for token in tokens) or not tokens:

@@ -1,6 +1,7 @@
 """Cuts the pieces out of a text, reads the rest as Markdown, and puts the pieces back as HTML."""
 
 import re
+from functools import partial
 from html import escape
 
 from annotation.web.markup.markdown import render_markdown
@@ -14,7 +15,7 @@ _TEX_SIGN = re.compile(r"\\[A-Za-z!,;$%{]|[\^_]")
 _WORDS = re.compile(r"[^\W\d_]{3}|[^\W\d_]{2} | [^\W\d_]{2}|^[^\W\d_]+$|\d \d|[$~&{}]")
 
 
-def text_to_html(text: str) -> str:
+def text_to_html(text: str, *, keep_lines: bool = True) -> str:
     text = re.sub(r"\r\n?", "\n", text)
     pieces: list[Piece] = []
     parts: list[str] = []
@@ -45,8 +46,9 @@ def text_to_html(text: str) -> str:
         # A displayed formula already has a line of its own.
         return markup if piece.kind is Kind.DISPLAY else f"{hole[1] or ''}{markup}{hole[3] or ''}"
 
-    env = {"fill": lambda part: _HOLE_WITH_BREAKS.sub(html, part), "restore": lambda part: _HOLE.sub(source, part)}
-    return _BLOCK_IN_PARAGRAPH.sub("", render_markdown("".join(parts), env)).strip()
+    fill, restore = partial(_HOLE_WITH_BREAKS.sub, html), partial(_HOLE.sub, source)
+    whole = render_markdown("".join(parts), fill=fill, restore=restore, keep_lines=keep_lines)
+    return _BLOCK_IN_PARAGRAPH.sub("", whole).strip()
 
 
 def answer_to_html(answer: str) -> str:

@@ -1,0 +1,75 @@
+// Requests to the server. Those that are worth repeating fail with a Trouble.
+
+const TIMEOUT_MS = 15_000;
+
+export class Trouble extends Error {
+  /** @param {"offline" | "signed-out"} kind */
+  constructor(kind) {
+    super(kind);
+    this.kind = kind;
+  }
+}
+
+async function request(url, options) {
+  let response, text;
+  try {
+    response = await fetch(url, { ...options, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
+    text = await response.text();
+  } catch {
+    throw new Trouble("offline");
+  }
+  const { status, type } = response;
+  // A 403 here is a CSRF token that did not outlive the sign-in.
+  if (type === "opaqueredirect" || status === 401 || status === 403) throw new Trouble("signed-out");
+  if (status >= 500 || status === 408 || status === 429) throw new Trouble("offline");
+  return { ok: response.ok, status, text };
+}
+
+export async function sendJson(method, url, body) {
+  // Read each time, because signing in again in another tab changes it.
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
+  const { ok, status, text } = await request(url, { method, headers, body: JSON.stringify(body) });
+  try {
+    return { ok, status, body: JSON.parse(text) };
+  } catch {
+    // A proxy or a captive portal answered, so nothing is known to be saved.
+    throw new Trouble("offline");
+  }
+}
+
+/** The desk with the next solution on it, or null if the server answered with some other page. */
+export async function fetchDesk(url) {
+  const { ok, text } = await request(url);
+  const template = document.createElement("template");
+  template.innerHTML = ok ? text : "";
+  return template.content.querySelector("[data-owner]");
+}
+
+/** Calls `attempt` again after a pause that grows, or at once when the network or the person comes back. */
+export class Retry {
+  #failures = 0;
+  #timer = null;
+
+  constructor(attempt) {
+    this.attempt = attempt;
+    for (const type of ["online", "focus"]) addEventListener(type, () => this.#timer !== null && this.#now());
+  }
+
+  #now() {
+    clearTimeout(this.#timer);
+    this.#timer = null;
+    this.attempt();
+  }
+
+  later() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#now(), Math.min(5000, 250 * 2 ** this.#failures++));
+  }
+
+  reset() {
+    clearTimeout(this.#timer);
+    this.#timer = null;
+    this.#failures = 0;
+  }
+}

@@ -1,0 +1,69 @@
+// Tells the person whether their ratings are saved, and asks when the server will not take them.
+import { capitalised } from "./desk.js";
+import { ratingName } from "./protocol.js";
+
+const WORDS = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved" };
+
+const shownRefusals = new Map();
+
+export function announce(message) {
+  document.getElementById("announcer").textContent = message;
+}
+
+function listRatings(box, labels) {
+  const badges = labels.map(({ position, rating }) => {
+    const name = ratingName(rating) ?? "unrated";
+    return Object.assign(document.createElement("span"), { className: `badge ${name}`, textContent: `${position + 1} ${capitalised(name)}` });
+  });
+  box.replaceChildren(...(badges.length ? badges : ["No step is rated."]));
+}
+
+/** `trouble` is what keeps the outbox or the next solution from the server, if anything does. */
+export function showStatus(outbox, trouble, { onDiscard }) {
+  const saved = document.querySelector(".saved");
+  if (saved && saved.dataset.state !== outbox.state) {
+    saved.dataset.state = outbox.state;
+    saved.textContent = WORDS[outbox.state];
+  }
+  const shown = trouble && outbox.state === "waiting" && outbox.shelf.broken ? "no-storage" : trouble;
+  for (const notice of document.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== shown;
+
+  for (const [draft, notice] of shownRefusals) {
+    if (outbox.refused.has(draft)) continue;
+    notice.remove();
+    shownRefusals.delete(draft);
+  }
+  for (const [draft, reason] of outbox.refused) {
+    if (shownRefusals.has(draft)) continue;
+    const notice = document.getElementById("refusal").content.firstElementChild.cloneNode(true);
+    notice.querySelector("[data-title]").textContent = draft.title;
+    notice.querySelector("[data-reason]").textContent = reason;
+    listRatings(notice.querySelector(".ratings"), draft.labels);
+    notice.querySelector("[data-retry]").addEventListener("click", () => outbox.tryAgain(draft));
+    notice.querySelector("[data-discard]").addEventListener("click", () => onDiscard(draft));
+    document.getElementById("refusals").append(notice);
+    shownRefusals.set(draft, notice);
+  }
+}
+
+/** Shows a message for a few seconds. */
+export function tell(message) {
+  const notice = document.querySelector("[data-message]");
+  notice.textContent = message;
+  notice.hidden = false;
+  clearTimeout(tell.timer);
+  tell.timer = setTimeout(() => (notice.hidden = true), 6000);
+}
+
+/** Resolves to "ours" or "theirs". */
+export async function askWhichRatings(ours, theirs) {
+  const dialog = document.getElementById("conflict");
+  listRatings(dialog.querySelector("[data-ours]"), ours);
+  listRatings(dialog.querySelector("[data-theirs]"), theirs);
+  dialog.returnValue = "";
+  while (!dialog.returnValue) {
+    dialog.showModal();
+    await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  }
+  return dialog.returnValue;
+}
