@@ -19,32 +19,34 @@ find_python() {
     fail "labelapp needs Python 3.11 or newer. Install one, or set PYTHON to its path."
 }
 
-make_venv() {
+ensure_venv() {
+    # Programs in an environment name it by its path, so one that was moved or copied is no use.
+    is_recent "$venv/bin/python" && grep -qF "$venv" "$venv/bin/activate" && return
     python=$(find_python)
     echo "Making a Python environment in $venv" >&2
-    "$python" -m venv --clear "$venv" >/dev/null 2>&1 && return
-    # Debian and Ubuntu leave out the part of venv that installs pip.
-    "$python" -m venv --clear --without-pip "$venv" &&
-        "$python" -m pip --python "$venv/bin/python" install --quiet pip && return
-    fail "$python cannot make an environment with pip in $venv. On Debian or Ubuntu, install python3-venv."
+    "$python" -m venv --clear --without-pip "$venv"
 }
 
-venv_works() {
-    # Programs in an environment name it by its path, so one that was moved or copied is no use.
-    is_recent "$venv/bin/python" && grep -qF "$venv/bin/python" "$venv/bin/pip" 2>/dev/null
+ensure_pip() {
+    "$venv/bin/python" -c 'import pip' 2>/dev/null && return
+    "$venv/bin/python" -m ensurepip >/dev/null 2>&1 && return
+    # Debian and Ubuntu leave ensurepip out of their Python.
+    "$(find_python)" -m pip --python "$venv/bin/python" install --quiet pip && return
+    fail "This Python cannot put pip into $venv. On Debian or Ubuntu, install python3-venv."
 }
 
 install_packages() {
+    ensure_pip
     # uv is several times faster; pip is the one that knows of a mirror in pip.conf.
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --constraint requirements/build.txt uv
-    "$venv/bin/uv" pip install --quiet --python "$venv/bin/python" --compile-bytecode \
+    "$venv/bin/uv" pip install --quiet --python "$venv/bin/python" \
         --build-constraint requirements/build.txt --reinstall-package labelapp "$@" ||
         "$venv/bin/python" -m pip install --disable-pip-version-check "$@" >&2
 }
 
 install_environment() (
     cd "$root"
-    venv_works || make_venv
+    ensure_venv
     wanted=$(cat pyproject.toml requirements/*.txt package-lock.json hatch_build.py | cksum)
     stamp="$venv/installed-$1"
     if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || [ ! -d static/vendor/katex ] || [ ! -d node_modules ]; then

@@ -74,8 +74,8 @@ def _create(programs: Path, data: Path) -> None:
         # Knows upper and lower case beyond ASCII, and does not change with the system's C library.
         options += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
     _run([programs / "initdb", *where, *options], draft)
-    single = [programs / "postgres", "--single", *where, "--exit_on_error=on", "postgres"]
-    _run(single, draft, script="CREATE DATABASE labelapp\n")
+    single = ["--single", *where, "--exit_on_error=on", "postgres"]
+    _run([programs / "postgres", *single], draft, script="CREATE DATABASE labelapp\n")
     draft.rename(data)
 
 

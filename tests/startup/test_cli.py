@@ -1,0 +1,70 @@
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+from tests.processes import ROOT, Cli
+from tests.startup.sites import processes_of
+
+
+def test_help_lists_only_the_products_commands(cli):
+    listed = {line.split()[0] for line in cli("--help").stdout.splitlines() if line.startswith("  ")}
+    assert listed >= {"up", "user", "import", "export", "select", "train", "score"}
+    assert not listed & {"flush", "migrate", "runserver"}
+    assert not cli.home.exists()
+
+
+def test_version(cli):
+    assert cli("--version").stdout == f"labelapp {version('labelapp')}\n"
+
+
+@pytest.mark.parametrize("arguments", [["import", "--help"], ["help", "up"], ["export", "--no-such-option"]])
+def test_help_and_mistyped_options_start_no_database(cli, arguments):
+    done = cli(*arguments, check=False)
+    assert "usage: labelapp " in done.stdout + done.stderr
+    assert not cli.home.exists()
+
+
+def test_convert_needs_no_database(cli, tmp_path):
+    (tmp_path / "pool.jsonl").write_text('{"problem": "Add 2 and 3.", "steps": ["It is 5."]}\n')
+    assert "It is 5." in cli("convert", tmp_path / "pool.jsonl", "--to", "native").stdout
+    assert not cli.home.exists()
+
+
+def test_a_mistyped_command_gets_a_suggestion(cli):
+    done = cli("imprt", check=False)
+    assert done.returncode == 1
+    assert 'Did you mean "import"?' in done.stderr
+
+
+def test_commands_that_start_together_share_one_new_database(cli):
+    runs = [cli.popen("operator", stdout=subprocess.PIPE, stderr=subprocess.PIPE) for _ in range(3)]
+    links, logs = zip(*(run.communicate(timeout=120) for run in runs), strict=True)
+    assert all(link.startswith("http://127.0.0.1:8000/sign-in/link/") for link in links), logs
+    assert "".join(logs).count("Migrating") == 1
+    assert cli("operator").stderr == ""
+    assert processes_of(cli.home) == {}
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"),
+    [("LABELAPP_URL", "labels.example.org"), ("LABELAPP_HOME", "/dev/null/home"), ("DATABASE_URL", "sqlite:///db")],
+)
+def test_a_bad_setting_is_named_without_a_traceback(cli, variable, value):
+    done = cli("operator", env={variable: value}, check=False)
+    assert done.returncode == 1
+    assert variable in done.stderr
+    assert done.stderr.count("\n") == 1
+
+
+def test_an_outside_database_that_is_down_is_named_without_its_password(cli, tmp_path):
+    done = cli("operator", env={"DATABASE_URL": f"postgres://ada:hunter2@/labels?host={tmp_path}"}, check=False)
+    assert done.stderr.startswith("Error: Cannot connect to Postgres")
+    assert "hunter2" not in done.stderr
+
+
+def test_djangos_deployment_checks_pass_with_an_https_address(tmp_path):
+    python = Cli(tmp_path, program=sys.executable, LABELAPP_URL="https://labels.example.org")
+    done = python(ROOT / "manage.py", "check", "--deploy", "--fail-level=WARNING", "--tag=security")
+    assert "no issues" in done.stdout
