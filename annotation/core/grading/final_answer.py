@@ -16,7 +16,8 @@ _BRACE = re.compile(r"\\.|[{}]")
 _BETWEEN_BOXES = re.compile(r"(?:[\s$,]|\\[()\[\] ,]|\\q?quad|\\text\{|\}|\band\b|\bor\b|\b[a-z](?:_\d)? ?=){1,20}")
 _LABEL = re.compile(
     r"<answer>|^# Answer[ \t]*$|(?<![#\S])####(?=[ \t]*\S.*\s*\Z)|^(?:Step \d+: )?A:(?=.*\s*\Z)"
-    r"|(?i:\bfinal answer\b\**(?: is\b\**:?|:|[ \t]*$)|^[#* ]*(?:answer|(?:final )?verdict)\**:|(?<=\. )answer:|答案[是为]?[:：]?)",
+    r"|(?i:\bfinal answer\b\**(?: is\b\**:?|:|[ \t]*$)"
+    r"|^[#* ]*(?:answer|(?:final )?verdict)\**:|(?<=\. )answer:|答案[是为]?[:：]?)",
     re.M,
 )
 _PHRASE = re.compile(r"\b(?:answer|correct (?:option|choice))\**(?: is| would be| should be| must be)\b:?", re.I)
@@ -32,7 +33,8 @@ _WORKS_ON = re.compile(
     r"|[A-Z][a-z]+ing)\b"
 )
 _PLANS = re.compile(
-    r"\b(?:let's|let us|let me|(?:we|I) (?:can|need|will|must|should|want|have to)(?! (?:\w+ )?(?:conclude|see|say)))\b",
+    r"\b(?:let's|let us|let me|(?:we|I) (?:can|need|will|must|should|want|have to)"
+    r"(?! (?:\w+ )?(?:conclude|see|say)))\b",
     re.I,
 )
 _HEADING = re.compile(r"^[#* ]*Step \d+", re.M)

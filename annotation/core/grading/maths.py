@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from annotation.core.grading.choices import equal_texts, read_choices
-from annotation.core.grading.notation import read_number, rounds_to, squeeze, tidy
+from annotation.core.grading.notation import read_number, rounds_to, squeeze, tidy, ungroup
 from annotation.core.grading.sentences import calculates_in_words, is_prose, mentioned_values
 from annotation.core.grading.structure import bracketed, members, sequence, split_outside_brackets
 from annotation.core.grading.units import DEGREE, PERCENT, Quantity, read_quantity
@@ -17,6 +17,7 @@ Compare = Callable[[str, str], bool | None]
 
 _RELATION = re.compile(r"[<>]|\\(?:le|ge|ne|lt|gt)(?![a-z])")
 _SET_OPERATION = re.compile(r"\\(?:cup|cap|setminus|mathbb|mid)|\\\{.*[|:]")
+_VARIABLE_IN_SET = re.compile(r"^[a-z] ?\\in(?![a-z]) ?|^\\\{ ?[a-z] ?(?:\||:|\\mid) ?(.*)\\\}$")
 _NAME = re.compile(r"\\?[a-zA-Z]+(?:_\w|_\{\w+\})?(?: ?\([^()]*\))?|\([a-z, ]+\)|[a-zA-Z' ]+|m? ?\\angle ?\w+")
 _IN_BASE = re.compile(r"\(?([\dA-F]+)\)?_\{? ?(\d+) ?\}?")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))? ?(?:([ap])\.? ?m)?", re.I)
@@ -25,6 +26,8 @@ _NOTHING = re.compile(r"(?i)\\emptyset|none|no (?:real )?(?:solution|root)s?|(?:
 _STANDS_FOR_NUMBER = re.compile(
     r"(?i)yes|no|true|false|once|twice|dozen|noon|.*(?:half|quarter|first|second|third|th)s?"
 )
+# Notation that the writer may have meant otherwise than the parser reads it.
+_AMBIGUOUS = re.compile(r"\\log(?!_)|/ ?\d+[a-z]|\\overline|\b(?:[cmk]m|kg|ft)\b")
 _SYNONYMS = {"true": "yes", "false": "no"}
 
 
@@ -40,7 +43,9 @@ class _Comparison:
         ours, theirs = tidy(answer), tidy(reference)
         if squeeze(ours) != squeeze(theirs) and _is_sentence(answer) and not _WORDS.fullmatch(theirs):
             return self._sentence(answer, theirs)
-        return self._equal(ours, theirs)
+        if not read_choices(theirs):
+            ours = re.sub(r"^\( ?[A-E] ?\) (?=[-\d\\])", "", ours)
+        return _any(self._equal(*reading) for reading in _readings(ours, theirs))
 
     def _sentence(self, sentence: str, reference: str) -> bool | None:
         """Wrong only if none of the values that it names is, or is part of, the reference."""
@@ -48,7 +53,11 @@ class _Comparison:
         targets = {reference, *members(reference), *(sequence(reference) or ("", []))[1]}
         if calculates_in_words(sentence) or not any(re.search(r"\d", value) for value in values):
             return None
-        return False if all(self._equal(value, target) is False for value in values for target in targets) else None
+        return (
+            False
+            if _any(self._equal(ungroup(value), ungroup(target)) for value in values for target in targets) is False
+            else None
+        )
 
     def _equal(self, answer: str, reference: str) -> bool | None:
         if squeeze(answer) == squeeze(reference):
@@ -84,19 +93,20 @@ class _Comparison:
 
     def _regions(self, answer: str, reference: str) -> bool | None:
         """Inequalities, and sets built from other sets."""
-        return self._symbolic(*(re.sub(r"^[a-z] ?\\in(?![a-z]) ?", "", text) for text in (answer, reference)))
+        return self._symbolic(*(_VARIABLE_IN_SET.sub(r"\1", text) for text in (answer, reference)))
 
     def _collections(self, answer: str, reference: str) -> bool | None:
-        ours, theirs = _values(answer), _values(reference)
+        ours, theirs = members(answer), members(reference)
         if len(ours) == len(theirs) == 1:
             return self._equations(ours[0], theirs[0])
         for listed, other in ((ours, reference), (theirs, answer)):
             if len(listed) > 1 and (entries := sequence(other)):
                 # `x = 1, y = 2` for `(1, 2)`.
                 in_order = self._in_order(listed, entries[1])
-                return in_order or (False if self._in_any_order(listed, entries[1]) is False else None)
-        # Beside a list, `100,200` may be two numbers.
-        return _any([self._in_any_order(ours, theirs), self._in_any_order(members(answer), members(reference))])
+                if in_order and entries[0] in ("()", "[]") and r"\{" not in answer + reference:
+                    return True
+                return False if self._in_any_order(listed, entries[1]) is False else None
+        return self._in_any_order(ours, theirs)
 
     def _in_order(self, ours: list[str], theirs: list[str]) -> bool | None:
         return len(ours) == len(theirs) and _all(map(self._equal, ours, theirs))
@@ -134,12 +144,16 @@ class _Comparison:
             is_vector = len(ours[1]) > 2 or "matrix" in answer + reference
             return verdict if ours[0] == theirs[0] or is_vector else False
         if ours or theirs:
-            return None if is_prose(answer) or is_prose(reference) else False
+            # `2i + 3j` and a multiple of a matrix are vectors too.
+            other = reference if ours else answer
+            return None if is_prose(other) or re.search(r"matrix|\d ?[jk]\b|\\(?:hat|vec)", other) else False
         for text, other in ((answer, reference), (reference, answer)):
             if (inner := bracketed(text)) and inner[0] == "()":
                 return self._equal(inner[1], other)
         if _IN_BASE.fullmatch(squeeze(answer)) or _IN_BASE.fullmatch(squeeze(reference)):
             return _equal_in_base(squeeze(answer), squeeze(reference))
+        if answer.count(":") > 1 or reference.count(":") > 1:
+            return _equal_ratios(answer, reference)
         times = [match for text in (answer, reference) if (match := _CLOCK.fullmatch(text))]
         if len(times) == 2:
             return _equal_times(*times)
@@ -170,7 +184,10 @@ class _Comparison:
         if ours is None or theirs is None:
             if squeeze(answer) == squeeze(reference):
                 return True
-            return None if is_prose(answer) or is_prose(reference) else self._symbolic(answer, reference)
+            if is_prose(answer) or is_prose(reference):
+                return None
+            verdict = self._symbolic(answer, reference)
+            return None if verdict is False and _AMBIGUOUS.search(f"{answer}, {reference}") else verdict
         if ours == theirs:
             return True
         return _any([_stands_for(answer, ours, theirs), _stands_for(reference, theirs, ours)])
@@ -183,10 +200,13 @@ def _is_sentence(answer: str) -> bool:
     return len(text.split()) > 3 and is_prose(read_quantity(text).amount)
 
 
-def _values(text: str) -> list[str]:
-    """Like `members`, but `x = $1,250` is one value."""
-    amount = read_quantity(text.split("=", 1)[-1].strip()).amount
-    return members(text) if read_number(amount) is None or "," in text.rpartition("=")[0] else [text]
+def _readings(answer: str, reference: str) -> set[tuple[str, str]]:
+    """A comma between digits may part a list, group thousands, or be a decimal point."""
+    readings = {(answer, reference), (ungroup(answer), ungroup(reference))}
+    if "." in answer + reference:
+        ours, theirs = (re.sub(r"^(-?\d+),(\d\d?|\d{4,})$", r"\1.\2", text) for text in (answer, reference))
+        readings.add((ours, theirs))
+    return readings
 
 
 def _times(amount: str, factor: int) -> str:
@@ -216,12 +236,27 @@ def _equal_in_base(answer: str, reference: str) -> bool | None:
     ours, theirs = (_IN_BASE.fullmatch(text) or re.fullmatch(r"([\dA-F]+)()", text) for text in (answer, reference))
     if not ours or not theirs:
         return None
-    return ours[1].lstrip("0") == theirs[1].lstrip("0") and (ours[2] == theirs[2] or not ours[2] or not theirs[2])
+    same_digits = ours[1].lstrip("0") == theirs[1].lstrip("0")
+    if same_digits or ours[2] == theirs[2] or theirs[2]:
+        return same_digits and (ours[2] == theirs[2] or not ours[2] or not theirs[2])
+    # The answer may be the reference's number, written in another base.
+    value = sum(int(digit, 16) * int(ours[2]) ** place for place, digit in enumerate(reversed(ours[1])))
+    return None if theirs[1].isdigit() and value == int(theirs[1]) else False
 
 
-def _equal_times(ours: re.Match[str], theirs: re.Match[str]) -> bool:
+def _equal_ratios(answer: str, reference: str) -> bool | None:
+    ours, theirs = ([read_number(part.strip()) or 0 for part in text.split(":")] for text in (answer, reference))
+    if not all(ours + theirs):
+        return None
+    return [part * theirs[0] for part in ours] == [part * ours[0] for part in theirs]
+
+
+def _equal_times(ours: re.Match[str], theirs: re.Match[str]) -> bool | None:
     if int(ours[2] or 0) != int(theirs[2] or 0) or (int(ours[1]) - int(theirs[1])) % 12:
         return False
+    if not ours[3] and not theirs[3] and int(ours[1]) != int(theirs[1]):
+        # 1:10 and 13:10 are one time of day, but two ratios.
+        return None
     halves = {(time[3] or "p").lower() for time in (ours, theirs) if time[3] or int(time[1]) > 12}
     return len(halves) < 2
 

@@ -36,17 +36,22 @@ _REWRITES = [
         # Math-Verify drops the root from `4\sqrt(2)`.
         (r"\\sqrt\s*\(((?:[^()]|\([^()]*\))*)\)", r"\\sqrt{\1}"),
         (r"\\sqrt\s*(\d+|[a-z])", r"\\sqrt{\1}"),
-        (r"\\frac\s*(\w)", r"\\frac{\1}"),
-        (r"(\\frac\{[^{}]*\})\s*(\w)", r"\1{\2}"),
+        (r"\\frac\s*(\w|\\pi)", r"\\frac{\1}"),
+        (r"(\\frac\{[^{}]*\})\s*(\w|\\pi)", r"\1{\2}"),
         (r"\^(\\frac\{[^{}]*\}\{[^{}]*\})", r"^{\1}"),
         (r"\^\(([^()]*)\)", r"^{\1}"),
         (r"\^(-?\d\d+|-\d)", r"^{\1}"),
-        (r"([_^])\{(\w)\}", r"\1\2"),
+        (r"([_^])\{(\w)\}(?!\d)", r"\1\2"),
         (r"\\langle", "("),
         (r"\\rangle", ")"),
         (_TEXT, r" \1 "),
         (_TEXT, r" \1 "),
         (r"\s+", " "),
+        (r"(?<=\d) ?(?:\^\{? ?)?(?:st|nd|rd|th)\b(?: \})?", ""),
+        (r"\.(\d*?)(\d)\2\2+ ?(?:\\[lc]?dots|\.\.\.?|…)", r".\1\\overline{\2}"),
+        (r"(?<=[)\]]) ?U ?(?=[(\[])", r" \\cup "),
+        (r"(?i)^ ?all real(?:s| numbers) ?$", r"(-\\infty, \\infty)"),
+        (r"(?i)^ ?(?:negative|minus) ", "-"),
         (r"(?i)^ ?(?:\\approx|approximately|about|exactly|=) ?", ""),
     ]
 ]
@@ -81,6 +86,12 @@ def squeeze(text: str) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", text)
 
 
+def ungroup(text: str) -> str:
+    """Reads `1,250` as one number wherever it stands, but for the pair `(1,250)`."""
+    grouped = r"[(\[]\d+,\d+[)\]]|(?<![\d.])([1-9]\d{0,2}(?:,\d{3})+)(?!\d)"
+    return re.sub(grouped, lambda match: match[1].replace(",", "") if match[1] else match[0], text)
+
+
 def read_number(text: str) -> Fraction | None:
     """The exact value of a tidy integer, decimal, fraction, mixed number or number in words."""
     if re.search(r", [1-9]", text):
@@ -100,8 +111,8 @@ def _read_digits(text: str) -> Fraction | None:
         whole, above, below = (Fraction(part or 0) for part in match.groups())
         return whole + above / below if below else None
     if match := _REPEATING.fullmatch(text):
-        whole, fixed, period = match.groups()
-        return Fraction(f"0{whole}.{fixed}") + Fraction(int(period), int("9" * len(period) + "0" * len(fixed)))
+        integer, fixed, period = match.groups()
+        return Fraction(f"0{integer}.{fixed}") + Fraction(int(period), int("9" * len(period) + "0" * len(fixed)))
     return None
 
 

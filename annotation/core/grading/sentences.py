@@ -27,13 +27,13 @@ _ARITHMETIC = re.compile(
     rf"|{_SLOT} ?(?:[-+*/] |(?:plus|minus|over|times|divided by|out of|to|in) {_SLOT}"
     r"|(?:squared|cubed|factorial|dozen|pi|and a half|thirds?|(?!months|lengths|paths)\w+ths)\b)"
 )
-_WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}")
+_WORD = re.compile(r"(?<![\\a-zA-Z])(?:[a-zA-Z][a-z]{2,}|(?:is|of|to|by|if)\b)")
 
 
 def is_prose(text: str) -> bool:
-    """Has words outside its math, other than those that join a list."""
+    """Has words outside its math, other than those that join a list and names such as triangle `ABC`."""
     outside = re.sub(rf"{MATH}|\\[a-z]+\{{[^{{}}]*\}}|\b(?:and|or|sqrt|pi)\b", " ", text)
-    return any(len(word) > 2 or word in ("is", "of") for word in _WORD.findall(outside))
+    return bool(_WORD.search(outside))
 
 
 def mentioned_values(sentence: str) -> list[str]:

@@ -19,7 +19,7 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
-from latex2sympy2_extended.latex2sympy2 import ConversionConfig, latex2sympy
+from latex2sympy2_extended.latex2sympy2 import ConversionConfig, latex2sympy  # type: ignore[import-untyped]
 from math_verify import verify
 
 from annotation.core.grading.notation import rounds_to
@@ -27,7 +27,13 @@ from annotation.core.grading.notation import rounds_to
 MEMORY_BYTES = 1024**3
 _DIGITS = 60
 _MAX_DIGITS = 1_000
-_TRIALS = 6
+_TRIALS = 3
+# What the parser would read otherwise: a mixed number, degrees, and a gamma that is no function.
+_MISREAD = [
+    (r"(?<![\d.^_])(\d+) ?(\\frac\{\d+\}\{\d+\})", r"(\1+\2)"),
+    (r"([\d.]+) ?\^\\circ", r"(\\frac{\1\\pi}{180})"),
+    (r"\\gamma", r"\\upsilon"),
+]
 
 
 def compare(answer: str, reference: str) -> bool | None:
@@ -47,13 +53,25 @@ def _parse(text: str) -> Any:
     """Reads the whole text or raises. Math-Verify's own `parse` settles for a part, and drops letters as units."""
     if len(parts := re.split(r",? or ", text)) > 1:
         return sympy.Or(*map(_parse, parts))
+    if len(parts := re.split(r",? and ", text)) > 1:
+        return sympy.And(*map(_parse, parts))
+    for pattern, replacement in _MISREAD:
+        text = re.sub(pattern, replacement, text)
     config = ConversionConfig(lowercase_symbols=False)
     value = latex2sympy(text, normalization_config=None, conversion_config=config)
     if isinstance(value, sympy.Basic):
         exact = {number: sympy.Rational(str(number)) for number in value.atoms(sympy.Float)}
         imaginary = {symbol: sympy.I for symbol in value.free_symbols if str(symbol) == "i"}
-        return value.xreplace(exact | imaginary)
+        return value.xreplace(exact | imaginary).replace(_is_odd_root, lambda root: -((-root.base) ** root.exp))
     return value
+
+
+def _is_odd_root(value: Any) -> bool:
+    """SymPy takes the complex root of a negative number, and schools the real one."""
+    if not value.is_Pow or not value.base.is_negative:
+        return False
+    exponent = value.exp.doit()
+    return bool(exponent.is_Rational and exponent.p % 2 and exponent.q % 2 and exponent.q > 1)
 
 
 def _is_scalar(value: Any) -> bool:
@@ -74,25 +92,26 @@ def _expressions(ours: Any, theirs: Any, answer: str, reference: str) -> bool | 
     if (ours - theirs).is_Rational and ours.is_Rational:
         return False
     agree = [_agree(ours.subs(point), theirs.subs(point)) for point in _points(ours, theirs)]
-    if None in agree:
-        return _verified(ours, theirs) or None
     if all(agree):
         return True
+    if False not in agree:
+        # Undefined at some point, or no number at all.
+        return _verified(ours, theirs) or None
     for text, other in ((answer, theirs), (reference, ours)):
         if other.is_number and other.is_real:
             rounded = rounds_to(text, Fraction(str(other.evalf(_DIGITS))))
             if rounded is not False:
                 return rounded
-    # Equal for positive values only, as |x| and x are, or equal but for the case of a letter.
-    return None if all(agree[: _TRIALS // 2]) or answer.lower() == reference.lower() else False
+    # Equal for counting numbers only, as |n| and n are, or equal but for the case of a letter.
+    return None if False not in agree[:_TRIALS] or answer.lower() == reference.lower() else False
 
 
 def _points(*values: Any) -> list[dict[Any, Any]]:
-    """Values for the unknowns: positive in the first half of the trials, negative in the second."""
+    """Values for the unknowns: first counting numbers, then positive fractions, then negative ones."""
     symbols = sorted(set().union(*(value.free_symbols for value in values)), key=str)
     draw = random.Random(0)
-    signs = [1] * (_TRIALS // 2) + [-1] * (_TRIALS // 2) if symbols else [1]
-    return [{symbol: sign * sympy.Rational(draw.randint(30, 900), 97) for symbol in symbols} for sign in signs]
+    divisors = [1] * _TRIALS + [7] * _TRIALS + [-7] * _TRIALS if symbols else [1]
+    return [{symbol: sympy.Rational(draw.randint(2, 40), divisor) for symbol in symbols} for divisor in divisors]
 
 
 def _agree(ours: Any, theirs: Any) -> bool | None:

@@ -48,7 +48,8 @@ _TRAILING = re.compile(
 )
 # Words that change a value rather than name what it counts.
 _OPERATORS = re.compile(
-    r"\b(?:or|and|not|to|plus|minus|over|times .+|factorial|squared|cubed|root|dozens?|half|halves|\w+ths?|thirds?)\b"
+    r"\b(?:or|and|not|to|than|plus|minus|over|times .+"
+    r"|factorial|squared|cubed|root|dozens?|half|halves|\w+ths?|thirds?)\b"
 )
 
 
@@ -66,7 +67,8 @@ def read_quantity(text: str) -> Quantity:
     if money := _CURRENCY.fullmatch(text):
         text, unit = money[1] + money[3], _UNITS.get(money[2], "")
     match = _TRAILING.fullmatch(text)
-    if not match:
+    # The degree sign in `\sin 30^\circ` belongs to the angle.
+    if not match or re.search(r"\\(?:sin|cos|tan|cot|sec|csc)", text):
         return Quantity(text, unit)
     amount, sign, tail = match[1], match[2].strip().rstrip(" CF"), match[3].lower()
     words = re.findall("[a-z]+", tail)

@@ -1,7 +1,19 @@
+import sys
+
 import pytest
 
 from annotation.core.grading import Grader
 from annotation.core.words import GraderName
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _cached_bytecode(tmp_path_factory):
+    """Where Python may keep no bytecode, every symbolic process would spend seconds compiling SymPy."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
+        yield
 
 
 @pytest.fixture(scope="package")

@@ -71,6 +71,8 @@ def test_an_answer_in_words_is_found(text, answer):
     [
         "So 4 boxes hold the 30 pens",
         "So it takes 5 hours if the speed is 3",
+        "So the side is the square root of 2",
+        "So the chance is 3 out of 4",
         "So three cups weigh as much as 2 plates",
     ],
 )

@@ -53,6 +53,7 @@ SAME_WITHOUT_ALGEBRA = pairs(r"""
     7:15 ~ \text{7:15 p.m.}
     7:15 \text{ PM} ~ 19:15
     x = 4 ~ 4
+    \angle ABC = 30^\circ ~ 30
     4 ~ n=4
     2 + 2 = 4 ~ 4
     f(3) = 0.5 ~ \frac12
@@ -71,6 +72,13 @@ SAME_WITHOUT_ALGEBRA = pairs(r"""
     [[1, 2], [3, 4]] ~ \left(\begin{array}{cc} 1 & 2 \\ 3 & 4 \end{array}\right)
     3√2 ~ 3\sqrt2
     4\sqrt(2) ~ 4\sqrt{2}
+    12^{\text{th}}\text{ grade} ~ 12
+    negative five ~ -5
+    0.333\ldots ~ 1/3
+    2.5 ~ 2,5
+    (1,000, 2) ~ (1000,2)
+    \text{(B) } 7 ~ 7
+    1:2:3 ~ 2:4:6
 """)
 
 DIFFERENT_WITHOUT_ALGEBRA = pairs(r"""
@@ -102,6 +110,8 @@ DIFFERENT_WITHOUT_ALGEBRA = pairs(r"""
     \pm 3 ~ -3
     \begin{pmatrix}1&2\\3&4\end{pmatrix} ~ \begin{pmatrix}1&3\\2&4\end{pmatrix}
     So 4 boxes hold the 30 pens ~ 7
+    (1,200) ~ 1200
+    1:2:3 ~ 1:2:4
 """)
 
 SAME = pairs(r"""
@@ -141,6 +151,14 @@ SAME = pairs(r"""
     (0, +\infty) ~ (0, \infty)
     \text{infinity} ~ \infty
     \mathbb{R} ~ (-\infty, \infty)
+    2\frac{1}{2}x ~ 2.5x
+    \sin 30^\circ ~ \frac12
+    \arctan(1) ~ \frac\pi4
+    \sqrt[3]{-8} ~ -2
+    \gamma + 1 ~ 1 + \gamma
+    1,000\pi ~ 10^3\pi
+    \{x \mid x > 2\} ~ (2, \infty)
+    x > 1 \text{ and } x < 2 ~ (1, 2)
 """)
 
 DIFFERENT = pairs(r"""
@@ -168,6 +186,9 @@ DIFFERENT = pairs(r"""
     3 ~ x > 3
     (0,1) \cup (2,4) ~ (0,1) \cup (2,3)
     (0, 3) ~ (0,1) \cup (1,3)
+    e^{-100} ~ e^{-101}
+    e^{-100} ~ 0
+    x_1 ~ x_2
 """)
 
 UNDECIDED = pairs(r"""
@@ -192,6 +213,15 @@ UNDECIDED = pairs(r"""
     see the table above ~ 5
     So 4 boxes hold the 30 pens ~ 4
     it points north at the end ~ \text{north}
+    the square root of 2 ~ \sqrt2
+    3 \text{ to } 4 ~ 3:4
+    1/2x ~ x/2
+    \log x ~ \ln x
+    (-1)^{2n} ~ 1
+    1011_2 ~ 11
+    1:10 ~ 13:10
+    \{1, 2\} ~ (1, 2)
+    2\mathbf{i} + 3\mathbf{j} ~ (2, 3)
 """)
 
 

@@ -33,7 +33,7 @@ def wait_until_gone(pid):
 
 
 def test_a_time_out_is_unknown_and_the_next_answer_is_graded():
-    with Grader(GraderName.MATH, seconds=2) as grader:
+    with Grader(GraderName.MATH, seconds=1.5) as grader:
         assert grader.grade(ENDLESS, "4") == Outcome.UNKNOWN
         assert grader.grade("2^2", "4") == Outcome.CORRECT
 
