@@ -171,6 +171,13 @@ def count(value: Any) -> int | None:
     return parsed
 
 
+def milliseconds(value: Any) -> int | None:
+    parsed = number(value)
+    if parsed is not None and not 0 <= parsed <= 2**53:
+        raise expected("a time in milliseconds, 0 or more", value)
+    return None if parsed is None else round(parsed)
+
+
 def flag(value: Any) -> bool | None:
     if isinstance(value, bool):
         return value

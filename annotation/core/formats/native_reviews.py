@@ -16,7 +16,7 @@ from annotation.core.labels import Label, Review, by_position, plain_labels, rat
 from annotation.core.words import NEGATIVE, FinishReason, Source
 
 _LABEL_DETAILS = ("written", "chosen", "unsure", "carried", "error_kind", "critique", "meta")
-_REVIEW_DETAILS = ("binary", "quality_control", "screening", "comment", "meta")
+_REVIEW_DETAILS = ("binary", "quality_control", "screening", "late", "comment", "meta")
 _ratings = as_.listing(as_.rating)
 
 
@@ -48,11 +48,12 @@ def read_review(fields: Fields, steps: Sequence[str]) -> Review:
         labels=labels,
         finish_reason=finish,
         finished_at=fields.get("finished_at", as_.moment),
-        elapsed_ms=fields.get("elapsed_ms", as_.count),
+        elapsed_ms=fields.get("elapsed_ms", as_.milliseconds),
         round=fields.get("round", as_.count),
         binary=bool(fields.get("binary", as_.flag)),
         quality_control=bool(fields.get("quality_control", as_.flag)),
         screening=bool(fields.get("screening", as_.flag)),
+        late=bool(fields.get("late", as_.flag)),
         comment=fields.get("comment", as_.verbatim) or "",
         meta=_meta(fields),
     )
@@ -85,8 +86,8 @@ def _read_label(fields: Fields) -> Label:
         carried=bool(fields.get("carried", as_.flag)),
         error_kind=fields.get("error_kind", as_.verbatim) or "",
         critique=fields.get("critique", as_.verbatim) or "",
-        elapsed_ms=fields.get("elapsed_ms", as_.count),
-        active_ms=fields.get("active_ms", as_.count),
+        elapsed_ms=fields.get("elapsed_ms", as_.milliseconds),
+        active_ms=fields.get("active_ms", as_.milliseconds),
         meta=_meta(fields),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from annotation.core.formats.fields import BadField, Fields, anything, fold, text, word
+from annotation.core.formats.fields import BadField, Fields, anything, fold, text, texts, word
 from annotation.core.formats.reader import Context
 from annotation.core.formats.values import BadRecord
 from annotation.core.labels import Review, plain_labels
@@ -53,11 +53,20 @@ def read_id(fields: Fields, problem: str, steps: Sequence[str] | None) -> Any:
     return None if is_ours else given
 
 
-def one_solution(fields: Fields, context: Context, problem: Problem, steps: Sequence[str]) -> Record:
+def need_steps(fields: Fields, name: str) -> list[str]:
+    steps = fields.need(name, texts)
+    if not steps:
+        raise fields.error(name, "is empty. Give the solution at least one step, or remove the record.")
+    return steps
+
+
+def one_solution(
+    fields: Fields, context: Context, problem: Problem, steps: Sequence[str], *, external_id: Any = None
+) -> Record:
     """Takes the usual extras, and keeps every field not yet read as the occurrence's meta. So call it last."""
     problem.answer = problem.answer or fields.get("answer", text)
     problem.split = read_split(fields, context)
-    external_id = read_id(fields, problem.text, steps)
+    external_id = read_id(fields, problem.text, steps) if external_id is None else external_id
     generator = fields.get("generator", text) or ""
     return Record(problem, steps, [Occurrence(external_id, generator, fields.rest())])
 
@@ -144,10 +153,12 @@ def check_step_scores(record: Record) -> None:
                 )
 
 
-def pool(problem: Problem, solutions: list[Record], fields: Fields, context: Context) -> list[Record]:
+def pool(
+    problem: Problem, solutions: list[Record], fields: Fields, context: Context, *, id_field: str = "id"
+) -> list[Record]:
     """Finishes a row that holds several solutions: each gets the row's id, generator and extra fields."""
     problem.split = read_split(fields, context)
-    external_id, generator = fields.get("id", anything), fields.get("generator", text) or ""
+    external_id, generator = fields.get(id_field, anything), fields.get("generator", text) or ""
     meta = fields.rest()
     kept = [record for record in solutions if any(step.strip() for step in record.steps or [])]
     if len(kept) < len(solutions):

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from annotation.core.formats import fields as as_
-from annotation.core.formats import parts
+from annotation.core.formats import parts, prm800k_samples
 from annotation.core.formats.fields import BadField, Fields
 from annotation.core.formats.options import WriteOptions
 from annotation.core.formats.prm800k_steps import KEY, kept, read_steps, write_steps
@@ -27,10 +27,13 @@ _STEPS, _FINAL_ANSWER, _SCORE = _GENERATED
 
 
 def detects(fields: Fields) -> bool:
-    return fields.has("label") and isinstance(as_.unpacked(fields.peek("question")), dict)
+    is_labelled = fields.has("label") and isinstance(as_.unpacked(fields.peek("question")), dict)
+    return is_labelled or prm800k_samples.detects(fields)
 
 
 def read(fields: Fields, context: Context) -> list[Record]:
+    if not fields.has("question") and fields.has("steps"):
+        return prm800k_samples.read(fields, context)
     record, question = fields.need("question", as_.nested(_read_question))
     review = fields.need("label", as_.nested(lambda label: _read_label(label, record.steps or [])))
     annotator = fields.get("labeler", as_.text) or parts.UNNAMED
@@ -71,7 +74,7 @@ def _read_question(fields: Fields) -> tuple[Record, dict[str, Any]]:
 
 def _read_label(fields: Fields, steps: Sequence[str]) -> Review:
     labels, extras = read_steps(fields, steps)
-    finish, elapsed = fields.get("finish_reason", parts.finish_reason), fields.get("total_time", as_.count)
+    finish, elapsed = fields.get("finish_reason", parts.finish_reason), fields.get("total_time", as_.milliseconds)
     return Review("", Source.HUMAN, labels, finish, elapsed_ms=elapsed, meta={KEY: extras | {"label": fields.rest()}})
 
 

@@ -14,13 +14,14 @@ class Context:
     options: ReadOptions
     # Of the first records.
     columns: list[str]
+    is_csv: bool
     # Our field -> the file's column.
     mapping: dict[str, str] = field(default_factory=dict)
     # Why the mapping is not enough to read the file.
     incomplete: str = ""
     # What the first records showed about the whole file, in the reader's own words.
     habits: set[str] = field(default_factory=set)
-    # How often each note applied. A note may hold {records} or {solutions}, which become the count with its noun.
+    # How often each note applied. A note may hold {count}, or {records} or {solutions} for the count with its noun.
     notes: Counter[str] = field(default_factory=Counter)
 
 

@@ -15,7 +15,7 @@ from annotation.core.formats.containers.rows import Row, Source
 from annotation.core.formats.fields import Fields
 from annotation.core.formats.options import ReadOptions
 from annotation.core.formats.reader import Context, Reader
-from annotation.core.formats.registry import DETECTED, READERS
+from annotation.core.formats.registry import DETECTED, READER_BY_NAME, READERS
 from annotation.core.formats.values import BadRecord, clean
 from annotation.core.records import Record
 from annotation.core.words import ModelKind
@@ -46,9 +46,9 @@ class Reading:
         self._rows = chain(sample, rows)
         values = [row.value for row in sample if not row.fault]
         self.columns = list(dict.fromkeys(key for value in values for key in value))
-        self._context = Context(options, self.columns)
+        self._context = Context(options, self.columns, self._source.is_csv)
         self._renamed = {name: find_column(column, self.columns) or column for name, column in options.mapping.items()}
-        self._reader = READERS[options.format] if options.format else self._detect(values)
+        self._reader = READER_BY_NAME.get(options.format or "") or self._detect(values)
         self.format = self._reader.name
         if self._reader.prepare:
             self._reader.prepare([Fields(value) for value in values], self._context)
@@ -64,7 +64,7 @@ class Reading:
     @property
     def notes(self) -> list[str]:
         counted = (
-            note.replace("{records}", _counted(count, "record")).replace("{solutions}", _counted(count, "solution"))
+            note.format(count=f"{count:,}", records=_counted(count, "record"), solutions=_counted(count, "solution"))
             for note, count in self._context.notes.items()
         )
         return [*self._source.notes, *counted]

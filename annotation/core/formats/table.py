@@ -22,7 +22,7 @@ T = TypeVar("T")
 _STEP_COLUMN = re.compile(r"step_?(\d{1,4})")
 _WORKED_ANSWER = re.compile(r"\n####[ \t]*(\S.*?)\s*\Z")
 _VERDICTS = {"right": Outcome.CORRECT, "incorrect": Outcome.WRONG} | {outcome.value: outcome for outcome in Outcome}
-_LABEL_FIELDS = ("ratings", "first_error", "first_error_step")
+LABEL_FIELDS = ("ratings", "first_error", "first_error_step")
 
 
 def no_such_column(field: str, column: str, columns: Sequence[str]) -> str:
@@ -52,7 +52,7 @@ def prepare(sample: Sequence[Fields], context: Context) -> None:
 
     _recognise_by_value(mapping, columns, values)
     for field in ("annotator", "source"):
-        if field not in given and not any(mapping.get(name) for name in _LABEL_FIELDS):
+        if field not in given and not any(mapping.get(name) for name in LABEL_FIELDS):
             mapping.pop(field, None)
     context.mapping = {field: column for field, column in mapping.items() if column}
     if "ratings" in context.mapping and shows_three_ratings(mapping["ratings"], values(mapping["ratings"])):
@@ -106,7 +106,10 @@ def _missing(mapping: dict[str, str], context: Context, values: Callable[[str], 
     return ""
 
 
-def read(fields: Fields, context: Context) -> list[Record]:
+def read(
+    fields: Fields, context: Context, read_reviews: Callable[[Sequence[str], str], list[Review]] | None = None
+) -> list[Record]:
+    """`read_reviews` gives the labels of a format that keeps them outside the row, from the steps and their text."""
     row = _mapped(fields.data, context)
     problem = _read_problem(row)
     steps = row.get("steps", _steps) or _read_step_columns(row)
@@ -130,6 +133,8 @@ def read(fields: Fields, context: Context) -> list[Record]:
         count, field = len(labels[0]), context.mapping.get("ratings", "ratings")
     own_steps = parts.cut(solution, context, count=count, field=field) if isinstance(solution, str) else solution
     reviews = _read_reviews(row, labels, len(own_steps), context)
+    if read_reviews:
+        reviews += read_reviews(own_steps, solution if isinstance(solution, str) else "")
     final_answer, file_outcome = row.get("final_answer", _trimmed), row.get("correct", _verdict)
     record = parts.one_solution(row, context, problem, own_steps)
     record.reviews, record.final_answer, record.file_outcome = reviews, final_answer, file_outcome
@@ -199,19 +204,20 @@ def _read_reviews(
     row: Fields, labels: tuple[list[int], bool] | None, step_count: int, context: Context
 ) -> list[Review]:
     field = "ratings"
-    for name, first in (("first_error", 0), ("first_error_step", 1)):
+    for name in ("first_error", "first_error_step"):
         if labels is None and name in context.mapping and row.has(name):
             error = row.get(name, as_.integer)
-            error = None if error in (-1, first - 1) else error
-            field, labels = (
-                name,
-                (parts.ratings_to_error(error, step_count, field=context.mapping[name], first=first), True),
-            )
+            field, labels = name, (first_error_ratings(name, error, step_count, context.mapping[name]), True)
     if labels is None:
         return []
     annotator, source = row.get("annotator", _trimmed) or parts.UNNAMED, parts.read_source(row, Source.HUMAN)
     review = parts.plain_review(annotator, source, labels[0], step_count, field=context.mapping.get(field, field))
     return [replace(review, binary=labels[1])]
+
+
+def first_error_ratings(field: str, error: int | None, step_count: int, column: str) -> list[int]:
+    first = 1 if field == "first_error_step" else 0
+    return parts.ratings_to_error(None if error in (-1, first - 1) else error, step_count, field=column, first=first)
 
 
 @lru_cache(maxsize=64)

@@ -22,9 +22,7 @@ def detects(fields: Fields) -> bool:
 
 def read(fields: Fields, context: Context) -> list[Record]:
     problem = Problem(fields.need("prompt", as_.text))
-    steps = fields.need("completions", as_.texts)
-    if not steps:
-        raise fields.error("completions", "is empty. Give the solution at least one step, or remove the record.")
+    steps = parts.need_steps(fields, "completions")
     ratings = [POSITIVE if good else NEGATIVE for good in fields.need("labels", _labels)]
     # The Hugging Face folder has all three ratings beside the two-class labels.
     exact = fields.get("ratings", _ratings)

@@ -40,7 +40,7 @@ def as_unit(records: Iterable[Record], unit: Unit) -> Iterator[Record]:
             yield record
         elif unit == "review":
             yield from (replace(record, reviews=[review]) for review in record.reviews)
-        elif finished := [review for review in record.reviews if review.finish_reason]:
+        elif finished := [review for review in record.reviews if review.finish_reason and not review.late]:
             human = [review for review in finished if review.source is Source.HUMAN]
             yield replace(record, reviews=(human or finished)[-1:])
 

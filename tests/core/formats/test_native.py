@@ -123,7 +123,7 @@ def candidates(*labels):
         ({"reviews": [{"ratings": [1]}]}, "1 labels for 2 steps"),
         ({"reviews": [{"ratings": [1], "finish_reason": "solution"}]}, "1 labels for 2 steps"),
         ({"reviews": [{"ratings": [1], "finish_reason": "found_error"}]}, "has no -1"),
-        ({"reviews": [{"ratings": [-1], "elapsed_ms": 2**31}]}, "elapsed_ms"),
+        ({"reviews": [{"ratings": [-1], "elapsed_ms": -1}]}, "elapsed_ms"),
         ({"reviews": [{"ratings": [-1], "steps": [{"candidates": [{"rating": 1}]}]}]}, "differs"),
         (candidates({"rating": 1}, {"rating": 1}), "only the first candidate"),
         (candidates({"text": "a", "written": True}, {"text": "b"}), "must be the last"),

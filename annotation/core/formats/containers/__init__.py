@@ -69,6 +69,7 @@ def _zip_rows(source: Source) -> Iterator[Row]:
                     member.stream = file
                     for row in _plain_rows(member):
                         source.share_read = (index + member.share_read) / len(names)
+                        source.is_csv = member.is_csv
                         row.place = f"{name}, {row.place}"
                         yield row
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:

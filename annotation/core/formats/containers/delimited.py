@@ -17,6 +17,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?\n')
 
 
 def read_rows(source: Source) -> Iterator[Row]:
+    source.is_csv = True
     csv.field_size_limit(MAX_RECORD_BYTES)
     head = text_head(source).decode(errors="replace")
     declared = _DECLARED.match(head)

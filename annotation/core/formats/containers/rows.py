@@ -52,6 +52,7 @@ class Source:
     max_bytes: int | None
     notes: list[str] = field(default_factory=list)
     share_read: float = 0.0
+    is_csv: bool = False
 
     def size(self) -> int:
         size = self.stream.seek(0, io.SEEK_END)
