@@ -4,6 +4,9 @@
 class LabelappError(Exception):
     """Base of every error that a user can act on."""
 
+    # The HTTP status with which pages and the API report it.
+    status = 400
+
 
 class InvalidInput(LabelappError):
     """A file, an option or a rating that cannot be taken."""
@@ -12,10 +15,16 @@ class InvalidInput(LabelappError):
 class Forbidden(LabelappError):
     """The caller may know that the thing exists, but may not do this to it."""
 
+    status = 403
+
 
 class NotFound(LabelappError):
     """The thing does not exist, or the caller may not know that it does."""
 
+    status = 404
+
 
 class Conflict(LabelappError):
     """The request is well formed but clashes with what is already stored."""
+
+    status = 409

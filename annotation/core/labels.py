@@ -1,12 +1,12 @@
 """Labels and reviews as plain values."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from annotation.core.words import FinishReason, Source
+from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +53,8 @@ class Review:
     # Why the annotator gave up or reported the problem.
     comment: str = ""
     meta: dict[str, Any] = field(default_factory=dict)
+    # Finished after its place had gone to someone else: kept, but not counted.
+    late: bool = False
 
 
 def plain_labels(ratings: Iterable[int]) -> list[Label]:
@@ -81,5 +83,24 @@ def rated_path(labels: Iterable[Label], steps: Sequence[str]) -> tuple[list[str]
         if label is None or (label.rating is None and not label.written):
             break
         texts.append(steps[label.position] if label.text is None else label.text)
-        ratings.append(1 if label.rating is None else label.rating)
+        ratings.append(POSITIVE if label.rating is None else label.rating)
     return texts, ratings
+
+
+def own_ratings(labels: Iterable[Label]) -> list[int]:
+    """The ratings of the solution's own steps."""
+    return [label.rating for label in labels if label.text is None and label.rating is not None]
+
+
+def first_error(labels: Iterable[Label]) -> int | None:
+    """The position of the first of the solution's own steps that is rated negative."""
+    return next((label.position for label in labels if label.text is None and label.rating == NEGATIVE), None)
+
+
+def same_judgement(first: Sequence[Label], second: Sequence[Label]) -> bool:
+    """Whether two lists of labels differ in nothing but the time they took."""
+    return [_untimed(label) for label in first] == [_untimed(label) for label in second]
+
+
+def _untimed(label: Label) -> Label:
+    return replace(label, elapsed_ms=None, active_ms=None)

@@ -25,6 +25,12 @@ class Source(StrEnum):
     MODEL = "model"
 
 
+class SourceFilter(StrEnum):
+    HUMAN = "human"
+    MODEL = "model"
+    ALL = "all"
+
+
 class FinishReason(StrEnum):
     SOLUTION = "solution"
     FOUND_ERROR = "found_error"
@@ -43,6 +49,10 @@ class Role(StrEnum):
     ANNOTATOR = "annotator"
     REVIEWER = "reviewer"
     ADMIN = "admin"
+
+    def covers(self, other: "Role") -> bool:
+        order = list(Role)
+        return order.index(self) >= order.index(other)
 
 
 class GraderName(StrEnum):
