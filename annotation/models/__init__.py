@@ -1,0 +1,31 @@
+"""Tables and their constraints. The rules that use them are in `annotation.services`."""
+
+from annotation.models.accounts import ApiToken, SignInLink, User
+from annotation.models.files import Upload
+from annotation.models.jobs import Job
+from annotation.models.pool import Occurrence, Problem, Solution
+from annotation.models.projects import Membership, Project
+from annotation.models.reviews import Label, LabelRevision, Review
+from annotation.models.reward_models import RewardModel, Score
+from annotation.models.rounds import Assignment, Round, RoundItem
+
+__all__ = [
+    "ApiToken",
+    "Assignment",
+    "Job",
+    "Label",
+    "LabelRevision",
+    "Membership",
+    "Occurrence",
+    "Problem",
+    "Project",
+    "Review",
+    "RewardModel",
+    "Round",
+    "RoundItem",
+    "Score",
+    "SignInLink",
+    "Solution",
+    "Upload",
+    "User",
+]

@@ -1,0 +1,71 @@
+"""What was imported: problems, their distinct solutions, and each source record of those."""
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from annotation.core.words import Outcome, Split
+from annotation.models.projects import Project
+from annotation.models.vocabulary import choices, one_of
+
+
+class Problem(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="problems", db_index=False)
+    # The place in the project's import order, which problems and solutions share.
+    position = models.BigIntegerField()
+    text = models.TextField()
+    # Hashes stand in for the text in indexes, whose entries Postgres caps in size.
+    text_hash = models.CharField(max_length=64, db_collation="C")
+    # Equal for texts that differ only in spacing. Such problems share one split.
+    key = models.CharField(max_length=64, db_collation="C")
+    answer = models.TextField(null=True, blank=True)
+    reference_solution = models.TextField(null=True, blank=True)
+    split = models.TextField(choices=choices(Split), default=Split.TRAIN.value)
+    external_id = models.JSONField(null=True, blank=True)
+    meta = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["text_hash", "project"], name="one_problem_a_text"),
+            one_of("problem", "split", Split),
+        ]
+        indexes = [
+            models.Index(fields=["key"], name="problem_by_key"),
+            models.Index(fields=["project", "position"], name="problem_in_import_order"),
+        ]
+
+
+class Solution(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="solutions", db_index=False)
+    problem = models.ForeignKey(Problem, models.PROTECT, related_name="solutions")
+    position = models.BigIntegerField()
+    # The native `id`.
+    digest = models.CharField(max_length=64, db_collation="C")
+    # Never changed: labels point into it.
+    steps = ArrayField(models.TextField())
+    step_count = models.PositiveIntegerField()
+    final_answer = models.TextField(null=True, blank=True)
+    outcome = models.TextField(choices=choices(Outcome))
+    file_outcome = models.TextField(choices=choices(Outcome), null=True, blank=True)
+    overruled = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["digest", "project"], name="one_solution_a_digest"),
+            one_of("solution", "outcome", Outcome),
+            one_of("solution", "file_outcome", Outcome),
+        ]
+        indexes = [models.Index(fields=["project", "position"], name="solution_in_import_order")]
+
+
+class Occurrence(models.Model):
+    solution = models.ForeignKey(Solution, models.CASCADE, related_name="occurrences", db_index=False)
+    # A hash of the record and its count among equal ones in its file, so that a second import finds it again.
+    import_key = models.TextField(db_collation="C")
+    external_id = models.JSONField(null=True, blank=True)
+    generator = models.TextField(blank=True)
+    meta = models.JSONField(default=dict, blank=True)
+    # Copies may differ slightly in score. Null on the first occurrence, whose scores are the solution's.
+    scores = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["solution", "import_key"], name="one_occurrence_a_record")]

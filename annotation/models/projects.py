@@ -1,0 +1,64 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from annotation.core.guidelines import DEFAULT_GUIDELINES
+from annotation.core.protocol import Mode, Protocol
+from annotation.core.words import GraderName, Role, SourceFilter
+from annotation.models.accounts import User
+from annotation.models.vocabulary import choices, one_of
+
+
+class Project(models.Model):
+    slug = models.SlugField(unique=True, help_text="The short name in addresses and commands.")
+    name = models.CharField(max_length=100)
+    guidelines = models.TextField(blank=True, default=DEFAULT_GUIDELINES, help_text="Markdown, with LaTeX.")
+    mode = models.TextField(choices=choices(Mode), default=Mode.FIRST_ERROR.value)
+    hide_answer = models.BooleanField(default=False, help_text="Keep the reference answer from annotators.")
+    lease_minutes = models.PositiveIntegerField(
+        default=60,
+        validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],
+        help_text="After this long without a label, a solution may go to someone else.",
+    )
+    grader = models.TextField(
+        choices=choices(GraderName),
+        default=GraderName.MATH.value,
+        help_text="How a final answer is compared with the reference answer.",
+    )
+    label_source = models.TextField(
+        choices=choices(SourceFilter),
+        default=SourceFilter.HUMAN.value,
+        help_text="Whose labels training and exports use unless told otherwise.",
+    )
+    current_model = models.ForeignKey("RewardModel", models.SET_NULL, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # The role of whoever asked for the project. The services that look projects up fill it in.
+    role: Role
+
+    class Meta:
+        constraints = [
+            one_of("project", "mode", Mode),
+            one_of("project", "grader", GraderName),
+            one_of("project", "label_source", SourceFilter),
+        ]
+
+    def __str__(self) -> str:
+        return self.slug
+
+    @property
+    def protocol(self) -> Protocol:
+        return Protocol(mode=Mode(self.mode))
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.TextField(choices=choices(Role))
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="one_membership_a_person"),
+            one_of("membership", "role", Role),
+        ]

@@ -1,0 +1,83 @@
+"""The columns of `annotation.core.labels`, and the record of what was changed."""
+
+from django.db import models
+from django.utils import timezone
+
+from annotation.core.words import RATINGS, FinishReason, Source
+from annotation.models.accounts import User
+from annotation.models.pool import Solution
+from annotation.models.projects import Project
+from annotation.models.rounds import Assignment
+from annotation.models.vocabulary import choices, one_of
+
+
+class Review(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="reviews", db_index=False)
+    solution = models.ForeignKey(Solution, models.PROTECT, related_name="reviews", db_index=False)
+    # Both null for an imported review. A review outlives its round and its annotator's account.
+    assignment = models.OneToOneField(Assignment, models.SET_NULL, null=True, blank=True, related_name="review")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="reviews", db_index=False)
+    annotator = models.TextField(blank=True)
+    source = models.TextField(choices=choices(Source))
+    # Null while the review is a draft.
+    finish_reason = models.TextField(choices=choices(FinishReason), null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    elapsed_ms = models.BigIntegerField(null=True, blank=True)
+    round = models.IntegerField(null=True, blank=True)
+    binary = models.BooleanField(default=False)
+    quality_control = models.BooleanField(default=False)
+    screening = models.BooleanField(default=False)
+    comment = models.TextField(blank=True)
+    meta = models.JSONField(default=dict, blank=True)
+    # The position of the first of the solution's own steps that is rated negative.
+    first_error = models.PositiveIntegerField(null=True, blank=True)
+    # Finished after its place had gone to someone else: kept, but not counted.
+    late = models.BooleanField(default=False)
+    # Which tab wrote last, and its count of edits. See `annotation.core.drafts`.
+    writer = models.CharField(max_length=64, blank=True)
+    version = models.PositiveIntegerField(default=0)
+    # As `Occurrence.import_key`.
+    import_key = models.TextField(null=True, blank=True, db_collation="C")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["solution", "import_key"], name="one_review_a_record"),
+            one_of("review", "source", Source),
+            one_of("review", "finish_reason", FinishReason),
+        ]
+        indexes = [
+            models.Index(fields=["project", "id"], name="review_in_order"),
+            models.Index(fields=["user", "project", "finished_at"], name="review_by_user"),
+        ]
+
+
+class Label(models.Model):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="labels", db_index=False)
+    position = models.PositiveIntegerField()
+    candidate = models.PositiveSmallIntegerField(default=0)
+    rating = models.SmallIntegerField(null=True, blank=True)
+    text = models.TextField(null=True, blank=True)
+    written = models.BooleanField(default=False)
+    chosen = models.BooleanField(default=False)
+    unsure = models.BooleanField(default=False)
+    carried = models.BooleanField(default=False)
+    error_kind = models.TextField(blank=True)
+    critique = models.TextField(blank=True)
+    elapsed_ms = models.BigIntegerField(null=True, blank=True)
+    active_ms = models.BigIntegerField(null=True, blank=True)
+    meta = models.JSONField(default=dict, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["review", "position", "candidate"], name="one_label_a_step"),
+            models.CheckConstraint(condition=models.Q(rating__in=RATINGS), name="label_rating_known"),
+        ]
+
+
+class LabelRevision(models.Model):
+    """A label as it stood before someone changed or removed it."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="revisions")
+    before = models.JSONField()
+    changed_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    changed_at = models.DateTimeField(default=timezone.now)

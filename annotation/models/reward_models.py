@@ -1,0 +1,46 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from annotation.core.words import ModelKind
+from annotation.models.pool import Solution
+from annotation.models.projects import Project
+from annotation.models.vocabulary import choices, one_of
+
+
+class RewardModel(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="reward_models", db_index=False)
+    name = models.CharField(max_length=100)
+    kind = models.TextField(choices=choices(ModelKind))
+    # Empty for a set of scores that was computed elsewhere.
+    backend = models.TextField(blank=True)
+    # The back end's file names, each with its name in Django's file storage.
+    files = models.JSONField(default=dict, blank=True)
+    # What training needs to be repeated: seed, label source, and the last review that it saw.
+    inputs = models.JSONField(default=dict, blank=True)
+    figures = models.JSONField(default=dict, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="one_model_a_name"),
+            one_of("model", "kind", ModelKind),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Score(models.Model):
+    """The columns of `annotation.core.scores.Score`. A row never changes."""
+
+    model = models.ForeignKey(RewardModel, models.CASCADE, related_name="scores", db_index=False)
+    solution = models.ForeignKey(Solution, models.CASCADE, related_name="scores", db_index=False)
+    value = models.FloatField()
+    sort_key = models.FloatField()
+    steps = ArrayField(models.FloatField(), null=True, blank=True)
+    classes = ArrayField(ArrayField(models.FloatField()), null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["solution", "model"], name="one_score_a_model")]
+        indexes = [models.Index(fields=["model", "-sort_key", "solution"], name="score_best_first")]
