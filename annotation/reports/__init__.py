@@ -1,0 +1,1 @@
+"""Read-only queries. The services that call them check permission."""

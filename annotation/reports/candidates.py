@@ -1,0 +1,43 @@
+"""The solutions that a new round may take."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import BigIntegerField, Exists, Func, OuterRef, QuerySet, Value
+
+from annotation.core.selection import Candidate
+from annotation.core.words import Outcome, Source, Split
+from annotation.models import Project, Review, RewardModel, RoundItem, Solution
+
+
+@dataclass(frozen=True, slots=True)
+class CandidatePool:
+    """Implements `annotation.core.selection.Pool`."""
+
+    project: Project
+    model: RewardModel | None
+    split: Split
+    seed: int
+
+    def best_first(self, outcome: Outcome) -> Iterator[Candidate]:
+        if self.model is None:
+            return iter(())
+        scored = self._eligible().filter(outcome=outcome, scores__model=self.model)
+        return _stream(scored.order_by("-scores__sort_key", "scores__solution"))
+
+    def shuffled(self) -> Iterator[Candidate]:
+        # Hashing the native id gives the same order on every installation.
+        draw = Func("digest", Value(self.seed), function="hashtextextended", output_field=BigIntegerField())
+        return _stream(self._eligible().order_by(draw, "pk"))
+
+    def _eligible(self) -> QuerySet[Solution]:
+        held = RoundItem.objects.filter(solution=OuterRef("pk"))
+        reviewed = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, finish_reason__isnull=False)
+        return self.project.solutions.filter(
+            ~Exists(held), ~Exists(reviewed), problem__split=self.split, step_count__gt=0
+        )
+
+
+def _stream(solutions: QuerySet[Solution]) -> Iterator[Candidate]:
+    for row in solutions.values_list("pk", "problem__key").iterator(chunk_size=1000):
+        yield Candidate(*row)

@@ -1,0 +1,84 @@
+"""How far a project and its rounds have come."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Outcome, Source, Split
+from annotation.models import Assignment, Label, Project, RewardModel, Round, RoundItem, Score
+from annotation.models.rounds import LeaseState
+
+
+@dataclass(frozen=True, slots=True)
+class ProjectProgress:
+    problems: int
+    test_problems: int
+    solutions: int
+    outcomes: dict[str, int]
+    # Finished reviews, by source.
+    reviews: dict[str, int]
+    # The labels of finished reviews, by rating.
+    labels: dict[str, int]
+    # Reviews that the rounds still ask for and nobody holds, and those being worked on.
+    waiting: int
+    in_progress: int
+
+
+def project_progress(project: Project) -> ProjectProgress:
+    splits = _counts(project.problems.all(), "split")
+    outcomes = _counts(project.solutions.all(), "outcome")
+    sources = _counts(project.reviews.filter(finish_reason__isnull=False), "source")
+    ratings = _counts(Label.objects.filter(review__project=project, review__finish_reason__isnull=False), "rating")
+    waiting = RoundItem.objects.filter(project=project, free_places__gt=0, withdrawn=False)
+    return ProjectProgress(
+        problems=sum(splits.values()),
+        test_problems=splits.get(Split.TEST, 0),
+        solutions=sum(outcomes.values()),
+        outcomes={outcome.value: outcomes.get(outcome, 0) for outcome in Outcome},
+        reviews={source.value: sources.get(source, 0) for source in Source},
+        labels={
+            name: ratings.get(rating, 0)
+            for name, rating in (("positive", POSITIVE), ("neutral", NEUTRAL), ("negative", NEGATIVE))
+        },
+        waiting=waiting.aggregate(places=Sum("free_places", default=0))["places"],
+        in_progress=Assignment.objects.filter(project=project, state=LeaseState.OPEN).count(),
+    )
+
+
+def rounds_with_progress(project: Project) -> QuerySet[Round]:
+    """Newest first, each with its `size`, the reviews `wanted` and those `done`."""
+    items = RoundItem.objects.filter(round=OuterRef("pk")).values("round")
+    submitted = Assignment.objects.filter(item__round=OuterRef("pk"), state=LeaseState.SUBMITTED).values("item__round")
+    return (
+        project.rounds.select_related("model")
+        .annotate(
+            size=total(items, Count("pk")),
+            wanted=total(items, Sum("overlap")) - total(items, Sum("free_places", filter=Q(withdrawn=True))),
+            done=total(submitted, Count("pk")),
+        )
+        .order_by("-number")
+    )
+
+
+def items_with_progress(round_: Round) -> QuerySet[RoundItem]:
+    """In serving order, each with the reviews `done`."""
+    submitted = Assignment.objects.filter(item=OuterRef("pk"), state=LeaseState.SUBMITTED).values("item")
+    items = round_.items.select_related("solution__problem").defer("solution__steps")
+    return items.annotate(done=total(submitted, Count("pk"))).order_by("pk")
+
+
+def models_with_progress(project: Project) -> QuerySet[RewardModel]:
+    """Newest first, each with the number of solutions `scored`."""
+    scores = Score.objects.filter(model=OuterRef("pk")).values("model")
+    return project.reward_models.annotate(scored=total(scores, Count("*"))).order_by("-pk")
+
+
+def total(grouped: QuerySet[Any, Any], aggregate: Any) -> Coalesce:
+    """An aggregate over a subquery that is grouped by the outer row; 0 where it has no rows."""
+    return Coalesce(Subquery(grouped.annotate(total=aggregate).values("total")), 0, output_field=IntegerField())
+
+
+def _counts(rows: QuerySet[Any], column: str) -> dict[Any, int]:
+    return dict(rows.order_by().values_list(column).annotate(count=Count("*")))

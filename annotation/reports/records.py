@@ -1,0 +1,138 @@
+"""Reads a project back as records, a batch at a time, for exports and training."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from heapq import merge
+from operator import itemgetter
+from typing import Any
+
+import msgspec
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation import models
+from annotation.core.consensus import final_reviews
+from annotation.core.records import Occurrence, Problem, Record
+from annotation.core.scores import Score
+from annotation.core.words import GraderName, ModelKind, Outcome, SourceFilter, Split
+from annotation.reports.batches import in_batches
+from annotation.reports.labels import load_reviews
+
+_PROBLEM_COLUMNS = ("text", "answer", "reference_solution", "split", "external_id", "meta")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scope:
+    """Which part of a project to read. None leaves a dimension unfiltered."""
+
+    split: Split | None = None
+    source: SourceFilter = SourceFilter.ALL
+    round: int | None = None
+    annotator: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    unfinished: bool = False
+
+    @property
+    def by_review(self) -> bool:
+        """Whether it asks for certain reviews, and so for only the solutions that have one."""
+        return any(value is not None for value in (self.round, self.annotator, self.since, self.until))
+
+    def reviews(self, project: models.Project) -> QuerySet[models.Review]:
+        wanted = {
+            "source": None if self.source is SourceFilter.ALL else self.source,
+            "round": self.round,
+            "annotator": self.annotator,
+            "finished_at__gte": self.since,
+            "finished_at__lte": self.until,
+            "finish_reason__isnull": None if self.unfinished else False,
+        }
+        return project.reviews.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
+
+    def solutions(self, project: models.Project, *, reviewed: bool) -> QuerySet[models.Solution]:
+        solutions = project.solutions.filter(problem__split=self.split) if self.split else project.solutions.all()
+        return (
+            solutions.filter(Exists(self.reviews(project).filter(solution=OuterRef("pk")))) if reviewed else solutions
+        )
+
+
+def solution_records(project: models.Project, scope: Scope) -> Iterator[Record]:
+    """Every solution with its reviews, and every problem that has no solution, in import order."""
+    solutions = _positioned(project, scope, reviewed=scope.by_review)
+    problems = () if scope.by_review else _lone_problems(project, scope)
+    return (record for _, record in merge(solutions, problems, key=itemgetter(0)))
+
+
+def labelled_records(project: models.Project, scope: Scope) -> Iterator[Record]:
+    """A record for each final review, in import order."""
+    for _, record in _positioned(project, scope, reviewed=True):
+        for review in final_reviews(record.reviews):
+            yield replace(record, reviews=[review])
+
+
+def review_records(project: models.Project, scope: Scope) -> Iterator[Record]:
+    """A record for each review, in the order that they were begun or imported."""
+    reviews = scope.reviews(project)
+    if scope.split:
+        reviews = reviews.filter(solution__problem__split=scope.split)
+    for batch in in_batches(reviews.order_by("pk").values_list("pk", flat=True)):
+        loaded = load_reviews(models.Review.objects.filter(pk__in=batch))
+        records = load_solutions(project, {solution_id for solution_id, _ in loaded})
+        for solution_id, review in loaded:
+            yield replace(records[solution_id], reviews=[review])
+
+
+def load_solutions(project: models.Project, ids: Collection[int]) -> dict[int, Record]:
+    """Records without their reviews, by solution id."""
+    columns = ("pk", "problem", "steps", "final_answer", "outcome", "file_outcome", "overruled")
+    rows = list(models.Solution.objects.filter(pk__in=ids).values_list(*columns))
+    problem_rows = models.Problem.objects.filter(pk__in={row[1] for row in rows}).values("pk", *_PROBLEM_COLUMNS)
+    problems = {row["pk"]: _problem(row) for row in problem_rows}
+    grader = GraderName(project.grader)
+    records = {
+        pk: Record(
+            problems[problem_id],
+            steps,
+            final_answer=final_answer,
+            outcome=Outcome(outcome),
+            file_outcome=Outcome(file_outcome) if file_outcome else None,
+            overruled=overruled,
+            grader=grader,
+        )
+        for pk, problem_id, steps, final_answer, outcome, file_outcome, overruled in rows
+    }
+    occurrences = models.Occurrence.objects.filter(solution__in=ids).order_by("pk")
+    for pk, external_id, generator, meta, stored in occurrences.values_list(
+        "solution", "external_id", "generator", "meta", "scores"
+    ):
+        own = dict(sorted(msgspec.convert(stored, dict[str, Score]).items())) if stored else {}
+        records[pk].occurrences.append(Occurrence(external_id, generator, meta, own))
+    scores = models.Score.objects.filter(solution__in=ids)
+    named = scores.values_list("model__name", "solution", "model__kind", "value", "steps", "classes")
+    for name, pk, kind, value, steps, classes in sorted(named, key=itemgetter(0)):
+        records[pk].occurrences[0].scores[name] = Score(ModelKind(kind), value, steps, classes)
+    return records
+
+
+def _positioned(project: models.Project, scope: Scope, *, reviewed: bool) -> Iterator[tuple[int, Record]]:
+    solutions = scope.solutions(project, reviewed=reviewed).order_by("position").values_list("pk", "position")
+    for batch in in_batches(solutions):
+        positions = dict(batch)
+        records = load_solutions(project, list(positions))
+        for solution_id, review in load_reviews(scope.reviews(project).filter(solution__in=list(positions))):
+            records[solution_id].reviews.append(review)
+        yield from ((position, records[pk]) for pk, position in positions.items())
+
+
+def _lone_problems(project: models.Project, scope: Scope) -> Iterator[tuple[int, Record]]:
+    problems = project.problems.filter(~Exists(models.Solution.objects.filter(problem=OuterRef("pk"))))
+    if scope.split:
+        problems = problems.filter(split=scope.split)
+    for row in problems.order_by("position").values("position", *_PROBLEM_COLUMNS).iterator(chunk_size=500):
+        yield row["position"], Record(_problem(row), grader=GraderName(project.grader))
+
+
+def _problem(row: Any) -> Problem:
+    return Problem(
+        row["text"], row["answer"], row["reference_solution"], Split(row["split"]), row["external_id"], row["meta"]
+    )

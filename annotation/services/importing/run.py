@@ -1,0 +1,131 @@
+from collections.abc import Sequence
+from typing import IO, BinaryIO, NamedTuple
+
+from django.db import connection, transaction
+
+from annotation.core.errors import InvalidInput
+from annotation.core.formats import Reading, Reject
+from annotation.core.progress import Progress, part, silent
+from annotation.core.records import Record
+from annotation.core.words import GraderName, Role
+from annotation.models import Project
+from annotation.services.access import Actor
+from annotation.services.importing.merge import Merge
+from annotation.services.importing.options import ImportOptions, ImportResult
+from annotation.services.importing.staging import Staging
+from annotation.services.locks import Lock, take_turn
+from annotation.services.projects import create_project, get_project
+
+_FAULTS_SHOWN = 5
+_TABLES = ("problem", "solution", "occurrence", "score", "review", "label")
+
+
+class InputFile(NamedTuple):
+    name: str
+    stream: BinaryIO
+    # After decompression.
+    max_bytes: int | None = None
+
+
+@transaction.atomic
+def import_files(
+    *,
+    actor: Actor,
+    slug: str,
+    files: Sequence[InputFile],
+    options: ImportOptions,
+    rejects: IO[bytes] | None = None,
+    progress: Progress = silent,
+) -> ImportResult:
+    """All files land, or none. An operator's import creates the project if it is new.
+
+    Records that `options.skip_bad` leaves out are written to `rejects`, one a line.
+    """
+    take_turn(Lock.POOL, slug)
+    if actor.is_superuser and not Project.objects.filter(slug=slug).exists():
+        create_project(actor=actor, slug=slug)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    result = ImportResult(dry_run=options.dry_run)
+    intake = _Intake(project, options, result, rejects)
+    for index, file in enumerate(files):
+        intake.read(file, part(progress, 0.5 * index / len(files), 0.5 * (index + 1) / len(files)))
+    intake.finish()
+
+    with connection.cursor() as cursor:
+        Merge(cursor, project, result).run(intake.staging.models, options.scores_as, part(progress, 0.5, 1))
+        if options.dry_run:
+            transaction.set_rollback(True)
+        elif result.problems + result.solutions + result.labels >= 10_000:
+            # The next round is often picked before autovacuum has seen the new rows.
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(f'annotation_{table}' for table in _TABLES)}")
+    return result
+
+
+class _Intake:
+    """Reads the files into staging, and keeps count of what cannot be taken."""
+
+    def __init__(
+        self, project: Project, options: ImportOptions, result: ImportResult, rejects: IO[bytes] | None
+    ) -> None:
+        self.project = project
+        self.options = options
+        self.result = result
+        self.rejects = rejects
+        self.staging = Staging(options, GraderName(project.grader))
+        self.faults: list[str] = []
+        self.records = 0
+
+    def read(self, file: InputFile, progress: Progress) -> None:
+        reading = Reading(file.stream, file.name, self.options.for_reading(file.max_bytes))
+        self.result.formats.append(reading.format)
+        for index, item in enumerate(reading):
+            if index % 500 == 0:
+                progress(reading.share_read, f"Reading {file.name}")
+            if isinstance(item, Reject):
+                self._reject(item)
+                continue
+            if not self.records:
+                self._settle_grader(item)
+            self.records += 1
+            self.staging.add(item, file=len(self.result.formats))
+        self.result.notes += reading.notes
+
+    def finish(self) -> None:
+        if self.faults and not (self.options.skip_bad and self.records):
+            more = self.result.rejected - len(self.faults)
+            remedy = "No record could be read." if self.options.skip_bad else "Mend the file, or skip bad records."
+            lines = [*self.faults, *([f"... and {more:,} more."] if more else []), f"Nothing was stored. {remedy}"]
+            raise InvalidInput("\n".join(lines))
+        self.result.notes += [f"Skipped: {fault}" for fault in self.faults]
+        self.staging.finish()
+
+    def _reject(self, reject: Reject) -> None:
+        self.result.rejected += 1
+        if len(self.faults) < _FAULTS_SHOWN:
+            self.faults.append(reject.message)
+        if self.options.skip_bad and self.rejects:
+            self.rejects.write(f"{reject.raw}\n".encode(errors="backslashreplace"))
+
+    def _settle_grader(self, first: Record) -> None:
+        project = self.project
+        grader = choose_grader(project, self.options.grader, first.grader)
+        if grader != project.grader:
+            project.grader = self.staging.grader = grader
+            project.save(update_fields=["grader"])
+            self.result.notes.append(f'The project grades final answers with the "{grader}" grader.')
+        elif first.grader not in (None, grader):
+            self.result.notes.append(f'The file suits the "{first.grader}" grader; the project uses "{grader}".')
+
+
+def choose_grader(project: Project, asked: GraderName | None, suited: GraderName | None) -> GraderName:
+    """A project without solutions takes the grader that is asked for, or else the one that suits its first file."""
+    present = GraderName(project.grader)
+    if not project.solutions.exists():
+        # A file's wish does not replace a grader that an admin chose.
+        return asked or (suited if present is GraderName.MATH else None) or present
+    if asked not in (None, present):
+        raise InvalidInput(
+            f'The project "{project.slug}" already has solutions graded with "{present}". '
+            "Change its grader in its settings, which regrades them, or import into a new project."
+        )
+    return present

@@ -1,0 +1,152 @@
+"""Copies records into temporary tables, which vanish with the transaction."""
+
+import hashlib
+from collections import defaultdict
+from typing import Any
+
+import msgspec
+from django.db import connection
+
+from annotation.core.errors import InvalidInput
+from annotation.core.grading import find_final_answer
+from annotation.core.labels import Review, first_error
+from annotation.core.records import Occurrence, Problem, Record, problem_key, solution_id
+from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
+from annotation.core.words import GraderName, ModelKind, Split
+from annotation.services.bulk import copy_rows
+from annotation.services.importing.options import ImportOptions
+
+# `n` numbers all rows in reading order. JSON travels as text, which msgspec has already encoded.
+_TABLES = {
+    "staged_problem": "n int8, text_hash text, key text, text text, answer text, reference_solution text, "
+    "split text, external_id text, meta text",
+    "staged_solution": "n int8, digest text, text_hash text, steps text[], final_answer text, file_outcome text, "
+    "overruled_outcome text",
+    "staged_occurrence": "n int8, file int4, digest text, fingerprint text, external_id text, generator text, "
+    "meta text, scores text",
+    "staged_score": "n int8, digest text, model text, value float8, sort_key float8, steps float8[], classes float8[]",
+    "staged_review": "n int8, file int4, digest text, fingerprint text, annotator text, source text, "
+    "finish_reason text, finished_at timestamptz, elapsed_ms int8, round int4, is_binary bool, quality_control bool, "
+    "screening bool, comment text, meta text, late bool, first_error int4",
+    "staged_label": "review int8, position int4, rating int2, candidate int2, text text, written bool, chosen bool, "
+    "unsure bool, carried bool, error_kind text, critique text, elapsed_ms int8, active_ms int8, meta text",
+}
+_FLUSH_ROWS = 20_000
+_FLUSH_CHARACTERS = 8_000_000
+_sorted_json = msgspec.json.Encoder(order="sorted")
+
+
+class Staging:
+    def __init__(self, options: ImportOptions, grader: GraderName) -> None:
+        self.options = options
+        self.grader = grader
+        # The reward models that the files name.
+        self.models: dict[str, ModelKind] = {}
+        self._rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        self._n = self._flushed_at = self._characters = 0
+        self._problem: Problem | None = None
+        self._text_hash = ""
+        with connection.cursor() as cursor:
+            for table, columns in _TABLES.items():
+                cursor.execute(f"DROP TABLE IF EXISTS pg_temp.{table}")
+                cursor.execute(f"CREATE TEMPORARY TABLE {table} ({columns}) ON COMMIT DROP")
+
+    def add(self, record: Record, file: int) -> None:
+        if record.problem != self._problem:
+            self._add_problem(record.problem)
+        if record.steps is not None:
+            digest = solution_id(record.problem.text, record.steps)
+            final_answer = record.final_answer or find_final_answer(record.steps, self.grader)
+            overruled = record.outcome if record.overruled else None
+            steps = list(record.steps)
+            self._add("staged_solution", digest, self._text_hash, steps, final_answer, record.file_outcome, overruled)
+            self._characters += sum(map(len, steps))
+            for occurrence in record.occurrences:
+                self._add_occurrence(occurrence, digest, file)
+            for review in () if self.options.no_labels else record.reviews:
+                self._add_review(review, digest, file)
+        if self._n - self._flushed_at > _FLUSH_ROWS or self._characters > _FLUSH_CHARACTERS:
+            self._flush()
+
+    def finish(self) -> None:
+        self._flush()
+        with connection.cursor() as cursor:
+            # Nothing analyses a temporary table by itself.
+            cursor.execute(f"ANALYZE {', '.join(f'{table} (n)' for table in _TABLES if table != 'staged_label')}")
+
+    def _add(self, table: str, *values: Any) -> None:
+        self._n += 1
+        self._rows[table].append((self._n, *values))
+
+    def _add_problem(self, problem: Problem) -> None:
+        self._problem = problem
+        self._text_hash = hashlib.sha256(problem.text.encode()).hexdigest()
+        self._characters += len(problem.text) + len(problem.reference_solution or "")
+        key = problem_key(problem.text)
+        # Drawn from the text, so that a problem falls on the same side in every file and on every import.
+        drawn = Split.TEST if int(key[:8], 16) < self.options.test_share * 16**8 else Split.TRAIN
+        split = self.options.split or problem.split or drawn
+        self._add(
+            "staged_problem",
+            *(self._text_hash, key, problem.text, problem.answer, problem.reference_solution, split),
+            *(self._json(problem.external_id), self._json(problem.meta)),
+        )
+
+    def _add_occurrence(self, occurrence: Occurrence, digest: str, file: int) -> None:
+        scores = self._named(occurrence.scores)
+        # Without the scores, so that the same records can bring another model's scores later.
+        fingerprint = _fingerprint([occurrence.external_id, occurrence.generator, occurrence.meta])
+        self._add(
+            "staged_occurrence",
+            *(file, digest, fingerprint, self._json(occurrence.external_id), occurrence.generator),
+            *(self._json(occurrence.meta), self._json(scores)),
+        )
+        for name, score in scores.items():
+            if self.models.setdefault(name, score.kind) != score.kind:
+                raise InvalidInput(
+                    f'The model "{name}" has both step scores and outcome scores here. Give each kind its own name.'
+                )
+            steps = None if score.steps is None else list(score.steps)
+            classes = [list(row) for row in score.classes] if score.classes else None
+            self._add("staged_score", digest, name, score.solution, score.sort_key, steps, classes)
+
+    def _named(self, scores: dict[str, Score]) -> dict[str, Score]:
+        name = self.options.scores_as
+        if name is None:
+            return scores
+        renamed = {IMPORTED_PRM: name, IMPORTED_ORM: f"{name}-orm" if IMPORTED_PRM in scores else name}
+        return {renamed.get(given, given): score for given, score in scores.items()}
+
+    def _add_review(self, review: Review, digest: str, file: int) -> None:
+        self._add(
+            "staged_review",
+            *(file, digest, _fingerprint(review), review.annotator, review.source, review.finish_reason),
+            *(review.finished_at, review.elapsed_ms, review.round, review.binary, review.quality_control),
+            *(review.screening, review.comment, self._json(review.meta), review.late, first_error(review.labels)),
+        )
+        self._rows["staged_label"].extend(
+            (
+                *(self._n, label.position, label.rating, label.candidate, label.text, label.written, label.chosen),
+                *(label.unsure, label.carried, label.error_kind, label.critique, label.elapsed_ms, label.active_ms),
+                self._json(label.meta),
+            )
+            for label in review.labels
+        )
+        self._characters += sum(100 + len(label.text or "") for label in review.labels)
+
+    def _json(self, value: Any) -> str | None:
+        if value is None:
+            return None
+        text = msgspec.json.encode(value).decode()
+        self._characters += len(text)
+        return text
+
+    def _flush(self) -> None:
+        for table, rows in self._rows.items():
+            copy_rows(table, dict(column.split() for column in _TABLES[table].split(", ")), rows)
+        self._rows.clear()
+        self._flushed_at, self._characters = self._n, 0
+
+
+def _fingerprint(value: Any) -> str:
+    return hashlib.blake2b(_sorted_json.encode(value), digest_size=10).hexdigest()

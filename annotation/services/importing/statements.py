@@ -1,0 +1,218 @@
+"""The SQL that merges staged records into a project.
+
+Each staged thing is first looked up by index and given its id, old or new, in a `merged_` table. All joins are then
+between temporary tables, so a small import costs the same in a large project, whatever the planner's statistics say.
+"""
+
+
+def _new_id(table: str) -> str:
+    return f"nextval((SELECT pg_get_serial_sequence('{table}', 'id')::regclass))"
+
+
+def _first(column: str) -> str:
+    return f"(array_agg({column} ORDER BY n) FILTER (WHERE {column} IS NOT NULL))[1]"
+
+
+# Counting equal records within each file makes a second import of the file find every one of them again.
+_IMPORT_KEY = "fingerprint || '.' || row_number() OVER (PARTITION BY file, digest, fingerprint ORDER BY n)"
+
+TEMPORARY_TABLES = ("merged_problem", "merged_solution", "merged_occurrence", "merged_review", "verdict")
+
+RESOLVE_PROBLEMS = f"""
+    CREATE TEMPORARY TABLE merged_problem ON COMMIT DROP AS
+    WITH stated AS (
+        SELECT text_hash, min(key) AS key, min(n) AS n, {_first("answer")} AS answer,
+            count(DISTINCT answer) > 1 AS answers_differ,
+            {_first("reference_solution")} AS reference_solution, {_first("external_id")} AS external_id,
+            {_first("nullif(meta, '{}')")} AS meta,
+            bool_or(split = 'test') AS test, bool_or(split = 'train') AS train
+        FROM staged_problem GROUP BY text_hash
+    )
+    SELECT coalesce(old.id, {_new_id("annotation_problem")}) AS id, old.id IS NULL AS new, n, text_hash, key,
+        coalesce(old.answer, stated.answer) AS answer, reference_solution, external_id, meta,
+        old.id IS NOT NULL AND old.answer IS NULL AND stated.answer IS NOT NULL AS gains_answer,
+        answers_differ OR coalesce(old.answer <> stated.answer, false) AS answers_differ,
+        bool_or(test) OVER alike OR coalesce(twins.split = 'test', false) AS test,
+        bool_or(train) OVER alike OR coalesce(twins.split = 'train', false) AS train
+    FROM stated
+    LEFT JOIN LATERAL (
+        SELECT id, answer FROM annotation_problem
+        WHERE text_hash = stated.text_hash COLLATE "C" AND project_id = %(project)s LIMIT 1
+    ) old ON true
+    LEFT JOIN LATERAL (
+        SELECT split FROM annotation_problem
+        WHERE key = stated.key COLLATE "C" AND project_id + 0 = %(project)s LIMIT 1
+    ) twins ON true
+    WINDOW alike AS (PARTITION BY key)
+    ORDER BY n
+"""
+
+RESOLVE_SOLUTIONS = f"""
+    CREATE TEMPORARY TABLE merged_solution ON COMMIT DROP AS
+    WITH stated AS (
+        SELECT digest, min(text_hash) AS text_hash, min(n) AS n, {_first("final_answer")} AS final_answer,
+            {_first("file_outcome")} AS file_outcome, {_first("overruled_outcome")} AS overruled_outcome
+        FROM staged_solution GROUP BY digest
+    )
+    SELECT coalesce(old.id, {_new_id("annotation_solution")}) AS id, old.id IS NULL AS new, stated.n, digest,
+        problem.id AS problem, final_answer, file_outcome, overruled_outcome, old.outcome AS old_outcome,
+        jsonb_build_array(final_answer, problem.answer, file_outcome)::text AS question
+    FROM stated
+    JOIN merged_problem problem USING (text_hash)
+    LEFT JOIN LATERAL (
+        SELECT id, outcome FROM annotation_solution
+        WHERE digest = stated.digest COLLATE "C" AND project_id = %(project)s LIMIT 1
+    ) old ON true
+    ORDER BY stated.n
+"""
+
+# Many solutions give the same answer to the same problem, and each such pair is graded once.
+LIST_QUESTIONS = """
+    CREATE TEMPORARY TABLE verdict (question text, outcome text) ON COMMIT DROP;
+    DECLARE questions SCROLL CURSOR FOR
+    SELECT question, count(*) OVER () FROM merged_solution WHERE new AND overruled_outcome IS NULL GROUP BY question
+"""
+
+LAST_POSITION = """
+    SELECT greatest(
+        (SELECT max(position) FROM annotation_problem WHERE project_id = %(project)s),
+        (SELECT max(position) FROM annotation_solution WHERE project_id = %(project)s),
+        0
+    )
+"""
+
+ADD_PROBLEMS = """
+    INSERT INTO annotation_problem
+        (id, project_id, position, text, text_hash, key, answer, reference_solution, split, external_id, meta)
+    SELECT id, %(project)s, %(position)s + n, text, merged.text_hash, merged.key, merged.answer,
+        merged.reference_solution, CASE WHEN test THEN 'test' ELSE 'train' END,
+        merged.external_id::jsonb, coalesce(merged.meta, '{}')::jsonb
+    FROM merged_problem merged JOIN staged_problem USING (n) WHERE new ORDER BY n
+"""
+
+# A stored problem takes what it lacked, and keeps what it had.
+COMPLETE_PROBLEMS = """
+    UPDATE annotation_problem old SET
+        answer = merged.answer,
+        reference_solution = coalesce(old.reference_solution, merged.reference_solution),
+        external_id = coalesce(old.external_id, merged.external_id::jsonb),
+        meta = coalesce(merged.meta, '{}')::jsonb || old.meta
+    FROM merged_problem merged
+    WHERE old.id = merged.id AND NOT new AND (
+        gains_answer OR merged.meta IS NOT NULL OR merged.external_id IS NOT NULL
+        OR (old.reference_solution IS NULL AND merged.reference_solution IS NOT NULL)
+    )
+"""
+
+HOLD_OUT = """
+    WITH moved AS (
+        UPDATE annotation_problem SET split = 'test'
+        WHERE key IN (SELECT key COLLATE "C" FROM merged_problem WHERE test AND train)
+            AND project_id = %(project)s AND split = 'train'
+        RETURNING id
+    )
+    UPDATE annotation_rounditem SET withdrawn = true
+    WHERE solution_id IN (SELECT id FROM annotation_solution WHERE problem_id IN (SELECT id FROM moved))
+"""
+
+ADD_SOLUTIONS = """
+    INSERT INTO annotation_solution
+        (id, project_id, problem_id, position, digest, steps, step_count, final_answer, outcome, file_outcome, overruled)
+    SELECT id, %(project)s, problem, %(position)s + n, merged.digest, steps, cardinality(steps), merged.final_answer,
+        coalesce(merged.overruled_outcome, verdict.outcome), merged.file_outcome, merged.overruled_outcome IS NOT NULL
+    FROM merged_solution merged JOIN staged_solution USING (n) LEFT JOIN verdict USING (question)
+    WHERE new
+"""
+
+RESOLVE_OCCURRENCES = f"""
+    CREATE TEMPORARY TABLE merged_occurrence ON COMMIT DROP AS
+    WITH keyed AS (
+        SELECT min(n) AS n, digest, import_key
+        FROM (SELECT n, digest, {_IMPORT_KEY} AS import_key FROM staged_occurrence) counted
+        GROUP BY digest, import_key
+    )
+    SELECT keyed.n, solution.id AS solution, import_key,
+        solution.new AND keyed.n = min(keyed.n) OVER (PARTITION BY solution.id) AS first,
+        CASE WHEN NOT solution.new THEN (
+            SELECT id FROM annotation_occurrence
+            WHERE solution_id = solution.id AND import_key = keyed.import_key COLLATE "C"
+        ) END AS old_id
+    FROM keyed JOIN merged_solution solution USING (digest)
+"""
+
+ADD_OCCURRENCES = """
+    INSERT INTO annotation_occurrence (solution_id, import_key, external_id, generator, meta, scores)
+    SELECT solution, import_key, external_id::jsonb, generator, meta::jsonb, CASE WHEN NOT first THEN scores::jsonb END
+    FROM merged_occurrence JOIN staged_occurrence USING (n) WHERE old_id IS NULL ORDER BY n
+"""
+
+COMPLETE_OCCURRENCES = """
+    UPDATE annotation_occurrence old SET scores = staged.scores::jsonb || old.scores
+    FROM merged_occurrence merged JOIN staged_occurrence staged USING (n)
+    WHERE old.id = merged.old_id AND staged.scores::jsonb || old.scores <> old.scores
+"""
+
+ADD_SCORES = """
+    INSERT INTO annotation_score (model_id, solution_id, value, sort_key, steps, classes)
+    SELECT %(model)s, solution.id, value, sort_key, steps, classes
+    FROM staged_score JOIN merged_solution solution USING (digest)
+    WHERE staged_score.n IN (SELECT min(n) FROM staged_score WHERE model = %(name)s GROUP BY digest)
+    ON CONFLICT DO NOTHING
+"""
+
+# A review made here has no import key. In an export that comes back, its annotator and time identify it.
+RESOLVE_REVIEWS = f"""
+    CREATE TEMPORARY TABLE merged_review ON COMMIT DROP AS
+    WITH keyed AS (
+        SELECT min(n) AS n, import_key
+        FROM (SELECT n, digest, {_IMPORT_KEY} AS import_key FROM staged_review) counted
+        GROUP BY digest, import_key
+    )
+    SELECT {_new_id("annotation_review")} AS id, keyed.n, solution.id AS solution, import_key
+    FROM keyed JOIN staged_review staged USING (n) JOIN merged_solution solution USING (digest)
+    WHERE solution.new OR NOT EXISTS (
+        SELECT FROM annotation_review old WHERE old.solution_id = solution.id AND (
+            old.import_key = keyed.import_key COLLATE "C"
+            OR (old.annotator = staged.annotator AND old.import_key IS NULL
+                AND old.finished_at IS NOT DISTINCT FROM staged.finished_at)
+        )
+    )
+    ORDER BY keyed.n
+"""
+
+ADD_REVIEWS = """
+    INSERT INTO annotation_review (
+        id, project_id, solution_id, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
+        "binary", quality_control, screening, comment, meta, late, first_error, writer, version
+    )
+    SELECT id, %(project)s, solution, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
+        is_binary, quality_control, screening, comment, meta::jsonb, late, first_error, '', 0
+    FROM merged_review JOIN staged_review USING (n)
+"""
+
+ADD_LABELS = """
+    INSERT INTO annotation_label (
+        review_id, position, rating, candidate, text, written, chosen, unsure, carried, error_kind, critique,
+        elapsed_ms, active_ms, meta
+    )
+    SELECT id, position, rating, candidate, text, written, chosen, unsure, carried, error_kind, critique,
+        elapsed_ms, active_ms, meta::jsonb
+    FROM staged_label JOIN merged_review ON merged_review.n = staged_label.review
+"""
+
+COUNT_PROBLEMS = """
+    SELECT count(*) FILTER (WHERE NOT test), count(*) FILTER (WHERE test),
+        count(*) FILTER (WHERE test AND train), count(*) FILTER (WHERE answers_differ)
+    FROM merged_problem
+"""
+
+COUNT_OUTCOMES = """
+    SELECT coalesce(old_outcome, overruled_outcome, verdict.outcome), count(*)
+    FROM merged_occurrence JOIN merged_solution ON merged_solution.id = solution LEFT JOIN verdict USING (question)
+    WHERE old_id IS NULL GROUP BY 1 ORDER BY 1
+"""
+
+COUNT_DISPUTED = """
+    SELECT count(*) FROM merged_solution JOIN verdict USING (question)
+    WHERE new AND file_outcome IN ('correct', 'wrong') AND (outcome = 'correct') <> (file_outcome = 'correct')
+"""

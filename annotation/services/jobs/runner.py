@@ -1,0 +1,92 @@
+"""Runs a job once, however many messages ask for it."""
+
+import logging
+import time
+from contextlib import closing, nullcontext
+from typing import Any, get_type_hints
+
+import msgspec
+from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import F
+from django.utils import timezone
+
+from annotation.core.errors import LabelappError
+from annotation.models import Job
+from annotation.models.jobs import UNFINISHED, JobState
+from annotation.services.jobs.kinds import KINDS
+from annotation.services.locks import Lock, try_to_hold
+
+MAX_ATTEMPTS = 3
+_SECONDS_BETWEEN_REPORTS = 0.3
+
+logger = logging.getLogger(__name__)
+
+
+class _Cancelled(Exception):
+    pass
+
+
+def run_job(job_id: int) -> None:
+    # A second connection shows progress while the work's transaction is open. Its lock says that the job is alive,
+    # and goes when the process dies.
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as side:
+        if not try_to_hold(side, Lock.JOB, job_id):
+            return
+        if Job.objects.filter(pk=job_id, state__in=UNFINISHED).update(
+            state=JobState.RUNNING, attempts=F("attempts") + 1
+        ):
+            _attempt(Job.objects.select_related("project", "created_by").get(pk=job_id), _Reporter(side, job_id))
+
+
+def _attempt(job: Job, progress: "_Reporter") -> None:
+    if job.attempts > MAX_ATTEMPTS:
+        _fail(job, f"The job was interrupted {MAX_ATTEMPTS} times. Look in the worker's log, then start it again.")
+        return
+    kind = KINDS[job.kind]
+    try:
+        types = get_type_hints(kind.work)
+        arguments = {name: msgspec.convert(value, types[name]) for name, value in job.arguments.items()}
+        with transaction.atomic() if kind.atomic else nullcontext():
+            result = kind.work(actor=job.created_by, slug=job.project.slug, progress=progress, **arguments)
+            if not _finish(job, state=JobState.DONE, progress=1, result=msgspec.to_builtins(result)):
+                raise _Cancelled
+    except _Cancelled:
+        pass
+    except LabelappError as error:
+        _fail(job, str(error))
+    except (InterfaceError, OperationalError):
+        # Postgres went away, or ran out of something. The sweep sends the job again.
+        raise
+    except Exception as error:
+        logger.exception("Job %s failed.", job.pk)
+        _fail(job, f"The job stopped on an unexpected {type(error).__name__}. The worker's log has the details.")
+
+
+def _fail(job: Job, error: str) -> None:
+    _finish(job, state=JobState.FAILED, error=error.replace("\0", "").encode(errors="replace").decode())
+
+
+def _finish(job: Job, **columns: Any) -> bool:
+    """False if the job was cancelled meanwhile."""
+    running = Job.objects.filter(pk=job.pk, state=JobState.RUNNING)
+    return bool(running.update(finished_at=timezone.now(), stage="", **columns))
+
+
+class _Reporter:
+    def __init__(self, side: BaseDatabaseWrapper, job_id: int) -> None:
+        self._side = side
+        self._job_id = job_id
+        self._due = 0.0
+
+    def __call__(self, share: float, stage: str) -> None:
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+        with self._side.cursor() as cursor:
+            cursor.execute(
+                "UPDATE annotation_job SET progress = %s, stage = %s WHERE id = %s RETURNING state",
+                [share, stage, self._job_id],
+            )
+            if cursor.fetchone() == (JobState.CANCELLED,):
+                raise _Cancelled

@@ -1,0 +1,65 @@
+"""Queues, finds and cancels jobs."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+import msgspec
+from celery import current_app
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from annotation.core.errors import NotFound
+from annotation.core.words import Role
+from annotation.models import Job, Project, User
+from annotation.models.jobs import UNFINISHED, JobState
+from annotation.services.access import Actor, require_role, visible_projects
+from annotation.services.projects import get_project
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(project: Project, actor: User, kind: str, /, **arguments: Any) -> Job:
+    job = Job.objects.create(project=project, kind=kind, arguments=msgspec.to_builtins(arguments), created_by=actor)
+    transaction.on_commit(partial(_wake_worker, job.pk))
+    return job
+
+
+def resend_unfinished() -> None:
+    """Makes up for lost messages and dead workers. A job that is really running ignores the second message."""
+    waiting = Job.objects.filter(state__in=UNFINISHED, created_at__lt=timezone.now() - timedelta(seconds=5))
+    for job_id in waiting.order_by("pk").values_list("pk", flat=True):
+        _wake_worker(job_id)
+
+
+def _wake_worker(job_id: int) -> None:
+    try:
+        # By name, because tasks sit above services.
+        current_app.send_task("annotation.run_job", args=[job_id])
+    except OperationalError as error:
+        logger.warning("Job %s waits until Redis is back: %s", job_id, error)
+
+
+def list_jobs(*, actor: Actor, slug: str) -> QuerySet[Job]:
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    return project.jobs.select_related("created_by").order_by("-pk")
+
+
+def get_job(*, actor: Actor, job_id: int) -> Job:
+    job = Job.objects.filter(pk=job_id).first()
+    project = job and visible_projects(actor).filter(pk=job.project_id).first()
+    if not job or not project:
+        raise NotFound(f"None of your projects has a job {job_id}. Check the number.")
+    require_role(project, Role.ADMIN)
+    job.project = project
+    return job
+
+
+def cancel_job(*, actor: Actor, job_id: int) -> Job:
+    """A running job stops at its next report of progress. A finished one stays as it is."""
+    get_job(actor=actor, job_id=job_id)
+    Job.objects.filter(pk=job_id, state__in=UNFINISHED).update(state=JobState.CANCELLED, finished_at=timezone.now())
+    return get_job(actor=actor, job_id=job_id)

@@ -1,0 +1,118 @@
+import secrets
+from collections import Counter
+from dataclasses import asdict, replace
+from typing import TypedDict
+
+from django.db import transaction
+from django.db.models import Max, QuerySet
+
+from annotation.core.errors import InvalidInput, NotFound
+from annotation.core.progress import Progress, part, silent
+from annotation.core.selection import FALLBACK, MAX_SEED, Pick, Plan, pick
+from annotation.core.words import Role
+from annotation.models import Project, RewardModel, Round, RoundItem, Score
+from annotation.reports.candidates import CandidatePool
+from annotation.reports.progress import items_with_progress, rounds_with_progress
+from annotation.services.access import Actor, user_of
+from annotation.services.locks import Lock, take_turn
+from annotation.services.projects import get_project
+from annotation.services.reward_models import find_model
+from annotation.services.scoring import score_missing
+
+
+class PickedItem(TypedDict):
+    solution: str
+    reason: str
+    score: float | None
+
+
+class PickedRound(TypedDict):
+    round: int
+    model: str | None
+    seed: int
+    items: list[PickedItem]
+    notes: list[str]
+
+
+@transaction.atomic
+def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = silent) -> PickedRound:
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    # Two rounds picked at once would both take the top solutions.
+    take_turn(Lock.POOL, slug)
+    model = find_model(project, plan.model) if plan.model else project.current_model
+    if model and model.backend:
+        # Solutions imported since the model last scored would otherwise be passed over.
+        score_missing(model, part(progress, 0, 0.8))
+    seed = secrets.randbelow(MAX_SEED) if plan.seed is None else plan.seed
+    plan = replace(plan, seed=seed, model=model.name if model else None)
+
+    progress(0.8, "Picking solutions")
+    picks = pick(CandidatePool(project, model, plan.split, seed), plan)
+    if not picks:
+        raise InvalidInput(
+            f'The project "{slug}" has no {plan.split} solution left to pick: there are none, or each is in a round '
+            "or has a person's review. Import more solutions."
+        )
+    round_ = Round.objects.create(
+        project=project,
+        number=project.rounds.aggregate(last=Max("number", default=0))["last"] + 1,
+        model=model,
+        plan=asdict(plan),
+        notes=_notes(picks, plan, model),
+        created_by=user_of(actor),
+    )
+    _add_items(project, round_, picks, plan.overlap)
+    items = round_.items.order_by("pk").values_list("solution__digest", "reason", "score")
+    return {
+        "round": round_.number,
+        "model": plan.model,
+        "seed": seed,
+        "items": [{"solution": digest, "reason": reason, "score": score} for digest, reason, score in items],
+        "notes": round_.notes,
+    }
+
+
+def list_rounds(*, actor: Actor, slug: str) -> QuerySet[Round]:
+    return rounds_with_progress(get_project(actor=actor, slug=slug, need=Role.ADMIN))
+
+
+def get_round(*, actor: Actor, slug: str, number: int) -> Round:
+    round_ = list_rounds(actor=actor, slug=slug).filter(number=number).first()
+    if round_ is None:
+        raise NotFound(f'The project "{slug}" has no round {number}. Choose one from its list of rounds.')
+    return round_
+
+
+def list_items(*, actor: Actor, slug: str, number: int) -> QuerySet[RoundItem]:
+    return items_with_progress(get_round(actor=actor, slug=slug, number=number))
+
+
+def _add_items(project: Project, round_: Round, picks: list[Pick], overlap: int) -> None:
+    scored = Score.objects.filter(model=round_.model_id, solution__in=[entry.solution for entry in picks])
+    scores = dict(scored.values_list("solution", "value"))
+    items = (
+        RoundItem(
+            project=project,
+            round=round_,
+            solution_id=entry.solution,
+            reason=entry.reason,
+            score=scores.get(entry.solution),
+            overlap=overlap,
+            free_places=overlap,
+        )
+        for entry in picks
+    )
+    RoundItem.objects.bulk_create(items, batch_size=2000)
+
+
+def _notes(picks: list[Pick], plan: Plan, model: RewardModel | None) -> list[str]:
+    notes = []
+    if filled := Counter(entry.reason for entry in picks)[FALLBACK]:
+        why = f'"{model}" has scored too few that suit {plan.strategy}' if model else "the project has no PRM yet"
+        notes.append(f"{filled} of {len(picks)} solutions were picked at random, because {why}.")
+    if len(picks) < plan.size:
+        notes.append(
+            f"The round holds {len(picks)} solutions, not {plan.size}: no more are left with at most "
+            f"{plan.per_problem} a problem. Allow more a problem, or import more solutions."
+        )
+    return notes

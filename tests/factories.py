@@ -1,0 +1,90 @@
+"""Small builders that go through the services, as the product does."""
+
+import json
+from io import BytesIO
+
+from rest_framework.test import APIClient
+
+from annotation.core.labels import plain_labels
+from annotation.core.selection import Plan
+from annotation.core.words import Role
+from annotation.models import Project
+from annotation.services.access import CONSOLE
+from annotation.services.accounts import issue_token
+from annotation.services.exports import ExportOptions, export_project
+from annotation.services.importing import ImportOptions, InputFile, import_files
+from annotation.services.members import add_member
+from annotation.services.projects import create_project
+from annotation.services.queue import next_work
+from annotation.services.reviews import submit_review
+from annotation.services.rounds import pick_round
+
+
+def line(n=1, *, says=None, score=None, step_count=3, **fields):
+    """A native record for problem `n`, whose answer is 2n. It says 2n + 1 unless told."""
+    says = 2 * n + 1 if says is None else says
+    steps = [f"Thought {index + 1} on ${n} + {n}$, towards {says}." for index in range(step_count - 1)]
+    record = {
+        "problem": f"What is ${n} + {n}$?",
+        "answer": str(2 * n),
+        "steps": [*steps, f"The answer is $\\boxed{{{says}}}$."],
+    }
+    if score is not None:
+        record["step_scores"] = [score] + [1.0] * (step_count - 1)
+    return record | fields
+
+
+def jsonl(records):
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+def make_project(slug="p", **settings):
+    return create_project(actor=CONSOLE, slug=slug, **settings)
+
+
+def import_bytes(data, slug="p", name="pool.jsonl", **options):
+    files = [InputFile(name, BytesIO(data))]
+    return import_files(actor=CONSOLE, slug=slug, files=files, options=ImportOptions(**options))
+
+
+def import_lines(records, slug="p", **options):
+    return import_bytes(jsonl(records), slug, **options)
+
+
+def make_round(size, slug="p", **plan):
+    """The strategy alone, with no right-answer or control share, unless told."""
+    return pick_round(actor=CONSOLE, slug=slug, plan=Plan(size=size, **{"right_share": 0, "control": 0, **plan}))
+
+
+def make_queue(size=3, slug="p", *, overlap=1, step_count=3, **settings):
+    """A project with one round that serves problems 1 to `size` in that order."""
+    make_project(slug, **settings)
+    import_lines([line(n, score=1 / (n + 1), step_count=step_count) for n in range(1, size + 1)], slug)
+    make_round(size, slug, overlap=overlap)
+    return Project.objects.get(slug=slug)
+
+
+def make_member(name="ann", slug="p", role=Role.ANNOTATOR):
+    return add_member(actor=CONSOLE, slug=slug, name=name, role=Role(role)).user
+
+
+def api_client(user):
+    client = APIClient()
+    client.default_format = "json"
+    client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(actor=user, name='test')}")
+    return client
+
+
+def label_next(user, ratings, slug="p"):
+    """Takes the user's next solution and submits these ratings. Returns the work."""
+    work = next_work(actor=user, slug=slug)
+    submit_review(actor=user, assignment_id=work.id, labels=plain_labels(ratings))
+    return work
+
+
+def export_bytes(format="native", slug="p", **options):
+    return b"".join(export_project(actor=CONSOLE, slug=slug, format=format, options=ExportOptions(**options)).chunks)
+
+
+def export_lines(format="native", slug="p", **options):
+    return [json.loads(text) for text in export_bytes(format, slug, **options).splitlines()]
