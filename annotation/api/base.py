@@ -1,0 +1,69 @@
+"""What every API view shares."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.response import Response
+
+from annotation.api.schema import ProblemSchema
+from annotation.models import User
+
+
+class Input(serializers.Serializer[Any]):
+    """Refuses a field that it does not know, since a misspelt option would otherwise be ignored in silence."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping) and (unknown := [name for name in data if name not in self.fields]):
+            known = ", ".join(self.fields)
+            raise serializers.ValidationError({ascii(unknown[0])[1:-1]: [f"No such field. Use: {known}."]})
+        return super().to_internal_value(data)
+
+
+class Output(serializers.Serializer[Any]):
+    pass
+
+
+class WordField(serializers.ChoiceField):
+    """A word from one of the closed vocabularies."""
+
+    def __init__(self, words: type[StrEnum], **options: Any) -> None:
+        self.words = words
+        super().__init__([word.value for word in words], **options)
+        self.error_messages["invalid_choice"] = f"{{input!a}} is not one of: {', '.join(words)}."
+
+    def to_internal_value(self, data: Any) -> StrEnum:
+        return self.words(super().to_internal_value(data))
+
+
+class View(GenericAPIView[Any]):
+    schema = ProblemSchema()
+
+    @property
+    def actor(self) -> User:
+        return cast(User, self.request.user)
+
+    def perform_content_negotiation(self, request: Any, force: bool = False) -> Any:
+        # Each call has one kind of reply, so neither `Accept` nor `?format=` chooses among them.
+        renderer = self.get_renderers()[0]
+        return renderer, renderer.media_type
+
+    def body(self, serializer: type[serializers.BaseSerializer[Any]], *, partial: bool = False) -> dict[str, Any]:
+        return _validated(serializer(data=self.request.data, partial=partial))
+
+    def query(self, serializer: type[Input]) -> dict[str, Any]:
+        # A form sends its empty fields too.
+        given = {name: value for name, value in self.request.query_params.items() if value}
+        given = {name: value for name, value in given.items() if name not in ("cursor", "limit")}
+        return _validated(serializer(data=given))
+
+    def page(self, rows: QuerySet[Any], serializer: type[serializers.BaseSerializer[Any]]) -> Response:
+        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+
+
+def _validated(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)

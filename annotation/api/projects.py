@@ -1,0 +1,72 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import Input, Output, View, WordField
+from annotation.core.words import Role
+from annotation.models import Project
+from annotation.services import overview, projects
+
+
+class SettingsSerializer(Input, serializers.ModelSerializer[Project]):
+    class Meta:
+        model = Project
+        fields = projects.SETTINGS
+
+
+class NewProjectSerializer(Input, serializers.ModelSerializer[Project]):
+    class Meta:
+        model = Project
+        fields = ("slug", "grader", *projects.SETTINGS)
+        # The service says when the name is taken, and only to those who may know.
+        extra_kwargs = {"slug": {"validators": []}, "name": {"required": False}}
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    role = WordField(Role, read_only=True, help_text="The caller's.")
+
+    class Meta:
+        model = Project
+        fields = ("slug", "role", "grader", *projects.SETTINGS)
+
+
+class ProgressSerializer(Output):
+    problems = serializers.IntegerField()
+    test_problems = serializers.IntegerField()
+    solutions = serializers.IntegerField()
+    outcomes = serializers.DictField(child=serializers.IntegerField(), help_text="Solutions, by outcome.")
+    reviews = serializers.DictField(child=serializers.IntegerField(), help_text="Finished reviews, by source.")
+    labels = serializers.DictField(child=serializers.IntegerField(), help_text="Their labels, by rating.")
+    waiting = serializers.IntegerField(help_text="Reviews that the rounds still ask for and nobody holds.")
+    in_progress = serializers.IntegerField()
+
+
+class ProjectsView(View):
+    @extend_schema(tags=["projects"], responses=ProjectSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The caller's projects."""
+        return self.page(projects.list_projects(actor=self.actor), ProjectSerializer)
+
+    @extend_schema(tags=["projects"], request=NewProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        """For operators."""
+        project = projects.create_project(actor=self.actor, **self.body(NewProjectSerializer))
+        return Response(ProjectSerializer(project).data, status=201)
+
+
+class ProjectView(View):
+    @extend_schema(tags=["projects"], responses=ProjectSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(ProjectSerializer(projects.get_project(actor=self.actor, slug=slug)).data)
+
+    @extend_schema(tags=["projects"], request=SettingsSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, slug: str) -> Response:
+        project = projects.update_project(actor=self.actor, slug=slug, **self.body(SettingsSerializer, partial=True))
+        return Response(ProjectSerializer(project).data)
+
+
+class ProgressView(View):
+    @extend_schema(tags=["projects"], responses=ProgressSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(ProgressSerializer(overview.get_progress(actor=self.actor, slug=slug)).data)

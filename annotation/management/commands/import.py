@@ -1,0 +1,56 @@
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import Any
+
+from annotation.core.words import GraderName, Split
+from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
+from annotation.services.access import CONSOLE
+from annotation.services.importing import IMPORT_HELP, ImportOptions, ImportResult, InputFile, import_files
+
+
+class Command(ProjectCommand):
+    help = "Import problems, solutions, scores and labels. All files land, or none. A new project is created."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", metavar="FILE", help="A path, an https:// or hf:// address, or -.")
+        super().add_arguments(parser)
+        add_reading_arguments(parser)
+        add_word(parser, "--split", Split, IMPORT_HELP["split"])
+        parser.add_argument("--test-share", type=float, metavar="F", help=IMPORT_HELP["test_share"])
+        parser.add_argument("--scores-as", metavar="MODEL", help=IMPORT_HELP["scores_as"])
+        add_word(parser, "--grader", GraderName, IMPORT_HELP["grader"])
+        parser.add_argument("--no-labels", action="store_true", help=IMPORT_HELP["no_labels"])
+        parser.add_argument("--dry-run", action="store_true", help=IMPORT_HELP["dry_run"])
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        wanted = ImportOptions(**given(options, ImportOptions))
+        with ExitStack() as stack:
+            files = [InputFile(shown_name(name), stack.enter_context(open_input(name))) for name in options["files"]]
+            rejects = stack.enter_context(TemporaryFile())
+            with progress_bar() as progress:
+                result = import_files(
+                    actor=CONSOLE,
+                    slug=options["project"],
+                    files=files,
+                    options=wanted,
+                    rejects=rejects,
+                    progress=progress,
+                )
+            if result.rejected:
+                result.notes.append(save_rejects(rejects, options["rejects"], options["files"][0]))
+        self.report(options, result, _summary(result), result.notes)
+
+
+def _summary(result: ImportResult) -> str:
+    outcomes = [f"{count:,} {name} ({count / result.occurrences:.1%})" for name, count in result.outcomes.items()]
+    rows = {
+        "Format": ", ".join(dict.fromkeys(result.formats)),
+        "Would add" if result.dry_run else "Added": f"{result.problems:,} problems, {result.solutions:,} solutions "
+        f"from {result.occurrences:,} records, {result.reviews:,} reviews with {result.labels:,} labels",
+        "Split": ", ".join(f"{count:,} {name}" for name, count in result.splits.items()),
+        "Outcomes": ", ".join(outcomes),
+        "Skipped": f"{result.rejected:,} records" if result.rejected else "",
+    }
+    return "\n".join(f"{name:10}{value}" for name, value in rows.items() if value)

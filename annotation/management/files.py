@@ -1,0 +1,104 @@
+"""The files that commands read and write."""
+
+import os
+import shutil
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, BinaryIO
+from zipfile import ZipFile
+
+from annotation.core.errors import InvalidInput
+from annotation.core.formats import Writer
+from annotation.services.importing import IMPORT_HELP
+
+
+def add_reading_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", help=IMPORT_HELP["format"])
+    parser.add_argument("--map", action="append", metavar="FIELD=COLUMN", help=IMPORT_HELP["map"])
+    parser.add_argument("--split-steps", metavar="RULE", help=IMPORT_HELP["split_steps"])
+    parser.add_argument("--resplit", action="store_true", help=IMPORT_HELP["resplit"])
+    parser.add_argument("--skip-bad", action="store_true", help=IMPORT_HELP["skip_bad"])
+    parser.add_argument("--rejects", type=Path, metavar="PATH", help="That file. By default, NAME.rejects.txt here.")
+
+
+@contextmanager
+def open_input(name: str) -> Iterator[BinaryIO]:
+    """A path, `-` for standard input, or an address. Readers seek, so what cannot is copied to a temporary file."""
+    with ExitStack() as stack:
+        if name.startswith(("https://", "http://", "hf://")):
+            from annotation.management.downloads import download
+
+            stream: BinaryIO = stack.enter_context(TemporaryFile())
+            download(name, stream)
+        else:
+            try:
+                stream = sys.stdin.buffer if name == "-" else stack.enter_context(open(name, "rb"))
+            except OSError as error:
+                raise InvalidInput(f"{name} cannot be read: {error.strerror}. Give the path of a file.") from error
+        if not stream.seekable():
+            pipe, stream = stream, stack.enter_context(TemporaryFile())
+            shutil.copyfileobj(pipe, stream)
+        stream.seek(0)
+        yield stream
+
+
+def shown_name(name: str) -> str:
+    """For messages, without the query of an address, which may hold a key."""
+    return "standard input" if name == "-" else name.partition("?")[0] if "://" in name else name
+
+
+def save_rejects(rejects: IO[bytes], path: Path | None, first_input: str) -> str:
+    """Returns a note that says where they are."""
+    path = path or Path(f"{Path(shown_name(first_input)).name}.rejects.txt")
+    rejects.seek(0)
+    try:
+        _write_file(rejects, path)
+    except InvalidInput as error:
+        return f"The skipped records were not saved. {error}"
+    return f"The skipped records are in {path}."
+
+
+def write_output(chunks: Iterable[bytes], path: Path | None, writer: Writer) -> None:
+    if path is None:
+        sys.stdout.buffer.writelines(chunks)
+    elif writer.folder and path.suffix != ".zip":
+        _write_folder(chunks, path)
+    else:
+        _write_file(chunks, path)
+
+
+def _write_file(chunks: Iterable[bytes], path: Path) -> None:
+    """A failed export leaves no half file, and spares the one that was there."""
+    # Such as /dev/stdout, which must not be replaced.
+    special = path.exists() and not path.is_file()
+    partial = path if special else path.resolve().with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(chunks)
+        if not special:
+            partial.replace(path.resolve())
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    finally:
+        if not special and partial.is_file():
+            partial.unlink()
+
+
+def _write_folder(chunks: Iterable[bytes], path: Path) -> None:
+    # Files of an earlier export would become part of this dataset.
+    if path.is_dir() and any(path.iterdir()):
+        raise InvalidInput(f"The folder {path} is not empty. Name a new one.")
+    with TemporaryFile() as archive:
+        archive.writelines(chunks)
+        try:
+            ZipFile(archive).extractall(path)
+        except OSError as error:
+            raise _unwritable(path, error) from error
+
+
+def _unwritable(path: Path, error: OSError) -> InvalidInput:
+    return InvalidInput(f"{path} cannot be written: {error.strerror}. Choose another place.")

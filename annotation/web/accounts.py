@@ -1,0 +1,79 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.views import LoginView
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotation.services import accounts
+from annotation.web.pages import actor_of
+
+# Set in a session that began with a link, whose owner may have forgotten the password.
+_CAME_BY_LINK = "came_by_link"
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That name and password do not match. Try again, or ask the operator for a sign-in link.",
+    }
+
+
+class SignInView(LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+
+    def get_form_kwargs(self) -> dict[str, object]:
+        return {**super().get_form_kwargs(), "label_suffix": ""}
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What is it for?", max_length=100)
+
+
+@never_cache
+def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "accounts/sign_in_link.html", {"link": accounts.check_sign_in_link(secret)})
+    login(request, accounts.use_sign_in_link(secret))
+    request.session[_CAME_BY_LINK] = True
+    return redirect("home")
+
+
+@never_cache
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    knows_password = actor.has_usable_password() and not request.session.get(_CAME_BY_LINK)
+    sent = request.POST.get("form")
+    password_form = (PasswordChangeForm if knows_password else SetPasswordForm)(
+        actor, request.POST if sent == "password" else None, label_suffix=""
+    )
+    password_form.fields["new_password1"].help_text = "At least 8 characters, and not a common one."
+    password_form.fields["new_password2"].help_text = ""
+    if password_form.is_valid():
+        update_session_auth_hash(request, password_form.save())
+        request.session.pop(_CAME_BY_LINK, None)
+        messages.success(request, "Your password is set.")
+        return redirect("home")
+    token_form = TokenForm(request.POST if sent == "token" else None, label_suffix="")
+    token = accounts.issue_token(actor=actor, **token_form.cleaned_data) if token_form.is_valid() else None
+    context = {
+        "password_form": password_form,
+        "token_form": TokenForm(label_suffix="") if token else token_form,
+        "new_token": token,
+        "tokens": accounts.list_tokens(actor=actor),
+    }
+    return render(request, "accounts/account.html", context)
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    accounts.revoke_token(actor=actor_of(request), token_id=token_id)
+    messages.success(request, "The token no longer works.")
+    return redirect("account")

@@ -1,0 +1,11 @@
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from annotation.services.health import database_ready
+
+
+@never_cache
+def healthz(request: HttpRequest) -> JsonResponse:
+    if database_ready():
+        return JsonResponse({"status": "ok"})
+    return JsonResponse({"status": "The database is down or not migrated."}, status=503)

@@ -1,0 +1,39 @@
+from datetime import timedelta
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
+
+from annotation.models.jobs import JobState
+from annotation.services.jobs.kinds import KINDS
+from annotation.services.jobs.table import cancel_job, get_job
+from annotation.web.pages import actor_of, project_page
+
+_PATIENCE = timedelta(seconds=10)
+
+
+@login_required
+@vary_on_headers("HX-Request")
+def job(request: HttpRequest, job_id: int) -> HttpResponse:
+    shown = get_job(actor=actor_of(request), job_id=job_id)
+    return project_page(
+        request,
+        shown.project,
+        "",
+        "jobs/_state.html" if "HX-Request" in request.headers else "jobs/job.html",
+        job=shown,
+        title=KINDS[shown.kind].title,
+        result=shown.result,
+        result_template=f"jobs/results/_{shown.kind}.html",
+        unattended=shown.state == JobState.QUEUED and timezone.now() - shown.created_at > _PATIENCE,
+    )
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
+    cancel_job(actor=actor_of(request), job_id=job_id)
+    return redirect("job", job_id)

@@ -1,0 +1,41 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRefresh
+
+from annotation.core.errors import LabelappError
+
+# KaTeX places glyphs with style attributes.
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src-attr 'unsafe-inline'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+)
+_TITLES = {400: "That could not be done", 403: "Not allowed", 404: "Not found", 409: "That clashes with what is stored"}
+
+
+class _Middleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+
+class ErrorPagesMiddleware(_Middleware):
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        # htmx would follow the redirect unseen, and swap the sign-in page into a corner of this one.
+        if "HX-Request" in request.headers and response.status_code == 302 and not request.user.is_authenticated:
+            return HttpResponseClientRefresh()
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, LabelappError):
+            return None
+        context = {"title": _TITLES[error.status], "detail": str(error)}
+        return render(request, "error.html", context, status=error.status)
+
+
+class ContentSecurityPolicyMiddleware(_Middleware):
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        response.setdefault("Content-Security-Policy", _POLICY)
+        return response

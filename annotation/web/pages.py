@@ -1,0 +1,69 @@
+"""What the pages share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+from django import forms
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.words import Role
+from annotation.models import Project, User
+
+Form = TypeVar("Form", bound=forms.BaseForm)
+
+# A project's tabs: route, title, and the least role that may open it.
+_TABS = (
+    ("project", "Overview", Role.REVIEWER),
+    ("import", "Import", Role.ADMIN),
+    ("rounds", "Rounds", Role.ADMIN),
+    ("label", "Label", Role.ANNOTATOR),
+    ("models", "Models", Role.ADMIN),
+    ("export", "Export", Role.ADMIN),
+    ("people", "People", Role.ADMIN),
+    ("settings", "Settings", Role.ADMIN),
+)
+
+
+def actor_of(request: HttpRequest) -> User:
+    """For views under `login_required`."""
+    return cast(User, request.user)
+
+
+def project_page(request: HttpRequest, project: Project, tab: str, template: str, **context: Any) -> HttpResponse:
+    role = Role(project.role)
+    tabs = [(route, title) for route, title, need in _TABS if role.covers(need)]
+    return render(request, template, {"project": project, "tabs": tabs, "tab": tab, **context})
+
+
+def bind(request: HttpRequest, form: Callable[..., Form], **options: Any) -> Form:
+    """Bound to the request's data on a POST, and blank otherwise."""
+    data = (request.POST, request.FILES) if request.method == "POST" else ()
+    return form(*data, label_suffix="", **options)
+
+
+@contextmanager
+def errors_on(form: forms.BaseForm) -> Iterator[None]:
+    """Shows a service's refusal beside the input, which is kept."""
+    try:
+        yield
+    except (Conflict, InvalidInput) as error:
+        form.add_error(None, str(error))
+
+
+def given(form: forms.BaseForm) -> dict[str, Any]:
+    """The fields that were filled in, so that a service's defaults hold for the rest."""
+    return {name: value for name, value in form.cleaned_data.items() if value not in (None, "")}
+
+
+def choices(values: Iterable[str], blank: str | None = None) -> list[tuple[str, str]]:
+    options = [(str(value), value.replace("_", " ")) for value in values]
+    return options if blank is None else [("", blank), *options]
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -1,0 +1,69 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.forms.models import fields_for_model, model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.text import slugify
+
+from annotation.core.words import Role
+from annotation.models import Project
+from annotation.services import projects
+from annotation.services.jobs.table import list_jobs
+from annotation.services.overview import get_progress
+from annotation.services.rounds import list_rounds
+from annotation.web.pages import actor_of, bind, errors_on, project_page
+
+
+class NewProjectForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    slug = forms.SlugField(
+        label="Short name", required=False, help_text="For addresses and commands. By default, made from the name."
+    )
+
+
+SettingsForm = type("SettingsForm", (forms.Form,), fields_for_model(Project, projects.SETTINGS))
+
+
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    form = bind(request, NewProjectForm)
+    if form.is_valid():
+        name, slug = form.cleaned_data["name"], form.cleaned_data["slug"]
+        with errors_on(form):
+            project = projects.create_project(actor=actor, name=name, slug=slug or slugify(name)[:50])
+            return redirect("project", project.slug)
+    return render(request, "projects/home.html", {"projects": projects.list_projects(actor=actor), "form": form})
+
+
+@login_required
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = projects.get_project(actor=actor, slug=slug)
+    if project.role == Role.ANNOTATOR:
+        return redirect("label", slug)
+    admin = project.role == Role.ADMIN
+    return project_page(
+        request,
+        project,
+        "project",
+        "projects/overview.html",
+        progress=get_progress(actor=actor, slug=slug),
+        model=project.current_model,
+        rounds=list_rounds(actor=actor, slug=slug)[:5] if admin else [],
+        jobs=list_jobs(actor=actor, slug=slug).defer("result")[:5] if admin else [],
+    )
+
+
+@login_required
+def settings(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = projects.get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = bind(request, SettingsForm, initial=model_to_dict(project))
+    if form.is_valid():
+        with errors_on(form):
+            projects.update_project(actor=actor, slug=slug, **form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect("settings", slug)
+    return project_page(request, project, "settings", "projects/settings.html", form=form)

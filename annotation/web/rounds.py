@@ -1,0 +1,51 @@
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
+from annotation.core.words import Role, Split
+from annotation.services.jobs.start import start_round
+from annotation.services.projects import get_project
+from annotation.services.reward_models import list_models
+from annotation.services.rounds import get_round, list_items, list_rounds
+from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
+
+_SUGGESTED = Plan(size=20)
+
+
+class PlanForm(forms.Form):
+    size = forms.IntegerField()
+    strategy = forms.ChoiceField(choices=choices(STRATEGIES))
+    model = forms.ChoiceField(required=False)
+    per_problem = forms.IntegerField()
+    right_share = forms.FloatField()
+    control = forms.FloatField(label="Control share")
+    overlap = forms.IntegerField()
+    split = forms.TypedChoiceField(choices=choices(Split), coerce=Split)
+    seed = forms.IntegerField(required=False)
+
+
+@login_required
+def rounds(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = bind(request, PlanForm, initial={name: getattr(_SUGGESTED, name) for name in PLAN_HELP})
+    for name, field in form.fields.items():
+        field.help_text = PLAN_HELP[name]
+    names = list_models(actor=actor, slug=slug).values_list("name", "name")
+    current = f"current ({project.current_model})" if project.current_model else "none yet"
+    form.fields["model"].choices = [("", current), *names]  # type: ignore[attr-defined]
+    if form.is_valid():
+        with errors_on(form):
+            return redirect("job", start_round(actor=actor, slug=slug, plan=Plan(**given(form))).pk)
+    page = page_of(request, list_rounds(actor=actor, slug=slug))
+    return project_page(request, project, "rounds", "rounds/list.html", form=form, page=page)
+
+
+@login_required
+def round_detail(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    actor = actor_of(request)
+    round_ = get_round(actor=actor, slug=slug, number=number)
+    page = page_of(request, list_items(actor=actor, slug=slug, number=number))
+    return project_page(request, round_.project, "rounds", "rounds/detail.html", round=round_, page=page)
