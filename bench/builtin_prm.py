@@ -65,7 +65,8 @@ def train_baseline(examples: Sequence[Example]) -> Predict:
 
     pairs = [(one.attempts.solutions[target.solution], target.ratings) for one in examples for target in one.targets]
     labelled = [step for steps, rated in pairs for step in enumerate(steps[: len(rated)])]
-    words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True).fit(text for _, text in labelled)
+    words = TfidfVectorizer(token_pattern=r"\w+|\S", ngram_range=(1, 2), min_df=2, sublinear_tf=True)
+    words.fit(text for _, text in labelled)
     good = [rating != NEGATIVE for _, rated in pairs for rating in rated]
     regression = LogisticRegression(solver="newton-cg").fit(table(labelled), good)
 
