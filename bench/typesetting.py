@@ -8,7 +8,6 @@ A formula that the scanner overlooked could not fail, so LaTeX left outside any 
 import argparse
 import json
 import re
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,7 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from annotation.web.markup import answer_to_html, text_to_html
+from tests.browser.chromium import launch
 
 ROOT = Path(__file__).resolve().parents[1]
 COUNT = """async (html) => {
@@ -70,7 +70,7 @@ def main() -> None:
         parser.error(f"{options.data} does not exist. Name the folder of public samples with --data.")
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = launch(playwright).new_page()
         # The page and its scripts come straight from the checkout: no request leaves the browser.
         page.route("**/*", lambda route: route.fulfill(path=ROOT / "static" / route.request.url.split("/", 3)[3]))
         blank = '<!doctype html><script src="/vendor/katex/katex.min.js"></script>'

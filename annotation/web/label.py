@@ -1,7 +1,7 @@
 """The labelling page. It only shows work: its scripts save through the REST API."""
 
 from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -13,22 +13,23 @@ from django.views.decorators.http import require_GET
 from annotation.models import User
 from annotation.services.projects import get_project
 from annotation.services.queue import Work, next_work, own_progress
+from annotation.web.pages import actor_of, project_page
 
 
 @login_required
 @require_GET
 @never_cache
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    actor = cast(User, request.user)
-    context = {"project": get_project(actor=actor, slug=slug), **_desk(actor, slug)}
-    return render(request, "label/page.html", context)
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug)
+    return project_page(request, project, "label", "label/page.html", **_desk(actor, slug))
 
 
 @login_required
 @require_GET
 @never_cache
 def next_solution(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "label/_desk.html", _desk(cast(User, request.user), slug))
+    return render(request, "label/_desk.html", _desk(actor_of(request), slug))
 
 
 def _desk(actor: User, slug: str) -> dict[str, Any]:
@@ -50,5 +51,5 @@ def _state(work: Work) -> dict[str, Any]:
         "protocol": asdict(work.protocol),
         "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],
         "version": work.version,
-        "url": f"{reverse('home')}api/v1/assignments/{work.id}/",
+        "urls": {call: reverse(f"api:{call}", args=[work.id]) for call in ("draft", "submit")},
     }

@@ -53,10 +53,10 @@ export class Outbox extends EventTarget {
 
     this.open = null;
     if (work) {
-      const { id: assignment, url, title, labels, version } = work;
+      const { id: assignment, urls, title, labels, version } = work;
       const stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
       // Under a new name, because the tab that wrote it may still be open.
-      this.open = { ...stored, ...ahead, assignment, url, title, writer: WRITER };
+      this.open = { ...stored, ...ahead, assignment, urls, title, writer: WRITER };
       if (ahead && (!ahead.sent || ahead.submit)) {
         this.#queue(this.open);
         if (ahead.writer !== WRITER && !this.shelf.broken) this.shelf.remove(ahead);
@@ -154,13 +154,13 @@ export class Outbox extends EventTarget {
 
   async #deliver(draft) {
     if (this.#isOutdated(draft)) return this.#forget(draft);
-    const { url, labels, writer, base, version, submit } = draft;
+    const { urls, labels, writer, base, version, submit } = draft;
     const print = fingerprint(labels);
     if (!draft.tried.includes(print)) draft.tried.push(print);
     this.shelf.put(draft);
 
     const message = { labels, writer, base, version, ...submit };
-    const { ok, status, body } = await (submit ? sendJson("POST", `${url}submit/`, message) : sendJson("PUT", `${url}draft/`, message));
+    const { ok, status, body } = await (submit ? sendJson("POST", urls.submit, message) : sendJson("PUT", urls.draft, message));
     if (!this.#unsent.has(draft) || this.#isOutdated(draft)) return this.#forget(draft);
 
     if (ok && submit) {

@@ -1,0 +1,73 @@
+"""Real Chromium against the live server. A test fails on a console error, a CSP violation or an outside request."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from django.conf import settings
+from django.db import connections
+from django.test import Client
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.chromium import launch
+from tests.browser.desk import Desk
+from tests.factories import make_member, make_queue
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def browser(django_db_setup):
+    """For one module only: Playwright keeps an event loop running, which other tests must not meet."""
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield launch(playwright)
+        connections.close_all()
+
+
+@pytest.fixture
+def expected_errors():
+    """A test adds a part of each console error that it provokes, such as "409"."""
+    return []
+
+
+@pytest.fixture
+def open_browser(browser, live_server, transactional_db, expected_errors):
+    """`open_browser(user, **context_options)` gives a page in a browser of its own, signed in if a user is given."""
+    contexts, faults = [], []
+
+    def note_request(request):
+        url = urlsplit(request.url)
+        if url.scheme not in ("data", "blob") and url.hostname != "localhost":
+            faults.append(f"request to {request.url}")
+
+    def open_browser(user=None, **options):
+        context = browser.new_context(**{"base_url": live_server.url, **options})
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        # Chromium reports each violation of the Content-Security-Policy as a console error.
+        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("request", note_request)
+        if user:
+            client = Client()
+            client.force_login(user)
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+        return context.new_page()
+
+    yield open_browser
+    for context in contexts:
+        context.close()
+    assert [fault for fault in faults if not any(part in fault for part in expected_errors)] == []
+
+
+@pytest.fixture
+def ann(transactional_db):
+    """An annotator with three solutions of four steps waiting."""
+    make_queue(3, step_count=4)
+    return make_member("ann")
+
+
+@pytest.fixture
+def desk(open_browser, ann):
+    return Desk(open_browser(ann)).open()

@@ -1,0 +1,57 @@
+"""Drives the labelling page as an annotator does."""
+
+from playwright.sync_api import expect
+
+from annotation.models import Label, Review
+from tests.processes import ROOT
+
+
+class Desk:
+    def __init__(self, page):
+        self.page = page
+        self.current = page.locator('[aria-current="step"]')
+
+    def open(self):
+        self.page.goto("/p/p/label/")
+        expect(self.page.locator(".saved[data-state], .nothing-left:focus")).to_be_attached()
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def step(self, position):
+        return self.page.locator(f'[data-step="{position}"]')
+
+    def shown(self):
+        """The rating on each step that can be seen, or None."""
+        return self.page.locator("[data-step]:visible").evaluate_all("all => all.map(s => s.dataset.rating ?? null)")
+
+    def expect_step(self, position):
+        expect(self.current).to_have_attribute("data-step", str(position))
+
+    def expect_problem(self, n):
+        expect(self.page.locator(".problem-text .source")).to_have_text(f"What is ${n} + {n}$?")
+
+    def expect_state(self, words):
+        expect(self.page.locator(".saved")).to_have_text(words)
+
+
+def stored():
+    """The ratings of each review in the database, finished or not."""
+    labels = Label.objects.order_by("position")
+    return [
+        list(labels.filter(review=review).values_list("rating", flat=True)) for review in Review.objects.order_by("pk")
+    ]
+
+
+def serious_faults(page):
+    """What axe-core finds serious or critical on the page as it is now."""
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text() + "; null")
+    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    return [
+        (fault["id"], node["html"][:120], node["failureSummary"])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+    ]
