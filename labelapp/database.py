@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import NotSupportedError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from labelapp.console import say
@@ -23,16 +23,33 @@ def running_database() -> Iterator[None]:
             stack.enter_context(postgres_service(Home(settings.LABELAPP_HOME)).use())
         stack.callback(connection.close)
         connect()
-        yield
+        try:
+            yield
+        except OperationalError as error:  # It went away, or its disk is full.
+            raise StartError(f"Postgres could not finish the work: {_reason(error)}. {_remedy()}") from error
 
 
 def connect() -> None:
     try:
         connection.ensure_connection()
-    except OperationalError as error:
-        reason = str(error).strip().splitlines()[0]
-        remedy = "See logs/postgres.log in LABELAPP_HOME." if settings.EMBEDDED_POSTGRES else "Check DATABASE_URL."
-        raise StartError(f"Cannot connect to Postgres: {reason}. {remedy}") from None
+    except (NotSupportedError, OperationalError) as error:
+        raise StartError(f"Cannot connect to Postgres: {_reason(error)}. {_remedy()}") from None
+    encoding = connection.connection.info.parameter_status("server_encoding")
+    if encoding != "UTF8":
+        raise StartError(
+            f"The database of DATABASE_URL is encoded in {encoding}, and would refuse or miscount mathematical text. "
+            "Make one with `createdb --encoding=UTF8 --template=template0`."
+        )
+
+
+def _reason(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")
+
+
+def _remedy() -> str:
+    if settings.EMBEDDED_POSTGRES:
+        return f"See {settings.LABELAPP_HOME / 'logs' / 'postgres.log'}."
+    return "Check DATABASE_URL and that server."
 
 
 def migrate_if_needed() -> None:

@@ -39,7 +39,8 @@ install_packages() {
     ensure_pip
     # uv is several times faster; pip is the one that knows of a mirror in pip.conf.
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --constraint requirements/build.txt uv
-    "$venv/bin/uv" pip install --quiet --python "$venv/bin/python" \
+    # Where Python may not save what it compiles, every start would take three times as long.
+    "$venv/bin/uv" pip install --quiet --python "$venv/bin/python" ${PYTHONDONTWRITEBYTECODE:+--compile-bytecode} \
         --build-constraint requirements/build.txt --reinstall-package labelapp "$@" ||
         "$venv/bin/python" -m pip install --disable-pip-version-check "$@" >&2
 }

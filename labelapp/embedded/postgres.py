@@ -105,8 +105,14 @@ def _run_in(folder: Path) -> dict[str, Any]:
         return options
     if folder.stat().st_uid == 0:  # new, or copied by root
         account = _unprivileged_account()
-        for path in [*folder.rglob("*"), folder]:
-            os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)
+        try:
+            for path in [*folder.rglob("*"), folder]:
+                os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)
+        except OSError as error:
+            raise StartError(
+                f"Postgres does not run as root, and {folder} cannot be given to {account.pw_name}: {error.strerror}. "
+                "Run labelapp as an ordinary user, or set LABELAPP_HOME to a folder on a local disk."
+            ) from None
     return {**options, "user": folder.stat().st_uid, "group": folder.stat().st_gid, "extra_groups": []}
 
 

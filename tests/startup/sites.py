@@ -1,5 +1,6 @@
 """Real sites for the start-up tests, and ways to look at their processes."""
 
+import json
 import os
 import re
 import signal
@@ -98,7 +99,10 @@ def up(cli, *options, port=None, env=None):
             print(site.output)
 
 
-POOL = '{"problem": "What is 6 times 7?", "answer": "42", "steps": ["6 times 7 is 41.", "So it is $\\\\boxed{41}$."]}\n'
+POOL = "".join(
+    json.dumps({"problem": "What is 6 times 7?", "answer": "42", "steps": ["Multiply.", f"The answer is {n}."]}) + "\n"
+    for n in (41, 43)
+)
 
 
 def add_pool(cli):

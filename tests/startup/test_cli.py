@@ -1,11 +1,13 @@
+import json
 import subprocess
 import sys
 from importlib.metadata import version
 
 import pytest
+from django.db import connection
 
 from tests.processes import ROOT, Cli
-from tests.startup.sites import processes_of
+from tests.startup.sites import POOL, processes_of
 
 
 def test_help_lists_only_the_products_commands(cli):
@@ -38,12 +40,15 @@ def test_a_mistyped_command_gets_a_suggestion(cli):
     assert 'Did you mean "import"?' in done.stderr
 
 
-def test_commands_that_start_together_share_one_new_database(cli):
-    runs = [cli.popen("operator", stdout=subprocess.PIPE, stderr=subprocess.PIPE) for _ in range(3)]
-    links, logs = zip(*(run.communicate(timeout=120) for run in runs), strict=True)
-    assert all(link.startswith("http://127.0.0.1:8000/sign-in/link/") for link in links), logs
+def test_commands_that_start_together_share_one_new_database(cli, tmp_path):
+    (tmp_path / "pool.jsonl").write_text(POOL)
+    command = ["import", tmp_path / "pool.jsonl", "--json", "--project"]
+    runs = [cli.popen(*command, slug, stdout=subprocess.PIPE, stderr=subprocess.PIPE) for slug in ("one", "two")]
+    results, logs = zip(*(run.communicate(timeout=120) for run in runs), strict=True)
+    assert [run.returncode for run in runs] == [0, 0], logs
+    assert [json.loads(result)["solutions"] for result in results] == [2, 2]
     assert "".join(logs).count("Migrating") == 1
-    assert cli("operator").stderr == ""
+    assert "6 times 7" in cli("export", "--project", "two", "--format", "native").stdout
     assert processes_of(cli.home) == {}
 
 
@@ -62,6 +67,13 @@ def test_an_outside_database_that_is_down_is_named_without_its_password(cli, tmp
     done = cli("operator", env={"DATABASE_URL": f"postgres://ada:hunter2@/labels?host={tmp_path}"}, check=False)
     assert done.stderr.startswith("Error: Cannot connect to Postgres")
     assert "hunter2" not in done.stderr
+
+
+def test_an_outside_database_in_another_encoding_is_refused(cli, transactional_db):
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE DATABASE latin ENCODING 'LATIN1' LOCALE_PROVIDER libc LOCALE 'C' TEMPLATE template0")
+    url = f"postgres://labelapp@/latin?host={connection.settings_dict['HOST']}"
+    assert "is encoded in LATIN1" in cli("operator", env={"DATABASE_URL": url}, check=False).stderr
 
 
 def test_djangos_deployment_checks_pass_with_an_https_address(tmp_path):

@@ -42,7 +42,7 @@ def install(venv, *arguments):
 
 
 def check_the_demo_is_served(venv):
-    cli = Cli(venv.with_name("home"), program=venv / "bin" / "labelapp", PYTHONPATH="")
+    cli = Cli(venv.with_name("home"), program=venv / "bin" / "labelapp", PYTHONPATH="", PYTHONDONTWRITEBYTECODE="")
     with up(cli, "--demo") as site:
         sign_in(site.client, site.link)
         page = site.client.get("/p/demo/label/", follow_redirects=True)

@@ -38,6 +38,6 @@ def test_anything_but_a_static_file_is_not_found(client, script, name):
     assert client.get(f"/static/{name}").status_code == 404
 
 
-@pytest.mark.parametrize("name", ["vendor/katex/katex.min.js", "admin/css/base.css", "django_htmx/htmx.min.js"])
+@pytest.mark.parametrize("name", ["vendor/katex/katex.min.js", "admin/css/base.css", "django_htmx/django-htmx.js"])
 def test_libraries_are_served_with_no_collectstatic(client, name):
     assert client.get(f"/static/{name}").status_code == 200

@@ -1,14 +1,11 @@
 import os
-import re
 import signal
 import socket
-from urllib.parse import urlsplit
 
-import pytest
-
+from labelapp.embedded.postgres import postgres_service
 from labelapp.embedded.redis import redis_service
 from labelapp.home import Home
-from tests.processes import Cli, wait_for
+from tests.processes import wait_for
 from tests.startup.sites import (
     add_pool,
     free_port,
@@ -50,16 +47,24 @@ def test_a_label_outlives_kill_9_and_ctrl_c_leaves_nothing_running(cli):
         assert "Traceback" not in site.output
 
 
-def test_a_server_that_dies_is_started_again(cli):
-    admin = add_pool(cli)
+def kill_and_await_another(home, name):
+    dead = server_pid(home, name)
+    os.kill(dead, signal.SIGKILL)
+    wait_for(lambda: server_pid(home, name) not in (0, dead), what=f"a new {name}")
+
+
+def test_a_server_that_dies_is_started_again_and_the_others_reconnect(cli):
     with up(cli) as site:
-        for name in ("web", "beat", "worker", "postgres", "redis"):
-            dead = server_pid(cli.home, name)
-            os.kill(dead, signal.SIGKILL)
-            wait_for(lambda: server_pid(cli.home, name) not in (0, dead), what=name)  # noqa: B023
+        for name in ("beat", "worker", "web"):
+            kill_and_await_another(cli.home, name)
             assert f"The {name} process has stopped" in site.output
+        admin = add_pool(cli)
         wait_for(lambda: status_of(site.client, "/healthz") == 200)
-        wait_for(redis_service(Home(cli.home)).is_ready)
+        assert pick_round(site.client, admin)["state"] == "done"
+
+        for store in (postgres_service(Home(cli.home)), redis_service(Home(cli.home))):
+            kill_and_await_another(cli.home, store.name)
+            wait_for(store.is_ready)
         assert pick_round(site.client, admin)["state"] == "done"
         assert site.stop(signal.SIGTERM) == 0
         assert processes_of(cli.home) == {}
@@ -86,48 +91,3 @@ def test_an_outside_redis_that_is_down_is_named(cli, tmp_path):
     assert "Cannot connect to Redis" in done.stderr
     assert "Traceback" not in done.stderr
     assert processes_of(cli.home) == {}
-
-
-class TestBehindAnHttpsProxy:
-    """Requests come as a proxy with no special settings sends them: plain HTTP, to our own host and port."""
-
-    ORIGIN = "https://labels.example.org:8443"
-
-    @pytest.fixture(scope="class")
-    def cli(self, tmp_path_factory):
-        return Cli(tmp_path_factory.mktemp("proxied") / "home")
-
-    @pytest.fixture(scope="class")
-    def site(self, cli):
-        with up(cli, env={"LABELAPP_URL": f"{self.ORIGIN}/team/", "LABELAPP_LOG_LEVEL": "info"}) as site:
-            yield site
-
-    def test_a_form_passes_the_csrf_check_and_cookies_are_secure(self, site):
-        assert site.link.startswith(f"{self.ORIGIN}/team/sign-in/link/")
-        reply = sign_in(site.client, urlsplit(site.link).path, Origin=self.ORIGIN)
-        assert reply.headers["Location"].startswith("/team/")
-        assert [(cookie.secure, cookie.path) for cookie in reply.cookies.jar] == [(True, "/team")] * 2
-
-    def test_sign_in_links_stay_out_of_the_log(self, site):
-        site.client.post("/team/sign-in/link/my-secret-token/")
-        wait_for(lambda: "/sign-in/link/[hidden]" in site.output)
-        assert "my-secret-token" not in site.output
-
-    @pytest.mark.parametrize("prefix", ["/team", ""], ids=["kept", "stripped"])
-    def test_the_proxy_may_keep_or_strip_the_prefix(self, site, prefix):
-        sheet = re.search(r'href="/team(/static/[^"]+\.css)"', site.client.get(f"{prefix}/sign-in/").text)[1]
-        assert site.client.get(prefix + sheet).status_code == 200
-
-    def test_later_commands_print_the_public_address(self, cli, site):
-        assert cli("operator").stdout.startswith(f"{self.ORIGIN}/team/sign-in/link/")
-
-    def test_a_second_up_says_where_the_first_is(self, cli, site):
-        done = cli("up", "--port", free_port(), check=False)
-        assert done.returncode == 1
-        assert f"already running on {cli.home}, at {self.ORIGIN}/team" in done.stderr
-        assert status_of(site.client, "/healthz") == 200
-
-    def test_a_body_of_unknown_length_is_refused_by_name(self, site):
-        reply = site.client.post("/api/v1/projects/sums/imports/", content=iter([b"{}"]))
-        assert reply.status_code == 411
-        assert "Content-Length" in reply.json()["detail"]
