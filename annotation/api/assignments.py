@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -113,3 +114,11 @@ class SubmitView(View):
         """Finishes the review, with the saved labels if none are sent. The same again gives 200, another one 409."""
         submitted = reviews.submit_review(actor=self.actor, assignment_id=id, **self.body(SubmitSerializer))
         return Response(SubmittedSerializer(submitted).data, status=201 if submitted.created else 200)
+
+
+urlpatterns = [
+    path("assignments/<int:id>/steps/<int:index>/", StepView.as_view(), name="step"),
+    path("assignments/<int:id>/draft/", DraftView.as_view(), name="draft"),
+    path("assignments/<int:id>/submit/", SubmitView.as_view(), name="submit"),
+    path("projects/<slug:slug>/next/", NextView.as_view(), name="next"),
+]

@@ -7,10 +7,13 @@ from typing import Any, cast
 from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.schema import ProblemSchema
+from annotation.core.words import Role
 from annotation.models import User
+from annotation.services.projects import get_project
 
 
 class Input(serializers.Serializer[Any]):
@@ -32,8 +35,8 @@ class WordField(serializers.ChoiceField):
 
     def __init__(self, words: type[StrEnum], **options: Any) -> None:
         self.words = words
-        super().__init__([word.value for word in words], **options)
-        self.error_messages["invalid_choice"] = f"{{input!a}} is not one of: {', '.join(words)}."
+        messages = {"invalid_choice": f"{{input!a}} is not one of: {', '.join(words)}."}
+        super().__init__([word.value for word in words], error_messages=dict(messages), **options)
 
     def to_internal_value(self, data: Any) -> StrEnum:
         return self.words(super().to_internal_value(data))
@@ -62,6 +65,14 @@ class View(GenericAPIView[Any]):
 
     def page(self, rows: QuerySet[Any], serializer: type[serializers.BaseSerializer[Any]]) -> Response:
         return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+
+
+class AdminView(View):
+    """Turns others away before their request's body is read, so that they learn nothing from its errors."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        get_project(actor=self.actor, slug=kwargs["slug"], need=Role.ADMIN)
 
 
 def _validated(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:

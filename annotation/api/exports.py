@@ -1,13 +1,15 @@
 from collections.abc import Iterator
+from typing import Any
 
 from django.http import StreamingHttpResponse
+from django.urls import path
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from annotation.api.base import Input, View, WordField
+from annotation.api.base import AdminView, Input, WordField
 from annotation.core.formats import NEUTRAL_RULES, WRITERS
 from annotation.core.words import SourceFilter
 from annotation.services.exports import EXPORT_HELP, SPLIT_CHOICES, ExportOptions, export_project
@@ -15,7 +17,7 @@ from annotation.services.exports import EXPORT_HELP, SPLIT_CHOICES, ExportOption
 
 class ExportSerializer(Input):
     split = serializers.ChoiceField(SPLIT_CHOICES, required=False, help_text=EXPORT_HELP["split"])
-    source = WordField(SourceFilter, required=False, help_text=EXPORT_HELP["source"])
+    source: Any = WordField(SourceFilter, required=False, help_text=EXPORT_HELP["source"])
     round = serializers.IntegerField(required=False, help_text=EXPORT_HELP["round"])
     annotator = serializers.CharField(required=False, help_text=EXPORT_HELP["annotator"])
     since = serializers.DateField(required=False, help_text=EXPORT_HELP["since"])
@@ -24,7 +26,7 @@ class ExportSerializer(Input):
     neutral = serializers.ChoiceField(NEUTRAL_RULES, required=False, help_text=EXPORT_HELP["neutral"])
 
 
-class ExportView(View):
+class ExportView(AdminView):
     @extend_schema(
         tags=["exports"],
         parameters=[ExportSerializer, OpenApiParameter("name", location="path", enum=list(WRITERS))],
@@ -46,3 +48,8 @@ class ExportView(View):
         # Ends the snapshot also when the client leaves before the first chunk is sent.
         response._resource_closers.append(export.chunks.close)  # type: ignore[attr-defined]
         return response
+
+
+urlpatterns = [
+    path("projects/<slug:slug>/exports/<slug:name>/", ExportView.as_view(), name="export"),
+]

@@ -1,11 +1,12 @@
 from django.http import FileResponse
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Input, View, WordField
+from annotation.api.base import AdminView, Input, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.words import GraderName, Split
 from annotation.services import uploads
@@ -28,7 +29,7 @@ class ImportSerializer(Input):
     dry_run = serializers.BooleanField(required=False, help_text=IMPORT_HELP["dry_run"])
 
 
-class ImportsView(View):
+class ImportsView(AdminView):
     parser_classes = (MultiPartParser,)
 
     @extend_schema(tags=["imports"], request=ImportSerializer, responses={202: AcceptedSerializer})
@@ -41,9 +42,15 @@ class ImportsView(View):
         return accepted(start_import(actor=self.actor, slug=slug, upload_id=upload.pk, options=options))
 
 
-class RejectsView(View):
+class RejectsView(AdminView):
     @extend_schema(tags=["imports"], responses={(200, "text/plain"): str})
     def get(self, request: Request, slug: str, id: int) -> FileResponse:
         """The records that `skip_bad` left out. `id` is the `upload` of the job's result."""
         rejects = uploads.open_rejects(actor=self.actor, slug=slug, upload_id=id)
         return FileResponse(rejects, as_attachment=True, filename="rejects.txt")
+
+
+urlpatterns = [
+    path("projects/<slug:slug>/imports/", ImportsView.as_view(), name="imports"),
+    path("projects/<slug:slug>/imports/<int:id>/rejects/", RejectsView.as_view(), name="rejects"),
+]

@@ -1,3 +1,4 @@
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -48,3 +49,10 @@ class CancelJobView(View):
     def post(self, request: Request, id: int) -> Response:
         """Stops a job that has not finished."""
         return Response(JobSerializer(table.cancel_job(actor=self.actor, job_id=id)).data)
+
+
+urlpatterns = [
+    path("jobs/<int:id>/", JobView.as_view(), name="job"),
+    path("jobs/<int:id>/cancel/", CancelJobView.as_view(), name="cancel-job"),
+    path("projects/<slug:slug>/jobs/", JobsView.as_view(), name="jobs"),
+]

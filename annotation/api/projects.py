@@ -1,3 +1,4 @@
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -70,3 +71,10 @@ class ProgressView(View):
     @extend_schema(tags=["projects"], responses=ProgressSerializer)
     def get(self, request: Request, slug: str) -> Response:
         return Response(ProgressSerializer(overview.get_progress(actor=self.actor, slug=slug)).data)
+
+
+urlpatterns = [
+    path("projects/", ProjectsView.as_view(), name="projects"),
+    path("projects/<slug:slug>/", ProjectView.as_view(), name="project"),
+    path("projects/<slug:slug>/progress/", ProgressView.as_view(), name="progress"),
+]

@@ -1,9 +1,12 @@
+from typing import Any
+
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Input, Output, View, WordField
+from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.selection import MAX_SEED
 from annotation.core.words import ModelKind, SourceFilter
@@ -20,7 +23,7 @@ class TrainingSerializer(Input):
     name = serializers.CharField()
     kind = WordField(ModelKind, required=False)
     backend = serializers.CharField(required=False)
-    source = WordField(SourceFilter, required=False, help_text="Whose labels. By default, the project's setting.")
+    source: Any = WordField(SourceFilter, required=False, help_text="Whose labels. By default, the project's setting.")
     seed = serializers.IntegerField(required=False, min_value=0, max_value=MAX_SEED)
     make_current = serializers.BooleanField(required=False)
 
@@ -39,7 +42,7 @@ class RewardModelSerializer(Output):
         return model.pk == model.project.current_model_id
 
 
-class ModelsView(View):
+class ModelsView(AdminView):
     @extend_schema(tags=["models"], responses=RewardModelSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return self.page(reward_models.list_models(actor=self.actor, slug=slug), RewardModelSerializer)
@@ -50,16 +53,23 @@ class ModelsView(View):
         return accepted(start_training(actor=self.actor, slug=slug, **self.body(TrainingSerializer)))
 
 
-class ScoringView(View):
+class ScoringView(AdminView):
     @extend_schema(tags=["models"], request=ModelNameSerializer, responses={202: AcceptedSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker score what the model has not scored yet."""
         return accepted(start_scoring(actor=self.actor, slug=slug, name=self.body(ModelNameSerializer)["model"]))
 
 
-class CurrentModelView(View):
+class CurrentModelView(AdminView):
     @extend_schema(tags=["models"], request=ModelNameSerializer, responses=ModelNameSerializer)
     def put(self, request: Request, slug: str) -> Response:
         """The next rounds come from this model."""
         model = reward_models.make_current(actor=self.actor, slug=slug, name=self.body(ModelNameSerializer)["model"])
         return Response({"model": model.name})
+
+
+urlpatterns = [
+    path("projects/<slug:slug>/models/", ModelsView.as_view(), name="models"),
+    path("projects/<slug:slug>/scoring/", ScoringView.as_view(), name="scoring"),
+    path("projects/<slug:slug>/current-model/", CurrentModelView.as_view(), name="current-model"),
+]

@@ -1,9 +1,10 @@
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Input, Output, View, WordField
+from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Split
@@ -41,7 +42,7 @@ class ItemSerializer(Output):
     done = serializers.IntegerField()
 
 
-class RoundsView(View):
+class RoundsView(AdminView):
     @extend_schema(tags=["rounds"], responses=RoundSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return self.page(rounds.list_rounds(actor=self.actor, slug=slug), RoundSerializer)
@@ -52,14 +53,21 @@ class RoundsView(View):
         return accepted(start_round(actor=self.actor, slug=slug, plan=Plan(**self.body(PlanSerializer))))
 
 
-class RoundView(View):
+class RoundView(AdminView):
     @extend_schema(tags=["rounds"], responses=RoundSerializer)
     def get(self, request: Request, slug: str, number: int) -> Response:
         return Response(RoundSerializer(rounds.get_round(actor=self.actor, slug=slug, number=number)).data)
 
 
-class ItemsView(View):
+class ItemsView(AdminView):
     @extend_schema(tags=["rounds"], responses=ItemSerializer(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
         """In serving order."""
         return self.page(rounds.list_items(actor=self.actor, slug=slug, number=number), ItemSerializer)
+
+
+urlpatterns = [
+    path("projects/<slug:slug>/rounds/", RoundsView.as_view(), name="rounds"),
+    path("projects/<slug:slug>/rounds/<int:number>/", RoundView.as_view(), name="round"),
+    path("projects/<slug:slug>/rounds/<int:number>/items/", ItemsView.as_view(), name="items"),
+]

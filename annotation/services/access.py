@@ -26,7 +26,7 @@ def visible_projects(actor: Actor) -> QuerySet[Project]:
     if isinstance(actor, Console) or actor.is_superuser:
         return Project.objects.annotate(role=Value(Role.ADMIN.value))  # type: ignore[no-redef]
     role = Membership.objects.filter(project=OuterRef("pk"), user=actor).values("role")
-    return Project.objects.annotate(role=Subquery(role)).filter(role__isnull=False)  # type: ignore[no-redef]
+    return Project.objects.annotate(role=Subquery(role)).filter(role__isnull=False)  # type: ignore[no-redef, misc]
 
 
 def require_role(project: Project, need: Role) -> None:

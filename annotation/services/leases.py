@@ -60,7 +60,12 @@ def lease_end(project: Project) -> datetime:
 
 
 def _run(statement: str, project: Project, user: User) -> int | None:
-    values = {"project": project.pk, "user": user.pk, "now": timezone.now(), "until": lease_end(project)}
+    values: dict[str, int | datetime] = {
+        "project": project.pk,
+        "user": user.pk,
+        "now": timezone.now(),
+        "until": lease_end(project),
+    }
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         row = cursor.fetchone() if cursor.description else None

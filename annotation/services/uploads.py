@@ -22,7 +22,7 @@ from annotation.services.projects import get_project
 KEPT_FOR = timedelta(days=7)
 
 
-def store_upload(*, actor: Actor, slug: str, file: UploadedFile) -> Upload:
+def store_upload(*, actor: Actor, slug: str, file: "UploadedFile[bytes]") -> Upload:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     name = file.name or "upload"
     if (file.size or 0) > MAX_UPLOAD_BYTES:

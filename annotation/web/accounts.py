@@ -3,9 +3,10 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -77,3 +78,12 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     accounts.revoke_token(actor=actor_of(request), token_id=token_id)
     messages.success(request, "The token no longer works.")
     return redirect("account")
+
+
+urlpatterns = [
+    path("sign-in/", SignInView.as_view(), name="sign-in"),
+    path("sign-in/link/<str:secret>/", sign_in_link, name="sign-in-link"),
+    path("account/", account, name="account"),
+    path("account/tokens/<int:token_id>/revoke/", revoke_token, name="revoke-token"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+]

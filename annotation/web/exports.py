@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.urls import path
 
 from annotation.core.formats import NEUTRAL_RULES, WRITERS
 from annotation.core.words import Role, SourceFilter
@@ -32,3 +33,8 @@ def export(request: HttpRequest, slug: str) -> HttpResponse:
         field.help_text = EXPORT_HELP[name]
     context = {"form": form, "writers": WRITERS.values(), "progress": get_progress(actor=actor, slug=slug)}
     return project_page(request, project, "export", "exports/export.html", **context)
+
+
+urlpatterns = [
+    path("p/<slug:slug>/export/", export, name="export"),
+]

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 
 from annotation.core.formats import FIELDS, READERS
 from annotation.core.words import GraderName, Role, Split
@@ -72,3 +73,9 @@ def _column_choices(shown: Preview, chosen: dict[str, str]) -> list[dict[str, An
         {"name": _MAP + name, "field": name, "help": help, "chosen": chosen.get(name), "found": shown.mapping.get(name)}
         for name, help in FIELDS.items()
     ]
+
+
+urlpatterns = [
+    path("p/<slug:slug>/import/", upload, name="import"),
+    path("p/<slug:slug>/import/<int:upload_id>/", preview, name="preview"),
+]

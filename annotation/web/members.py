@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.urls import path
 from django.views.decorators.cache import never_cache
 
 from annotation.core.words import Role
@@ -35,3 +36,8 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
         link=added and request.build_absolute_uri(added.sign_in_path),
         members=members.list_members(actor=actor, slug=slug),
     )
+
+
+urlpatterns = [
+    path("p/<slug:slug>/people/", people, name="people"),
+]

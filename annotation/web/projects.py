@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.forms.models import fields_for_model, model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.utils.text import slugify
 
 from annotation.core.words import Role
@@ -67,3 +68,10 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
             messages.success(request, "The settings are saved.")
             return redirect("settings", slug)
     return project_page(request, project, "settings", "projects/settings.html", form=form)
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("p/<slug:slug>/", overview, name="project"),
+    path("p/<slug:slug>/settings/", settings, name="settings"),
+]

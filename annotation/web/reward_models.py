@@ -3,6 +3,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.core.words import ModelKind, Role, SourceFilter
@@ -46,3 +47,10 @@ def make_current(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def score(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("job", start_scoring(actor=actor_of(request), slug=slug, name=request.POST.get("model", "")).pk)
+
+
+urlpatterns = [
+    path("p/<slug:slug>/models/", models, name="models"),
+    path("p/<slug:slug>/models/current/", make_current, name="make-current"),
+    path("p/<slug:slug>/models/score/", score, name="score"),
+]

@@ -2,6 +2,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Role, Split
@@ -49,3 +50,9 @@ def round_detail(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     round_ = get_round(actor=actor, slug=slug, number=number)
     page = page_of(request, list_items(actor=actor, slug=slug, number=number))
     return project_page(request, round_.project, "rounds", "rounds/detail.html", round=round_, page=page)
+
+
+urlpatterns = [
+    path("p/<slug:slug>/rounds/", rounds, name="rounds"),
+    path("p/<slug:slug>/rounds/<int:number>/", round_detail, name="round"),
+]

@@ -116,8 +116,9 @@ HOLD_OUT = """
 """
 
 ADD_SOLUTIONS = """
-    INSERT INTO annotation_solution
-        (id, project_id, problem_id, position, digest, steps, step_count, final_answer, outcome, file_outcome, overruled)
+    INSERT INTO annotation_solution (
+        id, project_id, problem_id, position, digest, steps, step_count, final_answer, outcome, file_outcome, overruled
+    )
     SELECT id, %(project)s, problem, %(position)s + n, merged.digest, steps, cardinality(steps), merged.final_answer,
         coalesce(merged.overruled_outcome, verdict.outcome), merged.file_outcome, merged.overruled_outcome IS NOT NULL
     FROM merged_solution merged JOIN staged_solution USING (n) LEFT JOIN verdict USING (question)
