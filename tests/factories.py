@@ -18,6 +18,7 @@ from annotation.services.projects import create_project
 from annotation.services.queue import next_work
 from annotation.services.reviews import submit_review
 from annotation.services.rounds import pick_round
+from tests.processes import wait_for
 
 
 def line(n=1, *, says=None, score=None, step_count=3, **fields):
@@ -88,3 +89,27 @@ def export_bytes(format="native", slug="p", **options):
 
 def export_lines(format="native", slug="p", **options):
     return [json.loads(text) for text in export_bytes(format, slug, **options).splitlines()]
+
+
+def labelled_pool(problems=20, source="human"):
+    """Two reviewed solutions a problem, with a difference in wording that a model can learn."""
+    records = []
+    for n in range(1, problems + 1):
+        for opening, says, ratings in (
+            ("Adding carefully gives", 2 * n, [1, 1]),
+            ("Guessing wildly, it might be", 0, [-1]),
+        ):
+            steps = [f"{opening} {says}.", f"The answer is $\\boxed{{{says}}}$."]
+            records.append(line(n, steps=steps, reviews=[{"annotator": "x", "source": source, "ratings": ratings}]))
+    return records
+
+
+def finished_job(client, response):
+    """Waits for the job that a 202 reply names. Needs the `worker` fixture."""
+    assert response.status_code == 202, response.content
+
+    def finished():
+        job = client.get(f"/api/v1/jobs/{response.json()['job']}/").json()
+        return job if job["state"] not in ("queued", "running") else None
+
+    return wait_for(finished, timeout=120, what="the job")

@@ -1,0 +1,52 @@
+from annotation.core.consensus import final_reviews
+from annotation.core.labels import Label, Review, own_ratings, plain_labels
+from annotation.core.words import FinishReason, Source
+
+
+def review(name, ratings, source=Source.HUMAN, reason=None, **fields):
+    reason = reason or (FinishReason.FOUND_ERROR if -1 in ratings else FinishReason.SOLUTION)
+    return Review(name, source, plain_labels(ratings), reason, **fields)
+
+
+def final(*reviews):
+    return [own_ratings(chosen.labels) for chosen in final_reviews(reviews)]
+
+
+def test_the_first_error_that_most_name_wins():
+    assert final(review("a", [1, 1, 1]), review("b", [1, -1]), review("c", [1, -1])) == [[1, -1]]
+
+
+def test_a_tie_is_unresolved():
+    assert final(review("a", [1, 1]), review("b", [1, -1])) == []
+
+
+def test_neutral_against_positive_is_voted_on_too():
+    assert final(review("a", [1, 0, -1]), review("b", [0, 1, -1]), review("c", [0, 1, -1])) == [[0, 1, -1]]
+
+
+def test_a_source_that_only_says_correct_has_no_vote_on_neutral():
+    assert final(review("a", [1, -1], binary=True), review("b", [0, -1])) == [[0, -1]]
+
+
+def test_a_person_counts_once():
+    assert final(review("a", [-1]), review("a", [-1]), review("b", [1, 1])) == []
+
+
+def test_people_outrank_models():
+    assert final(review("m", [-1], Source.MODEL), review("n", [-1], Source.MODEL), review("a", [1, 1])) == [[1, 1]]
+
+
+def test_a_review_that_was_given_up_counts_only_alone():
+    given_up = review("a", [1], reason=FinishReason.GIVE_UP)
+    assert final(given_up) == [[1]]
+    assert final(given_up, review("b", [-1])) == [[-1]]
+
+
+def test_late_gold_screening_and_bad_problem_reviews_do_not_count():
+    reviews = [review(mark, [1], **{mark: True}) for mark in ("late", "quality_control", "screening")]
+    assert final(*reviews, review("d", [1], reason=FinishReason.BAD_PROBLEM)) == []
+
+
+def test_reviews_on_their_own_paths_all_stand():
+    paths = [Review(n, Source.HUMAN, [Label(0, 1, text=n, chosen=True)], FinishReason.SOLUTION) for n in "ab"]
+    assert final_reviews(paths) == paths
