@@ -25,6 +25,7 @@ Word = TypeVar("Word", bound=StrEnum)
 MAX_INTEGER = 2**31 - 1
 TRUTHS = {"true": True, "yes": True, "1": True, "1.0": True, "false": False, "no": False, "0": False, "0.0": False}
 _NO_VALUE = {"", "nan", "n/a", "#n/a", "na", "null", "none"}
+_GROUPED = re.compile(r"[-+]?\d{1,3}([,. ])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _WORD_BREAK = re.compile(r"[\s_-]+|(?<=[a-z])(?=[A-Z])")
 
 
@@ -92,6 +93,8 @@ class Fields:
         self._read.update(self._keys[name] for name in names if name in self._keys)
 
     def rest(self) -> dict[str, Any]:
+        if len(self._read) == len(self.data):
+            return {}
         return {key: value for key, value in self.data.items() if key not in self._read}
 
     def error(self, name: str, cause: str) -> BadField:
@@ -137,7 +140,10 @@ def number(value: Any) -> float | None:
     if _is_no_value(value):
         return None
     if isinstance(value, str):
-        value = value.replace("−", "-")
+        value = unicodedata.normalize("NFKC", value).replace("−", "-")
+        # With a decimal mark after them, marks between thousands are plain to see.
+        if grouped := _GROUPED.fullmatch(value.strip()):
+            value = value.replace(grouped[1], "")
         if re.fullmatch(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*", value):
             raise BadField(
                 f"is {show(value)}, where the comma could mark decimals or thousands. Write it with a point."
@@ -285,5 +291,14 @@ def nested(read: Callable[[Fields], T]) -> Callable[[Any], T | None]:
     return lambda value: None if (data := dictionary(value)) is None else read(Fields(data))
 
 
-texts = listing(verbatim)
-probabilities = listing(probability)
+_texts, _probabilities = listing(verbatim), listing(probability)
+
+
+# These two are most of a large file, so clean lists skip the check of each item.
+def texts(value: Any) -> list[str] | None:
+    return value if type(value) is list and set(map(type, value)) == {str} else _texts(value)
+
+
+def probabilities(value: Any) -> list[float] | None:
+    is_clean = type(value) is list and set(map(type, value)) == {float} and min(value) >= 0 and max(value) <= 1
+    return value if is_clean else _probabilities(value)

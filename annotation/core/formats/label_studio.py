@@ -153,4 +153,4 @@ def _positions(result: dict[str, Any], steps: Sequence[str], text: str, context:
     return positions
 
 
-READER = Reader(name="label-studio", detects=detects, read=read, prepare=prepare)
+READER = Reader(name="label-studio", detects=detects, read=read, prepare=prepare, takes_mapping=True)

@@ -60,7 +60,7 @@ def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
     )
 
 
-READER = Reader(name="messages", detects=detects, read=read, prepare=prepare)
+READER = Reader(name="messages", detects=detects, read=read, prepare=prepare, takes_mapping=True)
 WRITER = Writer(
     name="messages",
     summary="Solutions whose every step was approved, as chats for fine-tuning.",

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from annotation.core.formats import fields as as_
@@ -72,9 +72,11 @@ def read(fields: Fields, context: Context) -> list[Record]:
     if not steps and not record.reviews and fields.peek("id") != solution_id(problem.text, []):
         field = "steps" if solution is None else "solution"
         raise fields.error(field, "is empty. Give the solution at least one step, or remove the line.")
-    if first.external_id is None or fields.peek("id") == solution_id(problem.text, steps):
-        own_id = parts.read_id(fields, problem.text, steps)
-        first.external_id = first.external_id if own_id is None else own_id
+    # With both given, a foreign `id` stays an extra field.
+    if first.external_id is None:
+        first.external_id = parts.read_id(fields, problem.text, steps)
+    elif fields.peek("id") == solution_id(problem.text, steps):
+        fields.skip("id")
     record.occurrences = _read_copies(fields, first)
     first.meta = fields.rest() | first.meta
     return [parts.mend_cuts(record, context) if solution is None or scored else record]
@@ -114,7 +116,7 @@ def _read_outcome(fields: Fields, record: Record, is_export: bool) -> None:
 
 
 def _read_occurrence(fields: Fields) -> Occurrence:
-    scores = fields.get("scores", as_.nested(_read_scores)) or {}
+    scores = fields.get("scores", _model_scores) or {}
     if (step_scores := fields.get("step_scores", as_.probabilities)) is not None:
         if IMPORTED_PRM in scores:
             raise fields.error("step_scores", f'repeats the model "{IMPORTED_PRM}" of "scores". Keep one of the two.')
@@ -132,7 +134,7 @@ def _read_further_occurrence(fields: Fields) -> Occurrence:
 
 
 def _read_copies(fields: Fields, first: Occurrence) -> list[Occurrence]:
-    further = fields.get("occurrences", as_.listing(as_.nested(_read_further_occurrence)))
+    further = fields.get("occurrences", _further_occurrences)
     copies = fields.get("copies", as_.integer)
     if further:
         if copies not in (None, len(further) + 1):
@@ -144,7 +146,7 @@ def _read_copies(fields: Fields, first: Occurrence) -> list[Occurrence]:
 
 
 def _read_scores(fields: Fields) -> dict[str, Score]:
-    scores = {name: fields.get(name, lambda value, name=name: _read_score(name, value)) for name in fields.data}  # type: ignore[misc]
+    scores = {name: fields.get(name, partial(_read_score, name)) for name in fields.data}
     return {name: score for name, score in scores.items() if score}
 
 
@@ -153,7 +155,7 @@ def _read_score(name: str, value: Any) -> Score:
         value = {"steps" if isinstance(value, list) else "solution": value}
     fields = Fields(value)
     steps = fields.get("steps", as_.probabilities)
-    classes = fields.get("classes", as_.listing(as_.probabilities))
+    classes = fields.get("classes", _classes)
     kind = fields.get("kind", _kind)
     if steps is None and classes is None:
         kind = kind or (ModelKind.PRM if name == IMPORTED_PRM else ModelKind.ORM)
@@ -162,11 +164,17 @@ def _read_score(name: str, value: Any) -> Score:
         raise BadField('is an ORM, which has no step scores. Give "solution" alone.')
     if classes is not None and (any(len(three) != 3 for three in classes) or len(classes) != len(steps or classes)):
         raise fields.error("classes", "must hold [negative, neutral, positive] for each step. Correct the list.")
-    score = Score.from_classes(classes or []) if steps is None else replace(Score.from_steps(steps), classes=classes)
+    product = Score.from_classes(classes or []) if steps is None else Score.from_steps(steps)
     # The product decides; a stated total only keeps its last digits.
-    stated = fields.get("solution", as_.number)
-    is_product = stated is not None and stated <= 1 and math.isclose(stated, score.solution)
-    return replace(score, solution=stated) if stated is not None and is_product else score
+    total = fields.get("solution", as_.number)
+    if total is None or total > 1 or not math.isclose(total, product.solution):
+        total = product.solution
+    return Score(ModelKind.PRM, total, product.steps, classes)
+
+
+_classes = as_.listing(as_.probabilities)
+_model_scores = as_.nested(_read_scores)
+_further_occurrences = as_.listing(as_.nested(_read_further_occurrence))
 
 
 def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:

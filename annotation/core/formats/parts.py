@@ -15,9 +15,13 @@ from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Outcome, Sou
 
 # The annotator of labels whose file names nobody.
 UNNAMED = "imported"
+# Looking for poor cuts costs more than all the rest of reading, and a sample tells whether to resplit.
+CUTS_CHECKED = 10_000
+# The habit of a file that scores every line, or each solution as a whole, whatever its paragraphs.
+LOOSE_CUTS = "loose cuts"
 
 _SPLITS = {"train": Split.TRAIN, "training": Split.TRAIN, "test": Split.TEST, "testing": Split.TEST}
-_HELD_OUT = {"validation", "valid", "val", "dev", "eval", "evaluation"}
+_HELD_OUT = {"validation", "valid", "val", "dev", "eval", "evaluation", "holdout", "hold_out", "heldout", "held_out"}
 
 label_source = word(Source)
 finish_reason = word(FinishReason)
@@ -30,12 +34,17 @@ def verdict(correct: bool | None) -> Outcome | None:
 
 def read_split(fields: Fields, context: Context) -> Split | None:
     """Other people's `split` may name a subset such as "gsm8k", which stays an extra field."""
-    name = fold(str(fields.peek("split")))
+    given = fields.peek("split")
+    if given is None:
+        return None
+    name = fold(str(given)).strip(".")
     if name in _HELD_OUT:
-        context.notes["Read the validation split of {records} as test."] += 1
+        context.notes["Read the validation or held-out split of {records} as test."] += 1
         return Split.TEST
     if name in _SPLITS:
         fields.skip("split")
+    else:
+        context.notes['The "split" of {records} is neither train nor test, so it is only kept as an extra field.'] += 1
     return _SPLITS.get(name)
 
 
@@ -105,7 +114,10 @@ def cut(solution: str, context: Context, *, count: int | None = None, field: str
         return split_steps(solution, rule)
     if rule != "auto" and len(steps := split_steps(solution, rule)) == count:
         return steps
-    steps = split_to_count(solution, count) or split_steps(solution, rule)
+    fitted = split_to_count(solution, count)
+    if fitted and (rule != "auto" or LOOSE_CUTS in context.habits or not is_loose_cut(solution, fitted)):
+        return fitted
+    steps = split_steps(solution, rule)
     if len(steps) != count:
         raise BadField(
             f"has {count} values, but the solution splits into {len(steps)} steps. "
@@ -113,6 +125,14 @@ def cut(solution: str, context: Context, *, count: int | None = None, field: str
             field,
         )
     return steps
+
+
+def is_loose_cut(solution: str, pieces: Sequence[str]) -> bool:
+    """Whether the pieces ignore the text's own paragraphs. A wrong count can fit such a cut by chance."""
+    text = solution.replace("\r\n", "\n")
+    paragraphs, inner = text.split("\n\n"), text.strip().split("\n\n")
+    counts = (len(paragraphs), len(inner), sum(bool(piece.strip()) for piece in paragraphs))
+    return len(inner) > 1 and len(pieces) not in counts
 
 
 def mend_cuts(record: Record, context: Context) -> Record:
@@ -124,12 +144,10 @@ def mend_cuts(record: Record, context: Context) -> Record:
         if options.resplit:
             context.notes["Kept the cuts of {solutions}, because labels depend on them."] += 1
         return record
-    faults = poor_cuts(record.steps)
     if not options.resplit:
-        for fault in sorted(faults):
-            context.notes[f"The file's own cuts leave {fault} in {{solutions}}. --resplit cuts them anew."] += 1
+        _count_poor_cuts(record.steps, context)
         return record
-    if not faults and options.split_rule == "auto":
+    if options.split_rule == "auto" and not poor_cuts(record.steps):
         return record
     steps = split_steps("\n\n".join(record.steps), options.split_rule)
     if steps != record.steps:
@@ -140,6 +158,15 @@ def mend_cuts(record: Record, context: Context) -> Record:
             scores = occurrence.scores.items()
             occurrence.scores = {name: replace(score, steps=None, classes=None) for name, score in scores}
     return record
+
+
+def _count_poor_cuts(steps: Sequence[str], context: Context) -> None:
+    context.cuts_seen += 1
+    if context.cuts_seen <= CUTS_CHECKED:
+        for fault in sorted(poor_cuts(steps)):
+            context.notes[f"The file's own cuts leave {fault} in {{solutions}}. --resplit cuts them anew."] += 1
+    elif context.cuts_seen == CUTS_CHECKED + 1 and any("--resplit" in note for note in context.notes):
+        context.notes[f"Poor cuts were counted in the first {CUTS_CHECKED:,} solutions only."] += 1
 
 
 def check_step_scores(record: Record) -> None:

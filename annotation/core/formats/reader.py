@@ -23,6 +23,8 @@ class Context:
     habits: set[str] = field(default_factory=set)
     # How often each note applied. A note may hold {count}, or {records} or {solutions} for the count with its noun.
     notes: Counter[str] = field(default_factory=Counter)
+    # Solutions so far whose steps the file had cut.
+    cuts_seen: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,5 +36,7 @@ class Reader:
     read: Callable[[Fields, Context], list[Record]]
     # Sees the first records before any is read, and sets the context's mapping and habits.
     prepare: Callable[[Sequence[Fields], Context], None] | None = None
+    # The reader applies the user's mapping itself, and may be detected although one is given.
+    takes_mapping: bool = False
     # Neighbouring rows with the same key are one source record, which `read` gets as {"rows": [...]}.
     group: Callable[[Fields], Hashable] | None = None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, groupby
+from itertools import chain
 from typing import BinaryIO
 
 from annotation.core.errors import InvalidInput
@@ -52,6 +52,7 @@ class Reading:
         self.format = self._reader.name
         if self._reader.prepare:
             self._reader.prepare([Fields(value) for value in values], self._context)
+        if self._reader.takes_mapping:
             self._renamed = {}
         else:
             self._check_renamed()
@@ -105,7 +106,7 @@ class Reading:
 
     def _detect(self, values: list[dict[str, object]]) -> Reader:
         # A mapping says that the columns are the user's own, unless the format is one that takes a mapping.
-        readers = [reader for reader in DETECTED if reader.prepare or not self._renamed]
+        readers = [reader for reader in DETECTED if reader.takes_mapping or not self._renamed]
         votes = Counter(next((r for r in readers if r.detects(fields)), None) for fields in map(Fields, values))
         return next((reader for reader, _ in votes.most_common() if reader), table.READER)
 
@@ -119,14 +120,24 @@ class Reading:
         if key is None:
             yield from rows
             return
-        for _, group in groupby(rows, lambda row: key(Fields(row.value))):
-            members = list(group)
-            broken = next((row for row in members if row.fault), None)
-            place = broken.place if broken else f"from {members[0].place}"
-            notes = {note for row in members for note in row.notes}
-            yield Row(
-                place, {"rows": [row.value for row in members]}, notes=notes, fault=broken.fault if broken else ""
-            )
+        members: list[Row] = []
+        current = None
+        for row in rows:
+            # A broken row may have lost its key, and must not leave half a solution to pass as whole.
+            row_key = current if row.fault else key(Fields(row.value))
+            if members and row_key != current:
+                yield _joined(members)
+                members = []
+            members.append(row)
+            current = row_key
+        yield _joined(members)
+
+
+def _joined(rows: list[Row]) -> Row:
+    broken = next((row for row in rows if row.fault), None)
+    place, fault = (broken.place, broken.fault) if broken else (f"from {rows[0].place}", "")
+    notes = {note for row in rows for note in row.notes}
+    return Row(place, {"rows": [row.value for row in rows]}, notes=notes, fault=fault)
 
 
 def _check_options(options: ReadOptions) -> None:

@@ -1,11 +1,15 @@
 """Hugging Face's search-and-learn: a problem a row, with its completions and a PRM's score for each step."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from annotation.core.formats import fields as as_
 from annotation.core.formats import parts
-from annotation.core.formats.fields import Fields
+from annotation.core.formats.fields import BadField, Fields
 from annotation.core.formats.reader import Context, Reader
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_PRM, Score
+from annotation.core.steps import split_to_count
 
 _DERIVED = ("pred", "agg_scores", "completion_tokens")
 _DERIVED_FOR_EACH_N = ("pred_naive@", "pred_weighted@", "pred_maj@")
@@ -14,6 +18,21 @@ _scores = as_.listing(as_.probabilities)
 
 def detects(fields: Fields) -> bool:
     return fields.has("problem", "completions") and (fields.has("scores") or fields.has("agg_scores"))
+
+
+def prepare(sample: Sequence[Fields], context: Context) -> None:
+    """Skywork's PRM scores every line. That is believed of a file, never of one solution."""
+    loose: list[bool] = []
+    for fields in sample:
+        with suppress(BadField):
+            for text, scores in zip(
+                fields.need("completions", as_.texts), fields.need("scores", _scores), strict=False
+            ):
+                if "\n\n" in text.strip():
+                    pieces = split_to_count(text, len(scores))
+                    loose.append(pieces is not None and parts.is_loose_cut(text, pieces))
+    if sum(loose) >= max(3, len(loose) * 0.9):
+        context.habits.add(parts.LOOSE_CUTS)
 
 
 def read(fields: Fields, context: Context) -> list[Record]:
@@ -35,4 +54,4 @@ def read(fields: Fields, context: Context) -> list[Record]:
     return parts.pool(problem, records, fields, context)
 
 
-READER = Reader(name="search-and-learn", detects=detects, read=read)
+READER = Reader(name="search-and-learn", detects=detects, read=read, prepare=prepare)

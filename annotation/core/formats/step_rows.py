@@ -19,7 +19,7 @@ from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.words import Source, Split
 
 COLUMNS = (
-    *("problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", "error_kind", "critique"),
+    *("item", "problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", "error_kind", "critique"),
     *("review", "annotator", "source", "finish_reason", "binary", "round", "finished_at", "comment"),
     *("final_answer", "outcome", "split", "generator", "external_id", "solution_id", "meta"),
 )
@@ -41,8 +41,9 @@ def _restored(cell: Any) -> Any:
 
 
 def to_rows(records: Iterable[Record]) -> Iterator[list[str | int | bool | None]]:
-    for record in records:
-        about, steps = _about(record), record.steps or []
+    # `item` keeps the rows of two equal solutions apart.
+    for item, record in enumerate(records, 1):
+        about, steps = _about(record) | {"item": item}, record.steps or []
         blocks = [_review_cells(review, number, steps) for number, review in enumerate(record.reviews, 1)]
         for review, step_cells in blocks or [({}, list(_step_cells([], steps)))]:
             for step in step_cells or [{}]:
@@ -108,7 +109,7 @@ def detects(fields: Fields) -> bool:
 
 
 def group(fields: Fields) -> Hashable:
-    return tuple(str(fields.peek(name)) for name in ("problem", "solution_id", "external_id", "id"))
+    return tuple(str(fields.peek(name)) for name in ("item", "problem", "solution_id", "external_id", "id"))
 
 
 def read(fields: Fields, context: Context) -> list[Record]:
@@ -147,7 +148,7 @@ def _own_steps(rows: list[Fields]) -> list[str]:
     own = [row for row in _step_rows(rows) if not row.get("kind", as_.text)]
     numbers = [row.need("step", as_.count) for row in own]
     if numbers != list(range(1, len(own) + 1)):
-        cause = f"runs {as_.show(numbers)}. Number each solution's steps from 1, and give each its own solution_id."
+        cause = f"runs {as_.show(numbers)}. Number each solution's steps from 1, and give each its own item."
         raise BadField(cause, "step")
     return [row.get("text", as_.verbatim) or "" for row in own]
 

@@ -126,6 +126,8 @@ def read(
         return [Record(problem)]
 
     scores = _scores(row.get("step_scores", _numbers), row.get("prm_score", as_.probability), row.get("score", _score))
+    if not scores and context.mapping.keys() & {"step_scores", "prm_score", "score"}:
+        context.notes["The score is empty or not a number in {records}."] += 1
     labels = row.get("ratings", lambda value: read_ratings(value, context))
     step_scores = scores[IMPORTED_PRM].steps if IMPORTED_PRM in scores else None
     count, field = (None, "") if step_scores is None else (len(step_scores), context.mapping.get("step_scores", ""))
@@ -135,6 +137,8 @@ def read(
     reviews = _read_reviews(row, labels, len(own_steps), context)
     if read_reviews:
         reviews += read_reviews(own_steps, solution if isinstance(solution, str) else "")
+    if reviews and isinstance(solution, str) and count is None:
+        context.notes["Labels were matched to steps that labelapp cut, in {records}. Check a few of them."] += 1
     final_answer, file_outcome = row.get("final_answer", _trimmed), row.get("correct", _verdict)
     record = parts.one_solution(row, context, problem, own_steps)
     record.reviews, record.final_answer, record.file_outcome = reviews, final_answer, file_outcome
@@ -295,4 +299,4 @@ def _verdict(value: Any) -> Outcome | None:
     return _VERDICTS.get(as_.fold(str(value))) or parts.verdict(as_.flag(value))
 
 
-READER = Reader(name="table", detects=lambda fields: True, read=read, prepare=prepare)
+READER = Reader(name="table", detects=lambda fields: True, read=read, prepare=prepare, takes_mapping=True)

@@ -1,6 +1,8 @@
 import math
 
-from annotation.core.formats import Reject
+import pytest
+
+from annotation.core.formats import Reject, parts
 from tests.core.formats.helpers import jsonl, notes, read, reading, refusal
 
 HEADED = "## Step 1: Add\n2 + 2 = 4.\n## Step 2: Double\n4 * 2 = 8."
@@ -55,3 +57,24 @@ def test_resplit_never_cuts_under_labels():
     line = {"problem": "P", "steps": [HEADED], "reviews": [{"ratings": [1]}]}
     assert read(line, resplit=True)[0].steps == [HEADED]
     assert "labels depend" in notes(line, resplit=True)
+
+
+@pytest.mark.parametrize("scores", [[0.5], [0.5, 0.5, 0.5]])
+def test_wrong_count_that_fits_another_cut_by_chance_is_refused(scores):
+    assert "splits into 2 steps" in refusal(ROW | {"completions": ["One.\n\nTwo."], "scores": [scores]})
+
+
+def test_file_that_scores_every_line_is_believed():
+    row = ROW | {"completions": ["One.\n\nTwo."] * 3, "scores": [[0.5, 0.5, 0.5]] * 3}
+    assert read(row)[0].steps == ["One.", "", "Two."]
+
+
+def test_note_says_when_poor_cuts_were_counted_in_a_sample(monkeypatch):
+    monkeypatch.setattr(parts, "CUTS_CHECKED", 2)
+    found = notes(ROW | {"completions": [HEADED + "\n\nSo 8."] * 3, "scores": [[0.5, 0.5]] * 3})
+    assert "in 2 solutions" in found
+    assert "the first 2 solutions only" in found
+
+
+def test_one_paragraph_of_several_lines_may_end_in_a_scored_blank():
+    assert read(ROW | {"completions": ["a\nb\nc\n\n"], "scores": [[0.5, 0.5]]})[0].steps == ["a\nb\nc", ""]

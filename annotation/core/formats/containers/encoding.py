@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from annotation.core.formats.containers.rows import Source
 
@@ -39,12 +40,15 @@ def _unmarked_utf16(head: bytes) -> str | None:
 
 def _code_page(source: Source) -> str | None:
     """None where the file is UTF-8, if only in the main: then its few broken records are refused one by one."""
+    with suppress(UnicodeDecodeError):
+        strict = codecs.getincrementaldecoder("utf-8")()
+        for block in source.blocks():
+            strict.decode(block)
+        return None
     decoder = codecs.getincrementaldecoder("utf-8")("replace")
     good = bad = 0
     runs: list[bytes] = []
     for block in source.blocks():
-        if block.isascii() and not decoder.getstate()[0]:
-            continue
         text = decoder.decode(block)
         replaced = text.count("\ufffd")
         good += len(text) - len(text.encode("ascii", "ignore")) - replaced

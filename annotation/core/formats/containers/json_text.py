@@ -16,7 +16,7 @@ from annotation.core.limits import MAX_RECORD_BYTES
 _COMMENTS = rb"(?:\s*+(?:#|//|```)[^\n]*+)*+\s*+"
 _OBJECT = re.compile(_COMMENTS + rb'\{\s*(?:["\'}]|$)')
 _ARRAY = re.compile(_COMMENTS + rb'\[\s*(?:[{\[\]"]|[-\d]+\s*,|$)')
-_WHOLE_LINE = re.compile(rb'^\{".*\}[ \t,]*$', re.M)
+_WHOLE_LINE = re.compile(rb'^\{ ?".*\}[ \t,]*$', re.M)
 _OPEN_LINE = re.compile(_COMMENTS + rb"\{[^\n]*+\n")
 _ASIDE = (b"#", b"//", b"```")
 _GAP = re.compile(r"(?:[\s,\ufeff\x1a]+|(?:#|//|```)[^\n]*(?=\n)|```\Z)*")

@@ -1,6 +1,7 @@
 """Lines of a UTF-8 stream, with any line ends."""
 
 import codecs
+import io
 from collections.abc import Iterator
 
 from annotation.core.formats.containers.rows import Source
@@ -26,7 +27,7 @@ def lines(source: Source) -> Iterator[bytes]:
     pending: list[bytes] = []
     length = 0
     for block in unix_blocks(source):
-        for piece in block.splitlines(keepends=True):
+        for piece in io.BytesIO(block):
             if not piece.endswith(b"\n"):
                 if length <= MAX_RECORD_BYTES:
                     pending.append(piece)
