@@ -15,6 +15,8 @@ from annotation.services.projects import get_project
 from annotation.services.queue import Work, next_work, own_progress
 from annotation.web.pages import actor_of, project_page
 
+_RUN_LENGTH = 20
+
 
 @login_required
 @require_GET
@@ -36,11 +38,18 @@ def _desk(actor: User, slug: str) -> dict[str, Any]:
     work = next_work(actor=actor, slug=slug)
     return {
         "work": work,
+        "runs": work and _runs(work.steps),
         "state": work and _state(work),
         "progress": own_progress(actor=actor, slug=slug),
         # Names the browser's outbox. With the date, another installation at the same address cannot inherit it.
         "owner": f"{actor.pk}-{actor.date_joined.timestamp():.0f}",
     }
+
+
+def _runs(steps: list[str]) -> list[list[tuple[int, str]]]:
+    """Numbered steps in groups, which the browser skips whole while they are out of view."""
+    numbered = list(enumerate(steps))
+    return [numbered[start : start + _RUN_LENGTH] for start in range(0, len(steps), _RUN_LENGTH)]
 
 
 def _state(work: Work) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import shutil
 import sys
 import tempfile
 from contextlib import contextmanager, redirect_stdout
+from io import StringIO
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -23,9 +24,9 @@ def own_site(*options):
     """Gives the command and a browser for a `labelapp up` on a throw-away home, whatever the shell has set."""
     with tempfile.TemporaryDirectory(prefix="labelapp-site-") as folder, sync_playwright() as playwright:
         cli = Cli(Path(folder) / "home")
-        for name in ("DATABASE_URL", "REDIS_URL", "LABELAPP_PUBLIC_URL"):
+        for name in ("DATABASE_URL", "REDIS_URL", "LABELAPP_URL"):
             cli.env.pop(name, None)
-        with redirect_stdout(sys.stderr), up(cli, *options), redirect_stdout(sys.__stdout__):
+        with redirect_stdout(StringIO()), up(cli, *options), redirect_stdout(sys.__stdout__):
             yield cli, launch(playwright)
 
 

@@ -2,9 +2,6 @@
 
 from playwright.sync_api import expect
 
-from annotation.models import Label, Review
-from tests.processes import ROOT
-
 
 class Desk:
     def __init__(self, page):
@@ -35,23 +32,3 @@ class Desk:
 
     def expect_state(self, words):
         expect(self.page.locator(".saved")).to_have_text(words)
-
-
-def stored():
-    """The ratings of each review in the database, finished or not."""
-    labels = Label.objects.order_by("position")
-    return [
-        list(labels.filter(review=review).values_list("rating", flat=True)) for review in Review.objects.order_by("pk")
-    ]
-
-
-def serious_faults(page):
-    """What axe-core finds serious or critical on the page as it is now."""
-    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text() + "; null")
-    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-    return [
-        (fault["id"], node["html"][:120], node["failureSummary"])
-        for fault in found
-        if fault["impact"] in ("serious", "critical")
-        for node in fault["nodes"]
-    ]

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Label, Review
-from tests.browser.desk import Desk, stored
+from tests.browser.checks import stored
+from tests.browser.desk import Desk
 from tests.factories import export_lines, import_bytes, jsonl, line, make_member, make_queue, make_round
 from tests.shared_data import shared_file
 

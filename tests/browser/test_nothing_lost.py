@@ -13,7 +13,8 @@ from playwright.sync_api import expect
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, LabelRevision, Project, Review
 from annotation.services.reviews import submit_review
-from tests.browser.desk import Desk, stored
+from tests.browser.checks import stored
+from tests.browser.desk import Desk
 from tests.factories import label_next, make_member
 from tests.processes import product_environment, wait_for
 from tests.startup.sites import free_port

@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.desk import Desk, serious_faults, stored
+from tests.browser.checks import serious_faults, stored
+from tests.browser.desk import Desk
 from tests.factories import import_lines, line, make_member, make_project, make_round
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -55,9 +56,7 @@ def test_markup_in_any_field_shows_as_text(open_record):
 
 def test_long_trace_keeps_the_step_and_the_problem_in_view(open_record):
     desk = open_record(line(step_count=500))
-    desk.page.evaluate(
-        "for (let i = 0; i < 450; i++) document.body.dispatchEvent(new KeyboardEvent('keydown', {key: '1', bubbles: true}))"
-    )
+    desk.page.evaluate("for (let i = 0; i < 450; i++) document.querySelector('.rate.positive').click()")
     desk.expect_state("Saved")
     for _ in ("as rated", "after a reload"):
         desk.expect_step(450)

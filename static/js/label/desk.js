@@ -10,6 +10,7 @@ export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 export class Desk {
   #steps;
+  #parts = {};
   #drawn = [];
   #untypeset;
   #lastShown = -1;
@@ -23,8 +24,9 @@ export class Desk {
     typeset(this.#find(".problem"));
   }
 
+  /** Remembered, because a search would walk through every typeset step. */
   #find(selector) {
-    return this.root.querySelector(selector);
+    return (this.#parts[selector] ??= this.root.querySelector(selector));
   }
 
   /** `locked` is true from Enter until the next solution is here. */
@@ -43,6 +45,7 @@ export class Desk {
     this.#steps[this.#current]?.removeAttribute("aria-current");
     this.#steps[current]?.setAttribute("aria-current", "step");
     this.#current = current;
+    this.#markRunsBehind(near);
 
     this.#drawEnding(review, locked);
     this.#drawDock(review, locked);
@@ -77,6 +80,15 @@ export class Desk {
     }
   }
 
+  #markRunsBehind(near) {
+    const nearby = this.#steps[Math.max(0, near - STEPS_AT_ONCE)]?.parentElement;
+    let behind = true;
+    for (const run of this.#find(".steps").children) {
+      behind &&= run !== nearby;
+      run.classList.toggle("behind", behind);
+    }
+  }
+
   #drawEnding({ labels, frontier }, locked) {
     const ending = this.#find(".ending");
     const error = firstError(labels);
@@ -89,7 +101,7 @@ export class Desk {
     const rated = (labels.at(-1)?.position ?? -1) + 1;
     this.#find(".place").textContent = current === null ? `${rated} of ${work.stepCount} rated` : `Step ${current + 1} of ${work.stepCount}`;
     this.#find("progress").value = rated;
-    for (const button of this.root.querySelectorAll(".rate")) button.disabled = locked || current === null;
+    for (const button of this.#find(".dock").querySelectorAll(".rate")) button.disabled = locked || current === null;
     this.#find('[data-action="undo"]').disabled = locked || !canUndo;
     const submit = this.#find('[data-action="submit"]');
     submit.disabled = locked || frontier !== null;

@@ -32,11 +32,12 @@ function actionOf({ code, key = "", shiftKey, target }) {
 
 /** `act(name)` returns false for an action that it leaves to the browser. */
 export function listenToKeys(act) {
+  const dialogs = [...document.querySelectorAll("dialog")];
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const action = actionOf(event);
     if (!action) return;
-    const dialog = document.querySelector("dialog[open]");
+    const dialog = dialogs.find(({ open }) => open);
     // A key that is held down must not rate steps that nobody has read.
     if (event.repeat && action !== "up" && action !== "down") event.preventDefault();
     else if (dialog?.id === action) dialog.close();

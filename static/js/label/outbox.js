@@ -5,6 +5,7 @@
 // "reopened" (the protocol refused the submit).
 import { Retry, Trouble, sendJson } from "./server.js";
 
+const SEND_AFTER_MS = 30;
 // Not randomUUID, which pages served over plain HTTP lack.
 const WRITER = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -108,7 +109,9 @@ export class Outbox extends EventTarget {
     Object.assign(this.open, changes).version++;
     this.refused.delete(this.open);
     this.#queue(this.open);
-    this.#send();
+    this.#emit("change");
+    // The draft is safe on the shelf, so the next step can be painted first.
+    setTimeout(() => this.#send(), this.open.submit ? 0 : SEND_AFTER_MS);
   }
 
   #queue(draft) {

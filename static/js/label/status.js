@@ -4,7 +4,9 @@ import { ratingName } from "./protocol.js";
 
 const WORDS = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved" };
 
+const alerts = document.querySelector(".alerts");
 const shownRefusals = new Map();
+let messageTimer;
 
 export function announce(message) {
   document.getElementById("announcer").textContent = message;
@@ -20,13 +22,13 @@ function listRatings(box, labels) {
 
 /** `trouble` is what keeps the outbox or the next solution from the server, if anything does. */
 export function showStatus(outbox, trouble, { onDiscard }) {
-  const saved = document.querySelector(".saved");
+  const saved = document.getElementById("saved");
   if (saved && saved.dataset.state !== outbox.state) {
     saved.dataset.state = outbox.state;
     saved.textContent = WORDS[outbox.state];
   }
   const shown = trouble && outbox.state === "waiting" && outbox.shelf.broken ? "no-storage" : trouble;
-  for (const notice of document.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== shown;
+  for (const notice of alerts.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== shown;
 
   for (const [draft, notice] of shownRefusals) {
     if (outbox.refused.has(draft)) continue;
@@ -48,11 +50,11 @@ export function showStatus(outbox, trouble, { onDiscard }) {
 
 /** Shows a message for a few seconds. */
 export function tell(message) {
-  const notice = document.querySelector("[data-message]");
+  const notice = alerts.querySelector("[data-message]");
   notice.textContent = message;
   notice.hidden = false;
-  clearTimeout(tell.timer);
-  tell.timer = setTimeout(() => (notice.hidden = true), 6000);
+  clearTimeout(messageTimer);
+  messageTimer = setTimeout(() => (notice.hidden = true), 6000);
 }
 
 /** Resolves to "ours" or "theirs". */
