@@ -16,7 +16,7 @@ from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import first_occurrence, outcome_of
 from annotation.core.labels import Label, Review, by_position, rated_path
 from annotation.core.records import Occurrence, Problem, Record, solution_id
-from annotation.core.words import Source, Split
+from annotation.core.words import FinishReason, Source, Split
 
 COLUMNS = (
     *("item", "problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", "error_kind", "critique"),
@@ -166,8 +166,12 @@ def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
     if not labels and first.peek("review") is None:
         return None
     finish = first.get("finish_reason", parts.finish_reason)
-    if finish is None and first.peek("review") is None:
-        finish = parts.implied_finish(rated_path(labels, [*steps, *[""] * len(labels)])[1], len(steps), "rating")
+    ratings = rated_path(labels, [""] * (len(steps) + len(labels)))[1]
+    is_plain = all(label.text is None for label in labels)
+    # People edit the ratings and leave this cell as it was.
+    may_be_stale = is_plain and finish in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
+    if may_be_stale or (finish is None and first.peek("review") is None):
+        finish = parts.implied_finish(ratings, len(steps), "rating")
     return Review(
         annotator=first.get("annotator", as_.text) or parts.UNNAMED,
         source=first.get("source", parts.label_source) or Source.HUMAN,

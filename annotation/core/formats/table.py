@@ -18,6 +18,8 @@ from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
 from annotation.core.words import NEGATIVE, ModelKind, Outcome, Source
 
 T = TypeVar("T")
+# Gives the labels of a format that keeps them outside the row, from the steps and the text that they were cut from.
+ReadReviews = Callable[[Sequence[str], str], list[Review]]
 
 _STEP_COLUMN = re.compile(r"step_?(\d{1,4})")
 _WORKED_ANSWER = re.compile(r"\n####[ \t]*(\S.*?)\s*\Z")
@@ -106,10 +108,19 @@ def _missing(mapping: dict[str, str], context: Context, values: Callable[[str], 
     return ""
 
 
-def read(
-    fields: Fields, context: Context, read_reviews: Callable[[Sequence[str], str], list[Review]] | None = None
-) -> list[Record]:
-    """`read_reviews` gives the labels of a format that keeps them outside the row, from the steps and their text."""
+def read(fields: Fields, context: Context, read_reviews: ReadReviews | None = None) -> list[Record]:
+    try:
+        return _read(fields, context, read_reviews)
+    except BadField as error:
+        column = error.path.partition("[")[0]
+        for field, mapped in context.mapping.items():
+            if mapped == column and field not in (*context.options.mapping, "problem", "solution", "steps"):
+                remedy = f"If the column does not hold the field {field}, add --map {field}=."
+                raise BadField(f"{error.cause} {remedy}", error.path) from None
+        raise
+
+
+def _read(fields: Fields, context: Context, read_reviews: ReadReviews | None) -> list[Record]:
     row = _mapped(fields.data, context)
     problem = _read_problem(row)
     steps = row.get("steps", _steps) or _read_step_columns(row)

@@ -10,7 +10,7 @@ from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import Writer, json_lines, rated_paths
 from annotation.core.labels import Review, plain_labels
 from annotation.core.records import Problem, Record
-from annotation.core.words import NEGATIVE, POSITIVE, Source
+from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Source
 
 _labels = as_.listing(as_.flag)
 _ratings = as_.listing(as_.rating)
@@ -30,11 +30,15 @@ def read(fields: Fields, context: Context) -> list[Record]:
         if values is not None and len(values) != len(steps):
             raise fields.error(name, f"has {len(values)} labels for {len(steps)} steps. Give one for each step.")
     ratings = exact or ratings
+    # Other people's `finish_reason` tells why the generator stopped, and stays an extra field.
+    gave_up = fields.peek("finish_reason") == FinishReason.GIVE_UP
+    if fields.peek("finish_reason") in tuple(FinishReason):
+        fields.skip("finish_reason")
     review = Review(
         fields.get("annotator", as_.text) or parts.UNNAMED,
         parts.read_source(fields, Source.HUMAN),
         plain_labels(ratings),
-        fields.get("finish_reason", parts.finish_reason) or parts.implied_finish(ratings, len(steps), "labels"),
+        FinishReason.GIVE_UP if gave_up else parts.implied_finish(ratings, len(steps), "labels"),
         binary=bool(fields.get("binary", as_.flag)) or exact is None,
     )
     record = parts.one_solution(fields, context, problem, steps)

@@ -56,3 +56,8 @@ def test_cut_off_file_does_not_leave_half_a_solution():
 
 def test_equal_solutions_side_by_side_stay_two():
     assert [record.steps for record in read(write("csv", [solution(["a", "b"])] * 2))] == [["a", "b"]] * 2
+
+
+def test_finish_reason_follows_an_edited_rating():
+    data = write("csv", [solution(["a", "b"], review([1, 1]))]).replace(b",b,1,", b",b,-1,")
+    assert read(data)[0].reviews[0].finish_reason == "found_error"

@@ -154,3 +154,9 @@ def test_column_that_first_appears_late_is_recognised():
 def test_other_splits_are_noted():
     assert read(ROW | {"split": "validation"})[0].problem.split is Split.TEST
     assert "neither train nor test" in notes(ROW | {"split": "algebra"})
+
+
+def test_column_that_was_recognised_wrongly_can_be_turned_off():
+    row = ROW | {"correct": "B"}
+    assert "--map correct=." in refusal(row)
+    assert read(row, mapping={"correct": ""})[0].occurrences[0].meta == {"correct": "B"}

@@ -43,3 +43,7 @@ def test_true_is_recorded_as_positive_or_neutral():
 
 def test_labels_are_never_shifted():
     assert "2 labels for 3 steps" in refusal(ROW | {"labels": [True, False]})
+
+
+def test_a_generators_finish_reason_is_an_extra_field():
+    assert read(ROW | {"finish_reason": "stop"})[0].occurrences[0].meta == {"finish_reason": "stop"}

@@ -72,7 +72,7 @@ def _zip_rows(source: Source) -> Iterator[Row]:
                         source.is_csv = member.is_csv
                         row.place = f"{name}, {row.place}"
                         yield row
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise source.error(f"the zip or xlsx file is cut off, damaged or locked ({error}). Save it again.") from None
 
 
