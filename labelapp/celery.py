@@ -1,8 +1,13 @@
 import os
+import warnings
 
 from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "labelapp.settings")
+
+# Both are about choices made on purpose, and would alarm whoever watches `labelapp up`.
+warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
+warnings.filterwarnings("ignore", r"(?s).*worker_cancel_long_running_tasks_on_connection_loss")
 
 app = Celery("labelapp")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -58,7 +58,7 @@ def _prepare(home: Home) -> Launch:
     # After a crash these name a PID that another process may have by now, and Postgres would refuse to start.
     for stale in ("postmaster.pid", ".s.PGSQL.5432.lock"):
         (data / stale).unlink(missing_ok=True)
-    return Launch([str(programs / "postgres"), "-D", _own_path(data), *settings], _run_in(data))
+    return Launch(_command(programs / "postgres", *settings), _run_in(data))
 
 
 def _create(programs: Path, data: Path) -> None:
@@ -68,32 +68,34 @@ def _create(programs: Path, data: Path) -> None:
         shutil.rmtree(abandoned, ignore_errors=True)
     draft = data.with_name(f"draft-{os.getpid()}")
     draft.mkdir()
-    where = ["-D", _own_path(draft)]
     options = ["--username=labelapp", "--auth=trust", "--encoding=UTF8", "--locale=C", "--data-checksums"]
     if _major(programs) >= 17:
         # Knows upper and lower case beyond ASCII, and does not change with the system's C library.
         options += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
-    _run([programs / "initdb", *where, *options], draft)
-    single = ["--single", *where, "--exit_on_error=on", "postgres"]
-    _run([programs / "postgres", *single], draft, script="CREATE DATABASE labelapp\n")
+    _run(programs / "initdb", draft, *options)
+    _run(programs / "postgres", draft, "--single", "--exit_on_error=on", "postgres", script="CREATE DATABASE labelapp")
     draft.rename(data)
 
 
-def _run(command: list[Path | str], folder: Path, script: str = "") -> None:
-    try:
-        subprocess.run(command, input=script, capture_output=True, text=True, check=True, **_run_in(folder))
-    except PermissionError:
+def _run(program: Path, folder: Path, *arguments: str, script: str = "") -> None:
+    command = _command(program, *arguments)
+    done = subprocess.run(command, input=script, capture_output=True, text=True, check=False, **_run_in(folder))
+    if done.returncode in (126, 127):  # The shell's, when it cannot start the program.
         raise StartError(
-            f"The user that Postgres runs as may not run {command[0]}. "
+            f"The user that Postgres runs as may not run {program}. "
             "Set LABELAPP_CACHE to a folder that every user can read and run programs from."
-        ) from None
-    except subprocess.CalledProcessError as error:
-        raise StartError(f"Could not create the database in {folder.parent}:\n{error.stderr.strip()}") from None
+        )
+    if done.returncode != 0:
+        raise StartError(f"Could not create the database in {folder.parent}:\n{done.stderr.strip()}")
 
 
-def _own_path(folder: Path) -> str:
-    """How Postgres, started inside `folder`, names it: as another user it may be barred from the folders above."""
-    return "/proc/self/cwd" if os.geteuid() == 0 and Path("/proc/self/cwd").exists() else str(folder)
+def _command(program: Path, *arguments: str) -> list[str]:
+    """The command line for a Postgres program whose data is in the folder that it is started in."""
+    setup = 'export PGDATA="$PWD"'
+    if os.geteuid() == 0 and Path("/proc/self/fd").exists():
+        # It runs as a user who may be barred from the folders above, so it gets the folder as an open file.
+        setup = "exec 9<. && cd / && export PGDATA=/proc/self/fd/9"
+    return ["/bin/sh", "-c", f'{setup} && exec "$@"', "sh", str(program), *arguments]
 
 
 def _run_in(folder: Path) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """The product's own processes. `labelapp up` runs all three, and `labelapp serve` one."""
 
 import errno
-import os
 import socket
 import sys
 from dataclasses import dataclass
@@ -94,9 +93,8 @@ def launch_of(part: str, listener: Listener) -> Launch:
         "LABELAPP_HOME": str(settings.LABELAPP_HOME),
         "LABELAPP_HOST": listener.ip,
         "LABELAPP_PORT": str(listener.port),
-        # Without these, each process repeats Django's checks, and Celery prints a warning when it is root.
+        # Django's checks import every view, which a worker has no use for.
         "CELERY_SKIP_CHECKS": "1",
-        "PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:You're running the worker with superuser"),
     }
     # Granian and Celery import from the current folder first, so it must be one that holds no code.
     return Launch(commands[part], {"cwd": Home(settings.LABELAPP_HOME).folder("run")}, variables)

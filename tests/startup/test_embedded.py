@@ -127,6 +127,13 @@ class TestWithoutCondaForge:
         monkeypatch.setenv("LABELAPP_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("LABELAPP_CONDA_CHANNEL", (tmp_path / "channel").as_uri())
 
+    def test_the_machines_own_postgres_is_used(self, tmp_path, capsys):
+        if not list(Path("/usr/lib/postgresql").glob("*/bin/postgres")):
+            pytest.skip("no Postgres is installed on this machine")
+        with session(Home(tmp_path / "home")) as connection:
+            assert value(connection, "SHOW server_encoding") == "UTF8"
+        assert "so using the one in" in capsys.readouterr().err
+
     def test_installed_programs_are_used(self, tmp_path):
         assert find_programs("redis-server", 8, installed=lambda: tmp_path, instead="REDIS_URL") == tmp_path
 
