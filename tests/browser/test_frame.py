@@ -20,3 +20,12 @@ def test_htmx_sends_the_csrf_token_and_shows_a_failure(open_browser, ann, expect
     # Without the token the answer would be 403.
     page.evaluate("htmx.ajax('POST', '/jobs/999/cancel/', {source: 'main', swap: 'none'})")
     expect(page.get_by_role("alert")).to_have_text("That no longer exists. Reload the page.")
+
+
+def test_inline_script_is_refused_and_reported(open_browser, ann, expected_errors):
+    expected_errors += ["Content Security Policy"]
+    page = open_browser(ann)
+    page.goto("/account/")
+    with page.expect_console_message(lambda message: message.type == "error"):
+        page.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))")
+    assert page.evaluate("window.ran") is None

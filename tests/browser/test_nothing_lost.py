@@ -156,7 +156,7 @@ def test_second_tab_asks_before_it_overwrites(desk, choice, kept):
     desk.press("1", "1")
     desk.expect_state("Saved")
     other.press("2")
-    expect(other.page.locator("#conflict [data-theirs]")).to_have_text("1 Positive2 Positive")
+    expect(other.page.locator("#conflict [data-theirs]")).to_have_text("Step 1 positiveStep 2 positive")
     other.press("Enter", "Escape", "1")
     assert stored() == [[1, 1]]
     other.page.get_by_role("button", name=choice).click()
@@ -173,7 +173,7 @@ def test_refused_ratings_are_shown_until_discarded(desk, ann):
     desk.expect_state("Not saved")
     desk.open().expect_problem(2)
     expect(desk.page.locator("#refusals")).to_contain_text("already submitted")
-    expect(desk.page.locator("#refusals .ratings")).to_have_text("1 Neutral")
+    expect(desk.page.locator("#refusals .ratings")).to_have_text("Step 1 neutral")
     desk.page.get_by_role("button", name="Discard them").click()
     desk.expect_state("Saved")
     assert stored() == [[-1]]

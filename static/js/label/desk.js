@@ -6,7 +6,7 @@ import { firstError, ratingName } from "./protocol.js";
 const STEPS_AT_ONCE = 8;
 const MARGIN = 20;
 
-export const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 export class Desk {
   #steps;

@@ -1,5 +1,5 @@
 // The labelling page: joins keys and clicks to the review, the desk that shows it and the outbox that saves it.
-import { typeset } from "../math/typeset.js";
+import { loadFonts, typeset } from "../math/typeset.js";
 import { Desk } from "./desk.js";
 import { listenToKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
@@ -165,4 +165,4 @@ addEventListener("beforeunload", (event) => {
 history.scrollRestoration = "manual";
 openDesk();
 // Formulas change height when their fonts arrive.
-document.fonts.ready.then(() => desk?.focus());
+loadFonts().then(() => desk?.focus());

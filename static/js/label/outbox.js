@@ -110,8 +110,9 @@ export class Outbox extends EventTarget {
     this.refused.delete(this.open);
     this.#queue(this.open);
     this.#emit("change");
-    // The draft is safe on the shelf, so the next step can be painted first.
-    setTimeout(() => this.#send(), this.open.submit ? 0 : SEND_AFTER_MS);
+    // A rating is safe on the shelf, so the next step can be painted first.
+    if (this.open.submit) this.#send();
+    else setTimeout(() => this.#send(), SEND_AFTER_MS);
   }
 
   #queue(draft) {

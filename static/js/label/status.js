@@ -1,5 +1,4 @@
 // Tells the person whether their ratings are saved, and asks when the server will not take them.
-import { capitalised } from "./desk.js";
 import { ratingName } from "./protocol.js";
 
 const WORDS = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved" };
@@ -15,7 +14,7 @@ export function announce(message) {
 function listRatings(box, labels) {
   const badges = labels.map(({ position, rating }) => {
     const name = ratingName(rating) ?? "unrated";
-    return Object.assign(document.createElement("span"), { className: `badge ${name}`, textContent: `${position + 1} ${capitalised(name)}` });
+    return Object.assign(document.createElement("span"), { className: `badge ${name}`, textContent: `Step ${position + 1} ${name}` });
   });
   box.replaceChildren(...(badges.length ? badges : ["No step is rated."]));
 }

@@ -13,6 +13,13 @@ const scrollers = new ResizeObserver((entries) => {
   }
 });
 
+/** Fetches the fonts of everyday formulas now, so that a later step waits for none. One that fails has a fallback. */
+export function loadFonts() {
+  const sizes = [1, 2, 3, 4].map((size) => `1em KaTeX_Size${size}`);
+  const fonts = ["1em KaTeX_Main", "bold 1em KaTeX_Main", "italic 1em KaTeX_Math", "1em KaTeX_AMS", ...sizes];
+  return Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
+}
+
 export function typeset(root) {
   for (const formula of root.querySelectorAll("[data-tex]")) {
     const { tex } = formula.dataset;
