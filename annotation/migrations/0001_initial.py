@@ -7,6 +7,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import annotation.models.projects
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -33,7 +35,61 @@ class Migration(migrations.Migration):
                 (
                     "mode",
                     models.TextField(
-                        choices=[("first_error", "first error"), ("every_step", "every step")], default="first_error"
+                        choices=[
+                            ("first_error", "first error"),
+                            ("every_step", "every step"),
+                            ("candidates", "candidates"),
+                        ],
+                        default="first_error",
+                        help_text="Stop at the first error, rate every step, or rate several candidates at each step.",
+                    ),
+                ),
+                (
+                    "alternatives",
+                    models.TextField(
+                        choices=[("off", "off"), ("optional", "optional"), ("required", "required")],
+                        default="optional",
+                        help_text="After a negative, rate other steps that could stand there, where there are any.",
+                    ),
+                ),
+                (
+                    "correction",
+                    models.TextField(
+                        choices=[("off", "off"), ("optional", "optional"), ("required", "required")],
+                        default="optional",
+                        help_text="After a negative, write the corrected step.",
+                    ),
+                ),
+                (
+                    "error_kind",
+                    models.TextField(
+                        choices=[("off", "off"), ("optional", "optional"), ("required", "required")],
+                        default="optional",
+                        help_text="After a negative, name the kind of error.",
+                    ),
+                ),
+                (
+                    "critique",
+                    models.TextField(
+                        choices=[("off", "off"), ("optional", "optional"), ("required", "required")],
+                        default="optional",
+                        help_text="After a negative, say briefly what is wrong.",
+                    ),
+                ),
+                (
+                    "error_kinds",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=100),
+                        blank=True,
+                        default=annotation.models.projects._default_error_kinds,
+                        size=None,
+                    ),
+                ),
+                (
+                    "reuse_prefixes",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Serve a problem's solutions together, carry a person's ratings over identical opening steps, and skip solutions whose first error is already known.",
                     ),
                 ),
                 (
@@ -275,6 +331,13 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("expires_at", models.DateTimeField()),
+                ("protocol", models.JSONField()),
+                (
+                    "carried",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.SmallIntegerField(), blank=True, default=list, size=None
+                    ),
+                ),
                 (
                     "annotator",
                     models.ForeignKey(
@@ -282,6 +345,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="assignments",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "problem",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.problem",
                     ),
                 ),
                 (
@@ -321,6 +393,19 @@ class Migration(migrations.Migration):
                 ("quality_control", models.BooleanField(default=False)),
                 ("screening", models.BooleanField(default=False)),
                 ("comment", models.TextField(blank=True)),
+                (
+                    "report",
+                    models.TextField(
+                        blank=True,
+                        choices=[
+                            ("bad_problem", "bad problem"),
+                            ("wrong_reference", "wrong reference"),
+                            ("bad_cuts", "bad cuts"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                ("report_closed_at", models.DateTimeField(blank=True, null=True)),
                 ("meta", models.JSONField(blank=True, default=dict)),
                 ("first_error", models.PositiveIntegerField(blank=True, null=True)),
                 ("late", models.BooleanField(default=False)),
@@ -493,6 +578,12 @@ class Migration(migrations.Migration):
                 ("free_places", models.PositiveSmallIntegerField()),
                 ("withdrawn", models.BooleanField(default=False)),
                 (
+                    "problem",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotation.problem"
+                    ),
+                ),
+                (
                     "project",
                     models.ForeignKey(
                         db_index=False,
@@ -505,6 +596,16 @@ class Migration(migrations.Migration):
                     "round",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="items", to="annotation.round"
+                    ),
+                ),
+                (
+                    "settled_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.review",
                     ),
                 ),
             ],
@@ -732,6 +833,13 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="assignment",
+            name="solution",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotation.solution"
+            ),
+        ),
         migrations.CreateModel(
             name="Upload",
             fields=[
@@ -747,6 +855,30 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="CandidateStep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("after", models.CharField(db_collation="C", max_length=64)),
+                ("through", models.CharField(db_collation="C", max_length=64)),
+                ("text", models.TextField()),
+                ("generator", models.TextField(blank=True)),
+                (
+                    "problem",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="candidate_steps",
+                        to="annotation.problem",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("problem", "after", "through"), name="one_candidate_a_text")
+                ],
+            },
         ),
         migrations.AddIndex(
             model_name="problem",
@@ -812,7 +944,32 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="project",
             constraint=models.CheckConstraint(
-                condition=models.Q(("mode__in", ["first_error", "every_step"])), name="project_mode_known"
+                condition=models.Q(("mode__in", ["first_error", "every_step", "candidates"])), name="project_mode_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("alternatives__in", ["off", "optional", "required"])),
+                name="project_alternatives_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("correction__in", ["off", "optional", "required"])), name="project_correction_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("error_kind__in", ["off", "optional", "required"])), name="project_error_kind_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("critique__in", ["off", "optional", "required"])), name="project_critique_known"
             ),
         ),
         migrations.AddConstraint(
@@ -830,23 +987,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="round",
             constraint=models.UniqueConstraint(fields=("project", "number"), name="one_round_a_number"),
-        ),
-        migrations.AddConstraint(
-            model_name="assignment",
-            constraint=models.UniqueConstraint(fields=("item", "annotator"), name="one_assignment_a_person"),
-        ),
-        migrations.AddConstraint(
-            model_name="assignment",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("state", "open")), fields=("project", "annotator"), name="one_open_assignment"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="assignment",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("state__in", ["open", "submitted", "expired", "late", "skipped"])),
-                name="assignment_state_known",
-            ),
         ),
         migrations.AddConstraint(
             model_name="snapshot",
@@ -885,7 +1025,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="rounditem",
             index=models.Index(
-                condition=models.Q(("free_places__gt", 0), ("withdrawn", False)),
+                condition=models.Q(("free_places__gt", 0), ("settled_by__isnull", True), ("withdrawn", False)),
                 fields=["project", "id"],
                 name="item_waiting",
             ),
@@ -903,6 +1043,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="review",
             index=models.Index(fields=["user", "project", "finished_at"], name="review_by_user"),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(
+                condition=models.Q(("report__isnull", False)), fields=["project", "id"], name="review_reported"
+            ),
         ),
         migrations.AddConstraint(
             model_name="review",
@@ -922,7 +1068,39 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="review",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("report__in", ["bad_problem", "wrong_reference", "bad_cuts"])),
+                name="review_report_known",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="occurrence",
             constraint=models.UniqueConstraint(fields=("solution", "import_key"), name="one_occurrence_a_record"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(fields=["annotator", "project", "id"], name="assignment_history"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(fields=["annotator", "problem"], name="assignment_by_problem"),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(fields=("item", "annotator"), name="one_assignment_a_person"),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "open")), fields=("project", "annotator"), name="one_open_assignment"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["open", "submitted", "expired", "late", "skipped"])),
+                name="assignment_state_known",
+            ),
         ),
     ]
