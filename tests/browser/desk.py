@@ -25,7 +25,10 @@ class Desk:
         return self.page.locator("[data-step]:visible").evaluate_all("all => all.map(s => s.dataset.rating ?? null)")
 
     def expect_step(self, position):
-        expect(self.current).to_have_attribute("data-step", str(position))
+        # Looks at every frame. `expect` backs off to half a second, which adds up over a round.
+        self.page.wait_for_function(
+            "at => document.querySelector('[aria-current=step]')?.dataset.step === at", arg=str(position)
+        )
 
     def expect_problem(self, n):
         expect(self.page.locator(".problem-text .source")).to_have_text(f"What is ${n} + {n}$?")

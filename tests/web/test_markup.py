@@ -24,6 +24,7 @@ def shown(html):
         ("Let $x$ be $ y + 1 $.", ["x", " y + 1 "]),
         (r"$$a$$ and \(b\) and \[c\]", ["a", "b", "c"]),
         ("$a$$b$", ["a", "b"]),
+        (r"a 50$\%$ chance", [r"\%"]),
         ("\\[\na\n\n- b\n\\]", ["\na\n\n- b\n"]),
         (r"\[a \\[2pt] b \\\]", [r"a \\[2pt] b \\"]),
         (

@@ -5,7 +5,7 @@ import re
 # GSM8K writes its sums as $<<2*3=6>>6.
 _AMOUNT = re.compile(r"-?\.?\d|<<")
 _SPACED_AMOUNT = re.compile(r" ?(?:\.?\d|<<)")
-_TEX = re.compile(r"\\[A-Za-z]|[\^_{]")
+_TEX = re.compile(r"\\[A-Za-z%]|[\^_{]")
 _OTHER_DELIMITER = re.compile(r"(?<!\\)\\[()]")
 _TEXT_GROUP = re.compile(r"\\(?:text[a-z]{0,3}|mbox|mathrm|operatorname) ?\{[^{}]*\}")
 _WORD = re.compile(
