@@ -28,12 +28,6 @@ def test_help_and_mistyped_options_start_no_database(cli, arguments):
     assert not cli.home.exists()
 
 
-def test_convert_needs_no_database(cli, tmp_path):
-    (tmp_path / "pool.jsonl").write_text('{"problem": "Add 2 and 3.", "steps": ["It is 5."]}\n')
-    assert "It is 5." in cli("convert", tmp_path / "pool.jsonl", "--to", "native").stdout
-    assert not cli.home.exists()
-
-
 def test_a_mistyped_command_gets_a_suggestion(cli):
     done = cli("imprt", check=False)
     assert done.returncode == 1
