@@ -13,7 +13,9 @@ from annotation.api.labels import LabelSerializer, RatingField, RatingSerializer
 from annotation.core.drafts import Stamp
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label, own_ratings, plain_labels
-from annotation.core.words import FinishReason
+from annotation.core.protocol import Mode, Need
+from annotation.core.words import FinishReason, ReportKind
+from annotation.models.rounds import LeaseState
 from annotation.services import queue, reviews
 
 _MAX_VERSION = 10**9
@@ -37,16 +39,42 @@ class ShownProblemSerializer(Output):
     answer = serializers.CharField(allow_null=True, help_text="Null if there is none, or the project hides it.")
 
 
+class ProtocolSerializer(Output):
+    mode = WordField(Mode)
+    alternatives = WordField(Need)
+    correction = WordField(Need)
+    error_kind = WordField(Need)
+    critique = WordField(Need)
+    error_kinds = serializers.ListField(child=serializers.CharField())
+
+
 class WorkSerializer(SavedSerializer):
     id = serializers.IntegerField()
+    protocol = ProtocolSerializer()
     solution = serializers.CharField()
     problem = ShownProblemSerializer(source="*")
     steps = serializers.ListField(child=serializers.CharField())
 
 
+class AssignmentSerializer(WorkSerializer):
+    state = WordField(LeaseState)
+    finish_reason = WordField(FinishReason, allow_null=True)
+    report = WordField(ReportKind, allow_null=True)
+    comment = serializers.CharField(allow_null=True)
+
+
+class PastSerializer(Output):
+    id = serializers.IntegerField()
+    solution = serializers.CharField(source="solution.digest")
+    state = WordField(LeaseState)
+    finish_reason = WordField(FinishReason, source="review.finish_reason", allow_null=True)
+    finished_at = serializers.DateTimeField(source="review.finished_at", allow_null=True)
+
+
 class SubmittedSerializer(LabelledSerializer):
     review = serializers.IntegerField(source="review.pk")
     finish_reason = WordField(FinishReason, source="review.finish_reason")
+    version = serializers.IntegerField(source="review.version")
 
 
 class DraftSerializer(Input):
@@ -72,6 +100,7 @@ class DraftSerializer(Input):
 
 class SubmitSerializer(DraftSerializer):
     finish_reason = WordField(FinishReason, required=False, allow_null=True, help_text="Follows from the ratings.")
+    report = WordField(ReportKind, required=False, allow_null=True, help_text="Goes to the admins, with the comment.")
     comment = serializers.CharField(required=False, allow_blank=True, max_length=10_000)
 
 
@@ -116,7 +145,49 @@ class SubmitView(View):
         return Response(SubmittedSerializer(submitted).data, status=201 if submitted.created else 200)
 
 
+class ReviewView(View):
+    @extend_schema(tags=["labelling"], request=SubmitSerializer, responses=SubmittedSerializer)
+    def put(self, request: Request, id: int) -> Response:
+        """Replaces your submitted review, within 7 days. What it said before stays on record."""
+        revised = reviews.revise_review(actor=self.actor, assignment_id=id, **self.body(SubmitSerializer))
+        return Response(SubmittedSerializer(revised).data)
+
+
+class AssignmentView(View):
+    @extend_schema(tags=["labelling"], responses=AssignmentSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """Any assignment of your own."""
+        return Response(AssignmentSerializer(queue.get_work(actor=self.actor, assignment_id=id)).data)
+
+
+class SkipView(View):
+    @extend_schema(tags=["labelling"], request=None, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Leaves the solution to others."""
+        queue.skip_work(actor=self.actor, assignment_id=id)
+        return Response(status=204)
+
+
+class ResumeView(View):
+    @extend_schema(tags=["labelling"], request=None, responses=WorkSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Takes a skipped or expired assignment back. 409 if it has gone to someone else."""
+        return Response(WorkSerializer(queue.resume_work(actor=self.actor, assignment_id=id)).data)
+
+
+class HistoryView(View):
+    @extend_schema(tags=["labelling"], responses=PastSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Your own past assignments, newest first."""
+        return self.page(queue.list_history(actor=self.actor, slug=slug), PastSerializer)
+
+
 urlpatterns = [
+    path("assignments/<int:id>/", AssignmentView.as_view(), name="assignment"),
+    path("assignments/<int:id>/review/", ReviewView.as_view(), name="review"),
+    path("assignments/<int:id>/skip/", SkipView.as_view(), name="skip"),
+    path("assignments/<int:id>/resume/", ResumeView.as_view(), name="resume"),
+    path("projects/<slug:slug>/history/", HistoryView.as_view(), name="history"),
     path("assignments/<int:id>/steps/<int:index>/", StepView.as_view(), name="step"),
     path("assignments/<int:id>/draft/", DraftView.as_view(), name="draft"),
     path("assignments/<int:id>/submit/", SubmitView.as_view(), name="submit"),

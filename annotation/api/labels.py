@@ -50,7 +50,7 @@ class LabelSerializer(RatingSerializer):
     )
     written = serializers.BooleanField(required=False)
     chosen = serializers.BooleanField(required=False)
-    carried = serializers.BooleanField(required=False)
+    carried = serializers.BooleanField(required=False, help_text="Decided by the server.")
 
     def validate(self, attrs: dict[str, Any]) -> Label:
         return Label(**attrs)

@@ -32,6 +32,12 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
         fields = ("slug", "role", "grader", *projects.SETTINGS)
 
 
+class SavingsSerializer(Output):
+    solutions = serializers.IntegerField(help_text="Queued solutions whose first error is known from a sibling.")
+    settled_ratings = serializers.IntegerField(help_text="The ratings that those would have taken.")
+    carried_ratings = serializers.IntegerField()
+
+
 class ProgressSerializer(Output):
     problems = serializers.IntegerField()
     test_problems = serializers.IntegerField()
@@ -41,6 +47,7 @@ class ProgressSerializer(Output):
     labels = serializers.DictField(child=serializers.IntegerField(), help_text="Their labels, by rating.")
     waiting = serializers.IntegerField(help_text="Reviews that the rounds still ask for and nobody holds.")
     in_progress = serializers.IntegerField()
+    saved = SavingsSerializer(help_text="What the reuse of prefixes saved.")
 
 
 class ProjectsView(View):

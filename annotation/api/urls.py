@@ -9,10 +9,12 @@ app_name = "api"
 
 _MODULES = (
     "assignments",
+    "candidate_steps",
     "exports",
     "imports",
     "jobs",
     "outcomes",
+    "problem_reports",
     "projects",
     "reward_models",
     "rounds",

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Source
+from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, ReportKind, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +55,8 @@ class Review:
     meta: dict[str, Any] = field(default_factory=dict)
     # Finished after its place had gone to someone else: kept, but not counted.
     late: bool = False
+    # What the annotator reported to the admins. The comment says why.
+    report: ReportKind | None = None
 
 
 def plain_labels(ratings: Iterable[int]) -> list[Label]:

@@ -23,6 +23,8 @@ MAX_SEED = 2**31 - 1
 class Candidate(NamedTuple):
     solution: int
     problem: str
+    # Its first error is already known, from a sibling that begins with the same steps.
+    settled: bool = False
 
 
 class Pool(Protocol):
@@ -101,6 +103,9 @@ def pick(pool: Pool, plan: Plan) -> list[Pick]:
     def take(candidates: Iterator[Candidate], count: int, reason: str) -> None:
         wanted = min(len(picks) + count, plan.size)
         while len(picks) < wanted and (candidate := next(candidates, None)):
+            # Leaving these out would bias the control items, and an overlap asks for a second opinion.
+            if candidate.settled and reason != CONTROL and plan.overlap == 1:
+                continue
             if candidate.solution not in picks and per_problem[candidate.problem] < plan.per_problem:
                 picks[candidate.solution] = reason
                 per_problem[candidate.problem] += 1

@@ -38,6 +38,12 @@ class FinishReason(StrEnum):
     BAD_PROBLEM = "bad_problem"
 
 
+class ReportKind(StrEnum):
+    BAD_PROBLEM = "bad_problem"
+    WRONG_REFERENCE = "wrong_reference"
+    BAD_CUTS = "bad_cuts"
+
+
 class ModelKind(StrEnum):
     PRM = "prm"
     ORM = "orm"

@@ -1,19 +1,42 @@
+from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
 from annotation.core.guidelines import DEFAULT_GUIDELINES
-from annotation.core.protocol import Mode, Protocol
+from annotation.core.protocol import DEFAULT_ERROR_KINDS, Mode, Need, Protocol
 from annotation.core.words import GraderName, Role, SourceFilter
 from annotation.models.accounts import User
 from annotation.models.vocabulary import choices, one_of
+
+
+def _need(help_text: str) -> "models.TextField[str, str]":
+    return models.TextField(choices=choices(Need), default=Need.OPTIONAL.value, help_text=help_text)
+
+
+def _default_error_kinds() -> list[str]:
+    return list(DEFAULT_ERROR_KINDS)
 
 
 class Project(models.Model):
     slug = models.SlugField(unique=True, help_text="The short name in addresses and commands.")
     name = models.CharField(max_length=100)
     guidelines = models.TextField(blank=True, default=DEFAULT_GUIDELINES, help_text="Markdown, with LaTeX.")
-    mode = models.TextField(choices=choices(Mode), default=Mode.FIRST_ERROR.value)
+    mode = models.TextField(
+        choices=choices(Mode),
+        default=Mode.FIRST_ERROR.value,
+        help_text="Stop at the first error, rate every step, or rate several candidates at each step.",
+    )
+    alternatives = _need("After a negative, rate other steps that could stand there, where there are any.")
+    correction = _need("After a negative, write the corrected step.")
+    error_kind = _need("After a negative, name the kind of error.")
+    critique = _need("After a negative, say briefly what is wrong.")
+    error_kinds = ArrayField(models.CharField(max_length=100), default=_default_error_kinds, blank=True)
+    reuse_prefixes = models.BooleanField(
+        default=True,
+        help_text="Serve a problem's solutions together, carry a person's ratings over identical opening steps, "
+        "and skip solutions whose first error is already known.",
+    )
     hide_answer = models.BooleanField(default=False, help_text="Keep the reference answer from annotators.")
     lease_minutes = models.PositiveIntegerField(
         default=60,
@@ -39,6 +62,7 @@ class Project(models.Model):
     class Meta:
         constraints = [
             one_of("project", "mode", Mode),
+            *(one_of("project", name, Need) for name in ("alternatives", "correction", "error_kind", "critique")),
             one_of("project", "grader", GraderName),
             one_of("project", "label_source", SourceFilter),
         ]
@@ -47,8 +71,20 @@ class Project(models.Model):
         return self.slug
 
     @property
+    def settles_prefixes(self) -> bool:
+        """In the other modes, there is more to rate after the first error."""
+        return self.reuse_prefixes and self.mode == Mode.FIRST_ERROR
+
+    @property
     def protocol(self) -> Protocol:
-        return Protocol(mode=Mode(self.mode))
+        return Protocol(
+            mode=Mode(self.mode),
+            alternatives=Need(self.alternatives),
+            correction=Need(self.correction),
+            error_kind=Need(self.error_kind if self.error_kinds else Need.OFF),
+            critique=Need(self.critique),
+            error_kinds=tuple(self.error_kinds),
+        )
 
 
 class Membership(models.Model):

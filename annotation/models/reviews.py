@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
-from annotation.core.words import RATINGS, FinishReason, Source
+from annotation.core.words import RATINGS, FinishReason, ReportKind, Source
 from annotation.models.accounts import User
 from annotation.models.pool import Solution
 from annotation.models.projects import Project
@@ -28,6 +28,8 @@ class Review(models.Model):
     quality_control = models.BooleanField(default=False)
     screening = models.BooleanField(default=False)
     comment = models.TextField(blank=True)
+    report = models.TextField(choices=choices(ReportKind), null=True, blank=True)
+    report_closed_at = models.DateTimeField(null=True, blank=True)
     meta = models.JSONField(default=dict, blank=True)
     # The position of the first of the solution's own steps that is rated negative.
     first_error = models.PositiveIntegerField(null=True, blank=True)
@@ -44,10 +46,12 @@ class Review(models.Model):
             models.UniqueConstraint(fields=["solution", "import_key"], name="one_review_a_record"),
             one_of("review", "source", Source),
             one_of("review", "finish_reason", FinishReason),
+            one_of("review", "report", ReportKind),
         ]
         indexes = [
             models.Index(fields=["project", "id"], name="review_in_order"),
             models.Index(fields=["user", "project", "finished_at"], name="review_by_user"),
+            models.Index(fields=["project", "id"], condition=models.Q(report__isnull=False), name="review_reported"),
         ]
 
 
@@ -75,7 +79,7 @@ class Label(models.Model):
 
 
 class LabelRevision(models.Model):
-    """A label as it stood before someone changed or removed it."""
+    """A label, or the ending of a review, as it stood before someone changed or removed it."""
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="revisions")
     before = models.JSONField()

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from django.db.models import BigIntegerField, Exists, Func, OuterRef, QuerySet, Value
 
+from annotation.core.protocol import Mode
 from annotation.core.selection import Candidate
 from annotation.core.words import Outcome, Source, Split
 from annotation.models import Project, Review, RewardModel, RoundItem, Solution
+from annotation.reports.batches import in_batches
+from annotation.reports.prefixes import settled_among
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,21 +26,20 @@ class CandidatePool:
         if self.model is None:
             return iter(())
         scored = self._eligible().filter(outcome=outcome, scores__model=self.model)
-        return _stream(scored.order_by("-scores__sort_key", "scores__solution"))
+        return self._stream(scored.order_by("-scores__sort_key", "scores__solution"))
 
     def shuffled(self) -> Iterator[Candidate]:
         # Hashing the native id gives the same order on every installation.
         draw = Func("digest", Value(self.seed), function="hashtextextended", output_field=BigIntegerField())
-        return _stream(self._eligible().order_by(draw, "pk"))
+        return self._stream(self._eligible().order_by(draw, "pk"))
 
     def _eligible(self) -> QuerySet[Solution]:
         held = RoundItem.objects.filter(solution=OuterRef("pk"))
         reviewed = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, finish_reason__isnull=False)
-        return self.project.solutions.filter(
-            ~Exists(held), ~Exists(reviewed), problem__split=self.split, step_count__gt=0
-        )
+        solutions = self.project.solutions.filter(~Exists(held), ~Exists(reviewed), problem__split=self.split)
+        return solutions if self.project.mode == Mode.CANDIDATES else solutions.filter(step_count__gt=0)
 
-
-def _stream(solutions: QuerySet[Solution]) -> Iterator[Candidate]:
-    for row in solutions.values_list("pk", "problem__key").iterator(chunk_size=1000):
-        yield Candidate(*row)
+    def _stream(self, solutions: QuerySet[Solution]) -> Iterator[Candidate]:
+        for batch in in_batches(solutions.values_list("pk", "problem__key")):
+            settled = settled_among([pk for pk, _ in batch]) if self.project.settles_prefixes else set()
+            yield from (Candidate(pk, problem, pk in settled) for pk, problem in batch)

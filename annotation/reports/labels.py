@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from annotation import models
 from annotation.core.labels import Label, Review
-from annotation.core.words import FinishReason, Source
+from annotation.core.words import FinishReason, ReportKind, Source
 
 LABEL_COLUMNS = tuple(field.name for field in fields(Label))
 REVIEW_COLUMNS = tuple(field.name for field in fields(Review) if field.name != "labels")
@@ -32,5 +32,6 @@ def load_reviews(reviews: QuerySet[models.Review]) -> list[tuple[int, Review]]:
         solution_id, review_id = row.pop("solution"), row.pop("pk")
         row["source"] = Source(row["source"])
         row["finish_reason"] = row["finish_reason"] and FinishReason(row["finish_reason"])
+        row["report"] = row["report"] and ReportKind(row["report"])
         loaded.append((solution_id, Review(labels=labels[review_id], **row)))
     return loaded

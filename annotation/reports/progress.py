@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Outcome, Source, Split
 from annotation.models import Assignment, Label, Project, RewardModel, Round, RoundItem, Score
-from annotation.models.rounds import LeaseState
+from annotation.models.rounds import WAITING, LeaseState
+from annotation.reports.prefixes import Savings, savings
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class ProjectProgress:
     # Reviews that the rounds still ask for and nobody holds, and those being worked on.
     waiting: int
     in_progress: int
+    saved: Savings
 
 
 def project_progress(project: Project) -> ProjectProgress:
@@ -31,7 +33,7 @@ def project_progress(project: Project) -> ProjectProgress:
     outcomes = _counts(project.solutions.all(), "outcome")
     sources = _counts(project.reviews.filter(finish_reason__isnull=False), "source")
     ratings = _counts(Label.objects.filter(review__project=project, review__finish_reason__isnull=False), "rating")
-    waiting = RoundItem.objects.filter(project=project, free_places__gt=0, withdrawn=False)
+    waiting = RoundItem.objects.filter(WAITING, project=project)
     return ProjectProgress(
         problems=sum(splits.values()),
         test_problems=splits.get(Split.TEST, 0),
@@ -44,6 +46,7 @@ def project_progress(project: Project) -> ProjectProgress:
         },
         waiting=waiting.aggregate(places=Sum("free_places", default=0))["places"],
         in_progress=Assignment.objects.filter(project=project, state=LeaseState.OPEN).count(),
+        saved=savings(project),
     )
 
 
@@ -55,7 +58,7 @@ def rounds_with_progress(project: Project) -> QuerySet[Round]:
         project.rounds.select_related("model")
         .annotate(
             size=total(items, Count("pk")),
-            wanted=total(items, Sum("overlap")) - total(items, Sum("free_places", filter=Q(withdrawn=True))),
+            wanted=total(items, Sum("overlap")) - total(items, Sum("free_places", filter=~WAITING)),
             done=total(submitted, Count("pk")),
         )
         .order_by("-number")

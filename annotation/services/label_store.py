@@ -1,13 +1,31 @@
 """The one place where a review's labels change, so that no earlier value goes off the record."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import replace
 
-from django.db.models import Q
+import msgspec
+from django.db import connection
+from django.utils import timezone
 
 from annotation import models
 from annotation.core.labels import Label, same_judgement
 from annotation.reports.labels import LABEL_COLUMNS
+
+_COLUMNS = ", ".join(LABEL_COLUMNS)
+_REPLACE = f"""
+    WITH recorded AS (
+        INSERT INTO annotation_labelrevision (review_id, before, changed_by_id, changed_at)
+        SELECT %(review)s, jsonb_array_elements(%(overwritten)s::jsonb), %(actor)s, %(now)s
+    ), removed AS (
+        DELETE FROM annotation_label WHERE review_id = %(review)s AND (position, candidate) IN (
+            SELECT position, candidate FROM jsonb_populate_recordset(NULL::annotation_label, %(removed)s::jsonb)
+        )
+    )
+    INSERT INTO annotation_label (review_id, {_COLUMNS})
+    SELECT %(review)s, {_COLUMNS} FROM jsonb_populate_recordset(NULL::annotation_label, %(changed)s::jsonb)
+    ON CONFLICT (review_id, position, candidate)
+    DO UPDATE SET ({_COLUMNS}) = ({", ".join(f"excluded.{column}" for column in LABEL_COLUMNS)})
+"""
 
 
 def replace_labels(
@@ -15,17 +33,19 @@ def replace_labels(
 ) -> None:
     old = {(label.position, label.candidate): label for label in before}
     new = {(label.position, label.candidate): label for label in after}
+    lists = {
+        "overwritten": [label for key, label in old.items() if key not in new or _revises(label, new[key], review)],
+        "removed": [label for key, label in old.items() if key not in new],
+        "changed": [label for key, label in new.items() if old.get(key) != label],
+    }
+    values = {name: msgspec.json.encode(labels).decode() for name, labels in lists.items()}
+    with connection.cursor() as cursor:
+        cursor.execute(_REPLACE, {"review": review.pk, "actor": actor.pk, "now": timezone.now(), **values})
 
-    overwritten = [label for key, label in old.items() if key not in new or not same_judgement([label], [new[key]])]
-    models.LabelRevision.objects.bulk_create(
-        models.LabelRevision(review=review, before=asdict(label), changed_by=actor) for label in overwritten
-    )
-    if removed := old.keys() - new.keys():
-        keys = (Q(position=position, candidate=candidate) for position, candidate in removed)
-        review.labels.filter(Q(*keys, _connector=Q.OR)).delete()
-    models.Label.objects.bulk_create(
-        (models.Label(review=review, **asdict(label)) for key, label in new.items() if old.get(key) != label),
-        update_conflicts=True,
-        unique_fields=["review", "position", "candidate"],
-        update_fields=[column for column in LABEL_COLUMNS if column not in ("position", "candidate")],
-    )
+
+def _revises(old: Label, new: Label, review: models.Review) -> bool:
+    """Typing on in a draft loses nothing, so it leaves no revision for each key."""
+    typed_on = (new.text or "").startswith(old.text or "") and new.critique.startswith(old.critique)
+    if typed_on and review.finish_reason is None:
+        old = replace(old, text=new.text, critique=new.critique)
+    return not same_judgement([old], [new])

@@ -13,12 +13,25 @@ class Lock(IntEnum):
     POOL = 2
     # A running job, by id.
     JOB = 3
+    # The reviews of one problem, by its id, since together they decide which of its solutions are settled.
+    PROBLEM = 4
 
 
 def take_turn(lock: Lock, key: int | str) -> None:
     """Waits for the lock, and holds it until the transaction ends."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, %s))", [str(key), lock.value])
+
+
+def take_turn_at_assignment(user_id: int, assignment_id: int) -> None:
+    """The person's lock, then that of the assignment's problem, in one round trip."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT pg_advisory_xact_lock(hashtextextended(annotator_id::text, %s)), "
+            "pg_advisory_xact_lock(hashtextextended(problem_id::text, %s)) "
+            "FROM annotation_assignment WHERE id = %s AND annotator_id = %s",
+            [Lock.PERSON.value, Lock.PROBLEM.value, assignment_id, user_id],
+        )
 
 
 def try_to_hold(database: BaseDatabaseWrapper, lock: Lock, key: int | str) -> bool:

@@ -7,10 +7,24 @@ from annotation.core.errors import Conflict, NotFound
 from annotation.core.words import Role
 from annotation.models import Project
 from annotation.services.access import Actor, require_operator, require_role, visible_projects
+from annotation.services.prefixes import resettle_project
 from annotation.services.validation import check_fields
 
 # What an admin may change. The grader is not among them, because changing it is a job: see `outcomes`.
-SETTINGS = ("name", "mode", "lease_minutes", "label_source", "hide_answer", "guidelines")
+SETTINGS = (
+    "name",
+    "mode",
+    "lease_minutes",
+    "label_source",
+    "alternatives",
+    "correction",
+    "error_kind",
+    "critique",
+    "hide_answer",
+    "reuse_prefixes",
+    "error_kinds",
+    "guidelines",
+)
 
 
 def list_projects(*, actor: Actor) -> QuerySet[Project]:
@@ -41,11 +55,14 @@ def create_project(*, actor: Actor, slug: str, **settings: Any) -> Project:
     return project
 
 
+@transaction.atomic
 def update_project(*, actor: Actor, slug: str, **settings: Any) -> Project:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    changed = [name for name in SETTINGS if name in settings]
+    changed = [name for name in SETTINGS if name in settings and settings[name] != getattr(project, name)]
     for name in changed:
         setattr(project, name, settings[name])
     check_fields(project)
     project.save(update_fields=changed)
+    if {"mode", "reuse_prefixes"} & set(changed):
+        resettle_project(project)
     return project

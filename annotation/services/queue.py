@@ -1,35 +1,49 @@
-"""Hands solutions to annotators."""
+"""Hands solutions to annotators, and takes them back."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
+import msgspec
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from annotation.core.errors import Conflict
 from annotation.core.labels import Label
-from annotation.core.protocol import Protocol
-from annotation.models import Assignment, Project, RoundItem, User
-from annotation.models.rounds import LeaseState
+from annotation.core.prefixes import carried_labels, ratings_to_carry
+from annotation.core.protocol import Mode, Protocol
+from annotation.models import Assignment, RoundItem, User
+from annotation.models.rounds import WAITING, LeaseState
 from annotation.reports.labels import labels_by_review
+from annotation.reports.prefixes import own_ratings_of_problem
 from annotation.services import leases
+from annotation.services.desk import no_such_assignment, open_desk, own_assignments
 from annotation.services.locks import Lock, take_turn
+from annotation.services.prefixes import resettle_problem
 from annotation.services.projects import get_project
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Work:
     """All that an annotator may see of an assignment."""
 
     id: int
+    project: str
+    state: str
     solution: str
     problem: str
     answer: str | None
     steps: list[str]
-    labels: list[Label]
-    version: int
     expires_at: datetime
     protocol: Protocol
+    # The saved draft or review. Before anything is saved, the carried ratings.
+    labels: list[Label]
+    version: int
+    # These are None until the review is submitted.
+    finish_reason: str | None
+    finished_at: datetime | None
+    report: str | None
+    comment: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +53,21 @@ class OwnProgress:
     waiting: int
 
 
+_WORK_COLUMNS = {
+    "id": "pk",
+    "project": "project__slug",
+    "state": "state",
+    "solution": "solution__digest",
+    "problem": "problem__text",
+    "steps": "solution__steps",
+    "expires_at": "expires_at",
+    "finish_reason": "review__finish_reason",
+    "finished_at": "review__finished_at",
+    "report": "review__report",
+    "comment": "review__comment",
+}
+
+
 def next_work(*, actor: User, slug: str) -> Work | None:
     """The actor's open assignment, or else a new one. None when nothing is left for them."""
     project = get_project(actor=actor, slug=slug)
@@ -46,31 +75,44 @@ def next_work(*, actor: User, slug: str) -> Work | None:
     leases.release_lapsed(project, actor)
     with transaction.atomic():
         take_turn(Lock.PERSON, actor.pk)
-        assignment_id = leases.renew_or_claim(project, actor)
-        return None if assignment_id is None else _load_work(project, assignment_id)
+        held = leases.renew_open(project, actor)
+        assignment_id = held or leases.claim(project, actor)
+        if assignment_id is None:
+            return None
+        return _load_work(Assignment.objects.all(), assignment_id, carry=project.reuse_prefixes and not held)
 
 
-def _load_work(project: Project, assignment_id: int) -> Work:
-    digest, problem, answer, steps, expires_at, review_id, version = Assignment.objects.values_list(
-        "item__solution__digest",
-        "item__solution__problem__text",
-        "item__solution__problem__answer",
-        "item__solution__steps",
-        "expires_at",
-        "review__id",
-        "review__version",
-    ).get(pk=assignment_id)
-    return Work(
-        id=assignment_id,
-        solution=digest,
-        problem=problem,
-        answer=None if project.hide_answer else answer,
-        steps=steps,
-        labels=labels_by_review([review_id])[review_id] if review_id else [],
-        version=version or 0,
-        expires_at=expires_at,
-        protocol=project.protocol,
-    )
+def get_work(*, actor: User, assignment_id: int) -> Work:
+    """Any of the actor's own assignments, without touching its lease."""
+    return _load_work(own_assignments(actor), assignment_id)
+
+
+@transaction.atomic
+def skip_work(*, actor: User, assignment_id: int) -> None:
+    """Leaves the solution to others. The draft is kept, and `resume_work` takes the skip back."""
+    assignment = open_desk(actor, assignment_id).assignment
+    _require_unsubmitted(assignment)
+    leases.give_up_place(assignment, LeaseState.SKIPPED)
+    resettle_problem(assignment.project, assignment.problem_id)
+
+
+@transaction.atomic
+def resume_work(*, actor: User, assignment_id: int) -> Work:
+    """Makes a skipped or expired assignment the open one again. The one that was open goes back to the queue."""
+    assignment = open_desk(actor, assignment_id).assignment
+    _require_unsubmitted(assignment)
+    for other in leases.others_open(assignment).select_for_update(no_key=True):
+        leases.give_up_place(other, LeaseState.EXPIRED)
+    if not leases.reopen(assignment):
+        raise Conflict(f"Assignment {assignment_id} has gone to someone else meanwhile. Go on to your next solution.")
+    return get_work(actor=actor, assignment_id=assignment_id)
+
+
+def list_history(*, actor: User, slug: str) -> QuerySet[Assignment]:
+    """The actor's submitted and skipped assignments, and lapsed ones with a draft, newest first."""
+    own = actor.assignments.filter(project=get_project(actor=actor, slug=slug)).exclude(state=LeaseState.OPEN)
+    own = own.exclude(state=LeaseState.EXPIRED, review=None)
+    return own.select_related("problem", "solution", "review").defer("solution__steps").order_by("-pk")
 
 
 def own_progress(*, actor: User, slug: str) -> OwnProgress:
@@ -80,5 +122,32 @@ def own_progress(*, actor: User, slug: str) -> OwnProgress:
         done=Count("finished_at"), done_today=Count("finished_at", filter=Q(finished_at__gte=midnight))
     )
     had = Assignment.objects.filter(item=OuterRef("pk"), annotator=actor).exclude(state=LeaseState.EXPIRED)
-    waiting = RoundItem.objects.filter(~Exists(had), project=project, free_places__gt=0, withdrawn=False)
-    return OwnProgress(waiting=waiting.count(), **counts)
+    return OwnProgress(waiting=RoundItem.objects.filter(WAITING, ~Exists(had), project=project).count(), **counts)
+
+
+def _require_unsubmitted(assignment: Assignment) -> None:
+    if assignment.state in (LeaseState.SUBMITTED, LeaseState.LATE):
+        raise Conflict(f"Assignment {assignment.pk} is already submitted. To change it, reopen it from your history.")
+
+
+def _load_work(assignments: QuerySet[Assignment], assignment_id: int, *, carry: bool = False) -> Work:
+    more = ("annotator", "problem", "problem__answer", "project__hide_answer", "protocol", "carried")
+    row = (
+        assignments.filter(pk=assignment_id).values(*_WORK_COLUMNS.values(), *more, "review", "review__version").first()
+    )
+    if row is None:
+        raise no_such_assignment(assignment_id)
+    protocol = msgspec.convert(row["protocol"], Protocol)
+    review_id, carried = row["review"], row["carried"]
+    if carry and not review_id and protocol.mode is not Mode.CANDIDATES:
+        earlier = own_ratings_of_problem(row["annotator"], row["problem"])
+        carried = ratings_to_carry(row["solution__steps"], earlier, stop_at_error=protocol.mode is Mode.FIRST_ERROR)
+        if carried != row["carried"]:
+            Assignment.objects.filter(pk=assignment_id).update(carried=carried)
+    return Work(
+        **{name: row[column] for name, column in _WORK_COLUMNS.items()},
+        answer=None if row["project__hide_answer"] else row["problem__answer"],
+        protocol=protocol,
+        labels=labels_by_review([review_id])[review_id] if review_id else carried_labels(carried),
+        version=row["review__version"] or 0,
+    )

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.core.drafts import Stamp, Stored, next_version
-from annotation.core.errors import Conflict, NotFound
-from annotation.core.labels import Label, first_error, same_judgement
-from annotation.core.words import FinishReason, Source
-from annotation.models import Assignment, Review, User
+from annotation.core.drafts import Stamp, next_version
+from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.labels import Label, same_judgement
+from annotation.core.prefixes import mark_carried
+from annotation.core.words import FinishReason, ReportKind
+from annotation.models import Assignment, LabelRevision, Review, User
 from annotation.models.rounds import LeaseState
-from annotation.reports.labels import labels_by_review
 from annotation.services import leases
-from annotation.services.label_store import replace_labels
-from annotation.services.locks import Lock, take_turn
+from annotation.services.candidate_steps import check_candidates
+from annotation.services.desk import Desk, open_desk
+from annotation.services.prefixes import resettle_problem
+
+# How long after submitting a person may change their own review.
+REVISABLE_FOR = timedelta(days=7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,49 +34,47 @@ class Saved:
 class Submitted:
     review: Review
     labels: Sequence[Label]
-    # False when the same review had been submitted before.
+    # False when this changed nothing, because the same had been sent before.
     created: bool
 
 
-@dataclass(slots=True)
-class _Desk:
-    """One assignment, locked, with what is stored for it."""
+@dataclass(frozen=True, slots=True)
+class _Ending:
+    finish_reason: FinishReason | None
+    report: ReportKind | None
+    comment: str
 
-    actor: User
-    assignment: Assignment
-    review: Review
-    stored: Stored
+    def __post_init__(self) -> None:
+        if self.report and not self.comment.strip():
+            raise InvalidInput('The report has no reason. Say what is wrong in "comment".')
 
-    @property
-    def step_count(self) -> int:
-        return self.assignment.item.solution.step_count
+    def reported(self, reason: str | None) -> ReportKind | None:
+        return self.report or (ReportKind.BAD_PROBLEM if reason == FinishReason.BAD_PROBLEM else None)
 
-    def write(self, labels: Sequence[Label], stamp: Stamp | None, version: int) -> None:
-        self.review.first_error = first_error(labels)
-        self.review.writer = stamp.writer if stamp else ""
-        self.review.version = version
-        self.review.save()
-        replace_labels(self.review, before=self.stored.labels, after=labels, actor=self.actor)
+    def matches(self, review: Review) -> bool:
+        derived = review.finish_reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
+        same_reason = self.finish_reason == review.finish_reason or (self.finish_reason is None and derived)
+        return same_reason and (self.reported(review.finish_reason), self.comment) == (review.report, review.comment)
 
 
 @transaction.atomic
 def save_label(*, actor: User, assignment_id: int, label: Label) -> Saved:
-    """Rates one step, or rates it anew."""
-    desk = _open_desk(actor, assignment_id)
-    return _save(desk, desk.assignment.project.protocol.with_label(desk.stored.labels, label), stamp=None)
+    """Rates one of the solution's own steps, or rates it anew."""
+    desk = open_desk(actor, assignment_id)
+    return _save(desk, desk.protocol.with_label(desk.stored.labels, label), stamp=None)
 
 
 @transaction.atomic
 def remove_labels(*, actor: User, assignment_id: int, position: int) -> Saved:
     """Takes back the labels from one step on."""
-    desk = _open_desk(actor, assignment_id)
+    desk = open_desk(actor, assignment_id)
     return _save(desk, [label for label in desk.stored.labels if label.position < position], stamp=None)
 
 
 @transaction.atomic
 def save_draft(*, actor: User, assignment_id: int, labels: Sequence[Label], stamp: Stamp | None = None) -> Saved:
     """Replaces all the labels of an unfinished review."""
-    return _save(_open_desk(actor, assignment_id), labels, stamp)
+    return _save(open_desk(actor, assignment_id), labels, stamp)
 
 
 @transaction.atomic
@@ -83,32 +85,66 @@ def submit_review(
     labels: Sequence[Label] | None,
     stamp: Stamp | None = None,
     finish_reason: FinishReason | None = None,
+    report: ReportKind | None = None,
     comment: str = "",
 ) -> Submitted:
     """Finishes the review, with the labels saved so far if none are given."""
-    desk = _open_desk(actor, assignment_id)
-    assignment, review, stored = desk.assignment, desk.review, desk.stored
-    labels = stored.labels if labels is None else labels
-    if review.finish_reason and same_judgement(labels, stored.labels) and finish_reason in (None, review.finish_reason):
-        return Submitted(review, stored.labels, created=False)
-    reason = assignment.project.protocol.finish_reason(labels, desk.step_count, finish_reason)
+    desk = open_desk(actor, assignment_id)
+    assignment, review = desk.assignment, desk.review
+    labels, ending = _labels_or_stored(desk, labels), _Ending(finish_reason, report, comment)
+    if _sent_before(desk, labels, ending):
+        return Submitted(review, desk.stored.labels, created=False)
+    reason = _checked_reason(desk, labels, ending)
     if review.finish_reason:
         raise _submitted_before(assignment)
-    version = next_version(stored, labels, stamp) or stored.version
+    version = next_version(desk.stored, labels, stamp) or desk.stored.version
 
     review.late = not leases.holds_place(assignment)
-    review.finish_reason = reason
-    review.comment = comment
     review.finished_at = timezone.now()
     review.elapsed_ms = _time_taken(assignment, labels)
-    desk.write(labels, stamp, version)
     assignment.state = LeaseState.LATE if review.late else LeaseState.SUBMITTED
     assignment.save(update_fields=["state"])
-    return Submitted(review, labels, created=True)
+    return _finish(desk, labels, reason, ending, stamp, version)
 
 
-def _save(desk: _Desk, labels: Sequence[Label], stamp: Stamp | None) -> Saved:
+@transaction.atomic
+def revise_review(
+    *,
+    actor: User,
+    assignment_id: int,
+    labels: Sequence[Label] | None,
+    stamp: Stamp | None = None,
+    finish_reason: FinishReason | None = None,
+    report: ReportKind | None = None,
+    comment: str = "",
+) -> Submitted:
+    """Replaces one's own recent review. What it said before stays on record."""
+    desk = open_desk(actor, assignment_id)
+    review = desk.review
+    if review.finished_at is None:
+        raise Conflict(f"Assignment {assignment_id} is not submitted yet, so there is nothing to revise. Submit it.")
+    labels, ending = _labels_or_stored(desk, labels), _Ending(finish_reason, report, comment)
+    if _sent_before(desk, labels, ending) or (version := next_version(desk.stored, labels, stamp)) is None:
+        return Submitted(review, desk.stored.labels, created=False)
+    if not is_revisable(review.finished_at):
+        raise Conflict(
+            f"Assignment {assignment_id} was submitted over {REVISABLE_FOR.days} days ago. Ask a reviewer to change it."
+        )
+    reason = _checked_reason(desk, labels, ending)
+    before = {"finish_reason": review.finish_reason, "report": review.report, "comment": review.comment}
+    if before != {"finish_reason": reason, "report": ending.reported(reason), "comment": comment}:
+        LabelRevision.objects.create(review=review, before=before, changed_by=actor)
+        review.report_closed_at = None
+    return _finish(desk, labels, reason, ending, stamp, version)
+
+
+def is_revisable(finished_at: datetime) -> bool:
+    return timezone.now() - finished_at <= REVISABLE_FOR
+
+
+def _save(desk: Desk, labels: Sequence[Label], stamp: Stamp | None) -> Saved:
     assignment, stored = desk.assignment, desk.stored
+    labels = mark_carried(labels, assignment.carried)
     unchanged = Saved(stored.labels, stored.version, assignment.expires_at)
     if desk.review.finish_reason:
         # A save that the submit overtook on its way here is no fault.
@@ -116,7 +152,7 @@ def _save(desk: _Desk, labels: Sequence[Label], stamp: Stamp | None) -> Saved:
         if overtaken or same_judgement(labels, stored.labels):
             return unchanged
         raise _submitted_before(assignment)
-    assignment.project.protocol.check_draft(labels, desk.step_count)
+    desk.protocol.check_draft(labels, desk.step_count)
     version = next_version(stored, labels, stamp)
     if version is None:
         return unchanged
@@ -125,31 +161,30 @@ def _save(desk: _Desk, labels: Sequence[Label], stamp: Stamp | None) -> Saved:
     return Saved(labels, version, assignment.expires_at)
 
 
-def _open_desk(actor: User, assignment_id: int) -> _Desk:
-    # A double click waits here, then finds what the first one stored.
-    take_turn(Lock.PERSON, actor.pk)
-    own = Assignment.objects.filter(pk=assignment_id, annotator=actor)
-    if not actor.is_superuser:
-        own = own.filter(project__memberships__user=actor)
-    assignment = (
-        own.select_related("project", "item__round", "item__solution", "review")
-        .defer("project__guidelines", "item__solution__steps")
-        .select_for_update(of=("self",), no_key=True)
-        .first()
-    )
-    if assignment is None:
-        raise NotFound(f"You have no assignment {assignment_id}. Ask for your next solution to get one.")
-    review = getattr(assignment, "review", None) or Review(
-        project=assignment.project,
-        solution=assignment.item.solution,
-        assignment=assignment,
-        user=actor,
-        annotator=actor.username,
-        source=Source.HUMAN,
-        round=assignment.item.round.number,
-    )
-    labels = labels_by_review([review.pk])[review.pk] if review.pk else []
-    return _Desk(actor, assignment, review, Stored(labels, review.writer, review.version))
+def _labels_or_stored(desk: Desk, labels: Sequence[Label] | None) -> Sequence[Label]:
+    return desk.stored.labels if labels is None else mark_carried(labels, desk.assignment.carried)
+
+
+def _sent_before(desk: Desk, labels: Sequence[Label], ending: _Ending) -> bool:
+    finished = desk.review.finish_reason is not None
+    return finished and same_judgement(labels, desk.stored.labels) and ending.matches(desk.review)
+
+
+def _checked_reason(desk: Desk, labels: Sequence[Label], ending: _Ending) -> FinishReason:
+    reason = desk.protocol.finish_reason(labels, desk.step_count, ending.finish_reason)
+    complete = reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
+    check_candidates(desk.assignment.solution, labels, owed=desk.protocol.owes_alternatives(labels) if complete else [])
+    return reason
+
+
+def _finish(
+    desk: Desk, labels: Sequence[Label], reason: FinishReason, ending: _Ending, stamp: Stamp | None, version: int
+) -> Submitted:
+    review = desk.review
+    review.finish_reason, review.report, review.comment = reason, ending.reported(reason), ending.comment
+    desk.write(labels, stamp, version)
+    resettle_problem(desk.assignment.project, desk.assignment.problem_id)
+    return Submitted(review, labels, created=True)
 
 
 def _time_taken(assignment: Assignment, labels: Sequence[Label]) -> int:
@@ -161,5 +196,5 @@ def _time_taken(assignment: Assignment, labels: Sequence[Label]) -> int:
 def _submitted_before(assignment: Assignment) -> Conflict:
     return Conflict(
         f"Assignment {assignment.pk} was already submitted with other ratings, and those stand. "
-        "Go on to your next solution."
+        "To change them, reopen it from your history."
     )

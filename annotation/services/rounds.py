@@ -10,7 +10,7 @@ from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.progress import Progress, part, silent
 from annotation.core.selection import FALLBACK, MAX_SEED, Pick, Plan, pick
 from annotation.core.words import Role
-from annotation.models import Project, RewardModel, Round, RoundItem, Score
+from annotation.models import Project, RewardModel, Round, RoundItem, Score, Solution
 from annotation.reports.candidates import CandidatePool
 from annotation.reports.progress import items_with_progress, rounds_with_progress
 from annotation.services.access import Actor, user_of
@@ -51,7 +51,7 @@ def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = sile
     if not picks:
         raise InvalidInput(
             f'The project "{slug}" has no {plan.split} solution left to pick: there are none, or each is in a round '
-            "or has a person's review. Import more solutions."
+            "or has a person's review or a known first error. Import more solutions."
         )
     round_ = Round.objects.create(
         project=project,
@@ -90,11 +90,13 @@ def list_items(*, actor: Actor, slug: str, number: int) -> QuerySet[RoundItem]:
 def _add_items(project: Project, round_: Round, picks: list[Pick], overlap: int) -> None:
     scored = Score.objects.filter(model=round_.model_id, solution__in=[entry.solution for entry in picks])
     scores = dict(scored.values_list("solution", "value"))
+    problems = dict(Solution.objects.filter(pk__in=[entry.solution for entry in picks]).values_list("pk", "problem"))
     items = (
         RoundItem(
             project=project,
             round=round_,
             solution_id=entry.solution,
+            problem_id=problems[entry.solution],
             reason=entry.reason,
             score=scores.get(entry.solution),
             overlap=overlap,

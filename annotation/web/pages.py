@@ -22,6 +22,7 @@ _TABS = (
     ("import", "Import", Role.ADMIN),
     ("rounds", "Rounds", Role.ADMIN),
     ("label", "Label", Role.ANNOTATOR),
+    ("reports", "Reports", Role.REVIEWER),
     ("models", "Models", Role.ADMIN),
     ("export", "Export", Role.ADMIN),
     ("people", "People", Role.ADMIN),

@@ -23,7 +23,24 @@ class NewProjectForm(forms.Form):
     )
 
 
-SettingsForm = type("SettingsForm", (forms.Form,), fields_for_model(Project, projects.SETTINGS))
+class LinesField(forms.CharField):
+    widget = forms.Textarea({"rows": 5})
+
+    def prepare_value(self, value: list[str] | str | None) -> str | None:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: str | None) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
+
+
+SettingsForm = type(
+    "SettingsForm",
+    (forms.Form,),
+    {
+        **fields_for_model(Project, projects.SETTINGS),
+        "error_kinds": LinesField(label="Kinds of error", required=False, help_text="One a line."),
+    },
+)
 
 
 @login_required

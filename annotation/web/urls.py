@@ -10,6 +10,7 @@ _MODULES = (
     "jobs",
     "members",
     "outcomes",
+    "problem_reports",
     "projects",
     "reward_models",
     "rounds",

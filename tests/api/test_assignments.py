@@ -18,7 +18,17 @@ def test_next_gives_the_work_and_nothing_that_would_sway_the_annotator():
     assert work["solution"] == export_lines()[0]["id"]
     assert work["problem"] == {"text": line(1)["problem"], "answer": "2"}
     assert (work["steps"], work["ratings"]) == (line(1)["steps"], [])
-    assert work.keys() == {"id", "solution", "problem", "steps", "ratings", "expires_at", "labels", "version"}
+    assert work.keys() == {
+        "id",
+        "solution",
+        "problem",
+        "steps",
+        "ratings",
+        "expires_at",
+        "labels",
+        "version",
+        "protocol",
+    }
 
 
 def test_a_saved_label_comes_back_with_the_assignment():
@@ -76,7 +86,7 @@ def test_next_and_submit_take_a_fixed_number_of_queries(size, step_count, django
     make_queue(size, step_count=step_count)
     client = api_client(make_member())
     # BEGIN and COMMIT are counted too.
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(10):
         work = client.post(NEXT).json()
-    with django_assert_num_queries(8):
+    with django_assert_num_queries(9):
         client.post(f"/api/v1/assignments/{work['id']}/submit/", {"ratings": [1] * step_count})

@@ -1,0 +1,64 @@
+"""Solutions of one problem often begin with the very same steps, which nobody should be paid to rate twice."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from annotation.core.labels import Label
+from annotation.core.words import NEGATIVE
+
+
+def prefix_key(steps: Sequence[str]) -> str:
+    return hashlib.sha256(msgspec.json.encode(list(steps))).hexdigest()
+
+
+def ratings_to_carry(
+    steps: Sequence[str], earlier: Iterable[tuple[Sequence[str], Sequence[int | None]]], *, stop_at_error: bool
+) -> list[int]:
+    """The longest run of one person's ratings that covers the same opening steps. Among equals, the latest.
+
+    `earlier` holds their reviews in order, each as steps and ratings; None marks a rating that they were unsure of.
+    """
+    best: list[int] = []
+    for other, ratings in earlier:
+        shared = []
+        for step, twin, rating in zip(steps, other, ratings, strict=False):
+            if step != twin or rating is None:
+                break
+            shared.append(rating)
+            if stop_at_error and rating == NEGATIVE:
+                break
+        if len(shared) >= len(best):
+            best = shared
+    return best
+
+
+def carried_labels(carried: Sequence[int]) -> list[Label]:
+    return [Label(position, rating, carried=True) for position, rating in enumerate(carried)]
+
+
+def mark_carried(labels: Iterable[Label], carried: Sequence[int]) -> list[Label]:
+    """A rating is carried while it is the one that was offered, whatever the client says."""
+    offered = dict(enumerate(carried))
+    return [
+        replace(label, carried=label.text is None and offered.get(label.position) == label.rating) for label in labels
+    ]
+
+
+class SeenPrefixes:
+    """Counts each rated prefix of a problem once."""
+
+    def __init__(self) -> None:
+        self._seen: set[bytes] = set()
+
+    def add(self, problem: str, steps: Sequence[str], ratings: Sequence[int]) -> int:
+        """Notes a rated path. Returns how many of its opening steps had been seen before with the same ratings."""
+        repeated = 0
+        key = hashlib.blake2b(problem.encode(), digest_size=12).digest()
+        for step, rating in zip(steps, ratings, strict=False):
+            key = hashlib.blake2b(f"{rating} {step}".encode(), key=key, digest_size=12).digest()
+            repeated += key in self._seen
+            self._seen.add(key)
+        return repeated

@@ -1,0 +1,87 @@
+"""What reviews of one solution say about the siblings that begin with the same steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import connection
+from django.db.models import Count, F, Sum
+
+from annotation.models import Label, Project, RoundItem
+
+_COUNTS = """
+    {review}.source = 'human' AND {review}.finish_reason IN ('solution', 'found_error')
+    AND NOT ({review}.late OR {review}.quality_control OR {review}.screening)
+"""
+
+# The review that settles the solution `s`, if any. Its first error lies in steps that `s` shares; its annotator was
+# sure; no further review of its solution is awaited; and nobody who read those same steps put the error elsewhere.
+SETTLING_REVIEW = f"""
+    SELECT review.id FROM annotation_solution twin
+    JOIN annotation_review review ON review.solution_id = twin.id
+    WHERE twin.problem_id = s.problem_id AND twin.id <> s.id AND {_COUNTS.format(review="review")}
+        AND review.first_error IS NOT NULL
+        AND twin.steps[:review.first_error + 1] = s.steps[:review.first_error + 1]
+        AND NOT EXISTS (
+            SELECT FROM annotation_label WHERE review_id = review.id AND unsure AND position <= review.first_error
+        )
+        AND NOT EXISTS (
+            SELECT FROM annotation_rounditem item WHERE item.solution_id = twin.id AND item.overlap > (
+                SELECT count(*) FROM annotation_assignment WHERE item_id = item.id AND state = 'submitted'
+            )
+        )
+        AND NOT EXISTS (
+            SELECT FROM annotation_solution other JOIN annotation_review dissent ON dissent.solution_id = other.id
+            WHERE other.problem_id = s.problem_id AND {_COUNTS.format(review="dissent")}
+                AND dissent.first_error IS DISTINCT FROM review.first_error
+                AND other.steps[:review.first_error + 1] = s.steps[:review.first_error + 1]
+        )
+    ORDER BY review.id + 0 LIMIT 1
+"""
+
+_OWN_RATINGS = """
+    SELECT solution.steps, ARRAY(
+        SELECT CASE WHEN NOT unsure THEN rating END FROM annotation_label
+        WHERE review_id = review.id AND text IS NULL ORDER BY position
+    )
+    FROM annotation_assignment assignment
+    JOIN annotation_review review ON review.assignment_id = assignment.id
+    JOIN annotation_solution solution ON solution.id = assignment.solution_id
+    WHERE annotator_id = %s AND assignment.problem_id = %s AND finish_reason IN ('solution', 'found_error', 'give_up')
+    ORDER BY finished_at
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Savings:
+    # Queued solutions that a sibling settled, and the ratings that they would have taken.
+    solutions: int
+    settled_ratings: int
+    carried_ratings: int
+
+    @property
+    def ratings(self) -> int:
+        return self.settled_ratings + self.carried_ratings
+
+
+def settled_among(solution_ids: Sequence[int]) -> set[int]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT id FROM annotation_solution s WHERE id = ANY(%s) AND ({SETTLING_REVIEW}) IS NOT NULL",
+            [list(solution_ids)],
+        )
+        return {row[0] for row in cursor.fetchall()}
+
+
+def own_ratings_of_problem(user_id: int, problem_id: int) -> list[tuple[list[str], list[int | None]]]:
+    """In the shape that `annotation.core.prefixes.ratings_to_carry` takes."""
+    with connection.cursor() as cursor:
+        cursor.execute(_OWN_RATINGS, [user_id, problem_id])
+        return list(cursor.fetchall())
+
+
+def savings(project: Project) -> Savings:
+    settled = RoundItem.objects.filter(project=project, settled_by__isnull=False, free_places__gt=0).aggregate(
+        solutions=Count("*"), settled_ratings=Sum(F("settled_by__first_error") + 1, default=0)
+    )
+    carried = Label.objects.filter(review__project=project, review__finish_reason__isnull=False, carried=True)
+    return Savings(**settled, carried_ratings=carried.count())

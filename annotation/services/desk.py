@@ -1,0 +1,78 @@
+"""One of a person's own assignments, with what is stored for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+from django.db.models import QuerySet
+
+from annotation.core.drafts import Stamp, Stored
+from annotation.core.errors import NotFound
+from annotation.core.labels import Label, first_error
+from annotation.core.prefixes import carried_labels
+from annotation.core.protocol import Protocol
+from annotation.core.words import Source
+from annotation.models import Assignment, Review, User
+from annotation.reports.labels import labels_by_review
+from annotation.services.label_store import replace_labels
+from annotation.services.locks import take_turn_at_assignment
+
+
+@dataclass(slots=True)
+class Desk:
+    actor: User
+    assignment: Assignment
+    protocol: Protocol
+    # Unsaved until the first write.
+    review: Review
+    # Before the first write, the carried ratings.
+    stored: Stored
+
+    @property
+    def step_count(self) -> int:
+        return self.assignment.solution.step_count
+
+    def write(self, labels: Sequence[Label], stamp: Stamp | None, version: int) -> None:
+        before = self.stored.labels if self.review.pk else []
+        self.review.first_error = first_error(labels)
+        self.review.writer = stamp.writer if stamp else ""
+        self.review.version = version
+        self.review.save()
+        replace_labels(self.review, before=before, after=labels, actor=self.actor)
+
+
+def own_assignments(actor: User) -> QuerySet[Assignment]:
+    own = Assignment.objects.filter(annotator=actor)
+    return own if actor.is_superuser else own.filter(project__memberships__user=actor)
+
+
+def no_such_assignment(assignment_id: int) -> NotFound:
+    return NotFound(f"You have no assignment {assignment_id}. Ask for your next solution to get one.")
+
+
+def open_desk(actor: User, assignment_id: int) -> Desk:
+    """Locks the assignment until the transaction ends."""
+    # A double click waits here, then finds what the first one stored.
+    take_turn_at_assignment(actor.pk, assignment_id)
+    assignment = (
+        own_assignments(actor)
+        .filter(pk=assignment_id)
+        .select_related("project", "item__round", "solution", "review")
+        .defer("project__guidelines", "solution__steps")
+        .select_for_update(of=("self",), no_key=True)
+        .first()
+    )
+    if assignment is None:
+        raise no_such_assignment(assignment_id)
+    review = getattr(assignment, "review", None) or Review(
+        project=assignment.project,
+        solution=assignment.solution,
+        assignment=assignment,
+        user=actor,
+        annotator=actor.username,
+        source=Source.HUMAN,
+        round=assignment.item.round.number,
+    )
+    labels = labels_by_review([review.pk])[review.pk] if review.pk else carried_labels(assignment.carried)
+    protocol = msgspec.convert(assignment.protocol, Protocol)
+    return Desk(actor, assignment, protocol, review, Stored(labels, review.writer, review.version))

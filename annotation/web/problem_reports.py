@@ -1,0 +1,30 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from annotation.services.problem_reports import close_report, list_reports
+from annotation.services.projects import get_project
+from annotation.web.pages import actor_of, page_of, project_page
+
+
+@login_required
+def reports(request: HttpRequest, slug: str) -> HttpResponse:
+    actor, closed = actor_of(request), "closed" in request.GET
+    page = page_of(request, list_reports(actor=actor, slug=slug, closed=closed), size=20)
+    project = get_project(actor=actor, slug=slug)
+    return project_page(request, project, "reports", "reports/list.html", page=page, closed=closed)
+
+
+@login_required
+@require_POST
+def close(request: HttpRequest, slug: str, review_id: int) -> HttpResponse:
+    close_report(actor=actor_of(request), slug=slug, review_id=review_id, closed="reopen" not in request.POST)
+    return redirect("reports", slug)
+
+
+urlpatterns = [
+    path("p/<slug:slug>/reports/", reports, name="reports"),
+    path("p/<slug:slug>/reports/<int:review_id>/", close, name="close-report"),
+]
