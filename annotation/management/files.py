@@ -4,15 +4,19 @@ import os
 import shutil
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, BinaryIO
+from typing import IO, Any, BinaryIO
 from zipfile import ZipFile
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import Writer
+from annotation.core.formats import NEUTRAL_RULES, Writer
+from annotation.core.words import SourceFilter
+from annotation.management.base import add_word
+from annotation.services.exports import EXPORT_HELP, SPLIT_CHOICES
 from annotation.services.importing import IMPORT_HELP
 
 
@@ -23,6 +27,22 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--resplit", action="store_true", help=IMPORT_HELP["resplit"])
     parser.add_argument("--skip-bad", action="store_true", help=IMPORT_HELP["skip_bad"])
     parser.add_argument("--rejects", type=Path, metavar="PATH", help="That file. By default, NAME.rejects.txt here.")
+
+
+def add_export_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--split", choices=SPLIT_CHOICES, help=EXPORT_HELP["split"])
+    add_word(parser, "--source", SourceFilter, EXPORT_HELP["source"])
+    parser.add_argument("--round", type=int, metavar="N", help=EXPORT_HELP["round"])
+    parser.add_argument("--annotator", metavar="NAME", help=EXPORT_HELP["annotator"])
+    parser.add_argument("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help=EXPORT_HELP["since"])
+    parser.add_argument("--until", type=date.fromisoformat, metavar="YYYY-MM-DD", help=EXPORT_HELP["until"])
+    parser.add_argument("--unfinished", action="store_true", help=EXPORT_HELP["unfinished"])
+    parser.add_argument("--neutral", choices=NEUTRAL_RULES, help=EXPORT_HELP["neutral"])
+
+
+def check_one_output(options: Mapping[str, Any]) -> None:
+    if options["json"] and not options["output"]:
+        raise InvalidInput("The file and the --json result would both go to standard output. Add --output PATH.")
 
 
 @contextmanager
@@ -64,6 +84,8 @@ def save_rejects(rejects: IO[bytes], path: Path | None, first_input: str) -> str
 
 def write_output(chunks: Iterable[bytes], path: Path | None, writer: Writer) -> None:
     if path is None:
+        if writer.extension in ("xlsx", "zip") and sys.stdout.isatty():
+            raise InvalidInput(f'"{writer.name}" is not text, so a terminal cannot show it. Add --output PATH.')
         sys.stdout.buffer.writelines(chunks)
     elif writer.folder and path.suffix != ".zip":
         _write_folder(chunks, path)

@@ -1,9 +1,9 @@
 """Tables and their constraints. The rules that use them are in `annotation.services`."""
 
 from annotation.models.accounts import ApiToken, SignInLink, User
-from annotation.models.files import Upload
+from annotation.models.files import Snapshot, Upload
 from annotation.models.jobs import Job
-from annotation.models.pool import Occurrence, Problem, Solution
+from annotation.models.pool import Correction, Occurrence, Problem, Solution
 from annotation.models.projects import Membership, Project
 from annotation.models.reviews import Label, LabelRevision, Review
 from annotation.models.reward_models import RewardModel, Score
@@ -12,6 +12,7 @@ from annotation.models.rounds import Assignment, Round, RoundItem
 __all__ = [
     "ApiToken",
     "Assignment",
+    "Correction",
     "Job",
     "Label",
     "LabelRevision",
@@ -25,6 +26,7 @@ __all__ = [
     "RoundItem",
     "Score",
     "SignInLink",
+    "Snapshot",
     "Solution",
     "Upload",
     "User",

@@ -2,8 +2,10 @@
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.utils import timezone
 
 from annotation.core.words import Outcome, Split
+from annotation.models.accounts import User
 from annotation.models.projects import Project
 from annotation.models.vocabulary import choices, one_of
 
@@ -44,6 +46,8 @@ class Solution(models.Model):
     steps = ArrayField(models.TextField())
     step_count = models.PositiveIntegerField()
     final_answer = models.TextField(null=True, blank=True)
+    # The file gave the final answer, so no grader looks for it in the steps.
+    final_answer_stated = models.BooleanField(default=False, db_default=False)
     outcome = models.TextField(choices=choices(Outcome))
     file_outcome = models.TextField(choices=choices(Outcome), null=True, blank=True)
     overruled = models.BooleanField(default=False)
@@ -69,3 +73,15 @@ class Occurrence(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["solution", "import_key"], name="one_occurrence_a_record")]
+
+
+class Correction(models.Model):
+    """An admin's change to a solution's outcome or, where it names no solution, to a reference answer."""
+
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="corrections")
+    solution = models.ForeignKey(Solution, models.CASCADE, null=True, blank=True, related_name="+")
+    before = models.TextField(null=True, blank=True)
+    # For an outcome, null hands it back to the grader.
+    after = models.TextField(null=True, blank=True)
+    changed_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    changed_at = models.DateTimeField(default=timezone.now)

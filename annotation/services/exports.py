@@ -1,13 +1,14 @@
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from typing import Literal
 
 from django.db import connection, transaction
 
-from annotation.core.errors import NotFound
+from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.formats import WRITERS, WriteOptions, Writer
+from annotation.core.records import Record
 from annotation.core.words import Role, SourceFilter, Split
 from annotation.models import Project
 from annotation.reports.records import Scope, labelled_records, review_records, solution_records
@@ -27,7 +28,14 @@ EXPORT_HELP = {
     "neutral": "What a neutral step becomes in a format that has only two classes.",
 }
 
+HELD_OUT_NOTE = 'Held-out problems are left out. Choose the split "test" or "all" to have them.'
+
 _RECORDS = {"solution": solution_records, "review": review_records, "labelled": labelled_records}
+_NOTHING = {
+    "solution": "there is no problem or solution",
+    "review": "this format holds reviews, and there is none",
+    "labelled": "this format holds step labels, and no solution has a final review",
+}
 _CHUNK_BYTES = 256 * 1024
 
 
@@ -44,21 +52,29 @@ class ExportOptions:
     unfinished: bool = False
     neutral: Literal["positive", "negative", "drop"] = "positive"
 
+    def __post_init__(self) -> None:
+        if self.since and self.until and self.since > self.until:
+            raise InvalidInput(f"No day is on or after {self.since} and on or before {self.until}. Swap the two.")
+
 
 @dataclass(frozen=True, slots=True)
 class Export:
     filename: str
     writer: Writer
+    # With the defaults filled in.
+    options: ExportOptions
     # Holds a transaction from its first chunk to its last, so close it if you stop early.
     chunks: Generator[bytes, None, None]
-    # What the filters leave out that the caller may expect.
+    # What the filters leave out that the caller may expect. Complete once the last chunk is taken.
     notes: list[str]
 
 
 def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptions) -> Export:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     writer = find_writer(format)
-    scope = _scope(project, writer, options)
+    default_source = SourceFilter.ALL if writer.name == "native" else SourceFilter(project.label_source)
+    settled = replace(options, split=options.split or default_split(writer), source=options.source or default_source)
+    scope = _scope(settled)
     write_options = WriteOptions(
         neutral=options.neutral,
         model=project.current_model.name if project.current_model else None,
@@ -74,13 +90,13 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
     ):
         notes.append('Model-made labels are left out. Choose the source "all" to have them.')
     if options.split is None and scope.split and project.problems.filter(split=Split.TEST).exists():
-        notes.append('Held-out problems are left out. Choose the split "test" or "all" to have them.')
+        notes.append(HELD_OUT_NOTE)
 
     def chunks() -> Generator[bytes, None, None]:
         with _snapshot():
-            yield from _regrouped(writer.write(_RECORDS[writer.unit](project, scope), write_options))
+            yield from write_records(writer, _RECORDS[writer.unit](project, scope), write_options, notes)
 
-    return Export(f"{project.slug}-{writer.name}.{writer.extension.lstrip('.')}", writer, chunks(), notes)
+    return Export(f"{project.slug}-{writer.name}.{writer.extension.lstrip('.')}", writer, settled, chunks(), notes)
 
 
 def find_writer(format: str) -> Writer:
@@ -89,12 +105,35 @@ def find_writer(format: str) -> Writer:
     return WRITERS[format]
 
 
-def _scope(project: Project, writer: Writer, options: ExportOptions) -> Scope:
-    split = options.split or ("train" if writer.training else "all")
-    default_source = SourceFilter.ALL if writer.name == "native" else SourceFilter(project.label_source)
+def default_split(writer: Writer) -> Literal["train", "all"]:
+    return "train" if writer.training else "all"
+
+
+def write_records(
+    writer: Writer, records: Iterable[Record], options: WriteOptions, notes: list[str]
+) -> Iterator[bytes]:
+    """Adds a note if the result is empty."""
+    given = size = 0
+
+    def counted() -> Iterator[Record]:
+        nonlocal given
+        for record in records:
+            given += 1
+            yield record
+
+    for chunk in _regrouped(writer.write(counted(), options)):
+        size += len(chunk)
+        yield chunk
+    if not given:
+        notes.append(f"The result is empty: {_NOTHING[writer.unit]} among what was asked for.")
+    elif not size:
+        notes.append(f'The result is empty: no record fits "{writer.name}". It holds: {writer.summary}')
+
+
+def _scope(options: ExportOptions) -> Scope:
     return Scope(
-        split=None if split == "all" else Split(split),
-        source=options.source or default_source,
+        split=None if options.split in (None, "all") else Split(options.split),
+        source=options.source or SourceFilter.ALL,
         round=options.round,
         annotator=options.annotator,
         since=datetime.combine(options.since, time.min, UTC) if options.since else None,

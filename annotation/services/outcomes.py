@@ -1,26 +1,120 @@
-"""Keeps stored outcomes true to the reference answers and the project's grader."""
+"""An admin checks the grader's work: overrules an outcome, corrects a reference answer or changes the grader."""
 
-from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Count, Min, QuerySet
 
-from annotation.core.grading import Grader
-from annotation.core.words import GraderName, Outcome
-from annotation.models import Project, Solution
-from annotation.reports.batches import in_batches
+from annotation.core.errors import NotFound
+from annotation.core.progress import Progress, part, silent
+from annotation.core.words import GraderName, Outcome, Role
+from annotation.models import Correction, Problem, Solution
+from annotation.reports.outcomes import Case, solutions_in
+from annotation.services.access import Actor, user_of
+from annotation.services.grading import find_answers_anew, regrade
+from annotation.services.locks import Lock, take_turn
+from annotation.services.projects import get_project
 
 
-def regrade(project: Project, solutions: QuerySet[Solution]) -> int:
-    """Returns how many outcomes changed. Those that an admin overruled stay."""
-    columns = ("pk", "final_answer", "problem__answer", "file_outcome", "outcome")
-    count = 0
-    with Grader(GraderName(project.grader)) as grader:
-        for batch in in_batches(solutions.filter(overruled=False).values_list(*columns)):
-            changed = defaultdict(list)
-            for pk, final_answer, reference, file_outcome, before in batch:
-                outcome = grader.grade(final_answer, reference, Outcome(file_outcome) if file_outcome else None)
-                if outcome != before:
-                    changed[outcome].append(pk)
-            for outcome, ids in changed.items():
-                count += Solution.objects.filter(pk__in=ids, overruled=False).update(outcome=outcome)
-    return count
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Regraded:
+    grader: str
+    # The numbers changed.
+    outcomes: int
+    final_answers: int = 0
+    problem: int | None = None
+
+
+def list_cases(*, actor: Actor, slug: str, case: Case) -> QuerySet[Solution]:
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    return solutions_in(project, case).select_related("problem").order_by("position")
+
+
+def count_cases(*, actor: Actor, slug: str) -> dict[Case, int]:
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    return {case: solutions_in(project, case).count() for case in Case}
+
+
+def get_problem(*, actor: Actor, slug: str, problem_id: int) -> Problem:
+    problem = get_project(actor=actor, slug=slug, need=Role.ADMIN).problems.filter(pk=problem_id).first()
+    if problem is None:
+        raise NotFound(f'The project "{slug}" has no problem {problem_id}. Check the number.')
+    return problem
+
+
+def list_answers(*, actor: Actor, slug: str, problem_id: int) -> list[dict[str, Any]]:
+    """The problem's distinct final answers, commonest first, each with the first solution that gives it."""
+    problem = get_problem(actor=actor, slug=slug, problem_id=problem_id)
+    answers: list[Any] = list(
+        problem.solutions.values("final_answer", "outcome", "file_outcome", "overruled")
+        .annotate(copies=Count("occurrences"), first=Min("pk"))
+        .order_by("-copies", "first")
+    )
+    examples = Solution.objects.in_bulk([answer["first"] for answer in answers])
+    return [answer | {"example": examples[answer["first"]]} for answer in answers]
+
+
+def list_corrections(*, actor: Actor, slug: str, problem_id: int) -> QuerySet[Correction]:
+    problem = get_problem(actor=actor, slug=slug, problem_id=problem_id)
+    return problem.corrections.select_related("changed_by", "solution").defer("solution__steps").order_by("-pk")
+
+
+@transaction.atomic
+def overrule(*, actor: Actor, slug: str, solution: str, outcome: Outcome | None, alike: bool = False) -> Solution:
+    """Sets a solution's outcome, or with None hands it back to the grader.
+
+    `alike` takes along the problem's other solutions that have the same final answer, outcome and file's verdict.
+    """
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    if outcome is None:
+        take_turn(Lock.POOL, slug)
+        project.refresh_from_db(fields=["grader"])
+    named = project.solutions.filter(digest=solution).first()
+    if named is None:
+        raise NotFound(f'The project "{slug}" has no solution {solution!a}. Give its native id.')
+    shared = ("problem_id", "final_answer", "outcome", "file_outcome", "overruled") if alike else ("pk",)
+    rows = project.solutions.filter(**{column: getattr(named, column) for column in shared})
+    rows = rows.exclude(overruled=True, outcome=outcome) if outcome else rows.filter(overruled=True)
+    before = dict(rows.select_for_update(no_key=True).order_by("pk").values_list("pk", "outcome"))
+    Correction.objects.bulk_create(
+        Correction(problem_id=named.problem_id, solution_id=pk, before=was, after=outcome, changed_by=user_of(actor))
+        for pk, was in before.items()
+    )
+    changing = project.solutions.filter(pk__in=before)
+    if outcome:
+        changing.update(outcome=outcome, overruled=True)
+    else:
+        changing.update(overruled=False)
+        regrade(project, changing)
+    named.refresh_from_db()
+    return named
+
+
+@transaction.atomic
+def correct_answer(
+    *, actor: Actor, slug: str, problem_id: int, answer: str | None, progress: Progress = silent
+) -> Regraded:
+    """Sets the reference answer and regrades the problem. The same answer again confirms it."""
+    take_turn(Lock.POOL, slug)
+    problem = get_problem(actor=actor, slug=slug, problem_id=problem_id)
+    answer = (answer or "").strip() or None
+    problem.corrections.create(before=problem.answer, after=answer, changed_by=user_of(actor))
+    problem.answer = answer
+    problem.save(update_fields=["answer"])
+    changed = regrade(problem.project, problem.solutions.all(), progress)
+    return Regraded(grader=problem.project.grader, outcomes=changed, problem=problem.pk)
+
+
+@transaction.atomic
+def change_grader(
+    *, actor: Actor, slug: str, grader: GraderName | None = None, progress: Progress = silent
+) -> Regraded:
+    """Finds the final answers anew and regrades them all. None keeps the grader."""
+    take_turn(Lock.POOL, slug)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    project.grader = grader or project.grader
+    found = find_answers_anew(project, part(progress, 0, 0.4))
+    changed = regrade(project, project.solutions.all(), part(progress, 0.4, 1))
+    project.save(update_fields=["grader"])
+    return Regraded(grader=project.grader, outcomes=changed, final_answers=found)

@@ -1,15 +1,16 @@
 """Shows how an upload would be split and graded, before anything is stored."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 from annotation.core.errors import InvalidInput
 from annotation.core.formats import Reading, Reject
-from annotation.core.grading import Grader, find_final_answer
+from annotation.core.grading import Grader
 from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.records import Record
 from annotation.core.words import GraderName
 from annotation.services.access import Actor
+from annotation.services.grading import graded
 from annotation.services.importing import ImportOptions, choose_grader
 from annotation.services.uploads import get_upload, open_upload
 
@@ -47,13 +48,5 @@ def preview_upload(*, actor: Actor, slug: str, upload_id: int, options: ImportOp
     del preview.faults[_SHOWN:]
     name = preview.grader or GraderName(upload.project.grader)
     with Grader(name) as grader:
-        preview.records = [_graded(record, grader, name) for record in preview.records]
+        preview.records = [graded(record, grader) for record in preview.records]
     return preview
-
-
-def _graded(record: Record, grader: Grader, name: GraderName) -> Record:
-    if record.steps is None:
-        return record
-    answer = record.final_answer or find_final_answer(record.steps, name)
-    outcome = record.outcome or grader.grade(answer, record.problem.answer, record.file_outcome)
-    return replace(record, final_answer=answer, outcome=outcome)

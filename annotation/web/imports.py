@@ -64,7 +64,15 @@ def preview(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
             if "start" in request.POST:
                 return redirect("job", start_import(actor=actor, slug=slug, upload_id=upload_id, options=options).pk)
     shown = preview_upload(actor=actor, slug=slug, upload_id=upload_id, options=options)
-    context = {"form": form, "upload": stored, "preview": shown, "columns": _column_choices(shown, mapping)}
+    faults = [
+        *form.non_field_errors(),
+        *(f"{field.label}: {error}" for field in form for error in field.errors),
+        *shown.faults,
+    ]
+    # A refresh leaves the option fields alone, so their errors stand with the file's, where they can be cleared.
+    fields = OptionsForm(initial=request.POST.dict(), label_suffix="")
+    columns = _column_choices(shown, mapping)
+    context = {"form": fields, "upload": stored, "preview": shown, "faults": faults, "columns": columns}
     return project_page(request, stored.project, "import", "imports/preview.html", **context)
 
 

@@ -5,18 +5,21 @@ from typing import Any
 
 import msgspec
 from django.db.backends.utils import CursorWrapper
+from django.db.models.expressions import RawSQL
 
 from annotation.core.errors import InvalidInput
 from annotation.core.grading import Grader
 from annotation.core.progress import Progress, part
 from annotation.core.words import GraderName, ModelKind, Outcome, Split
 from annotation.models import Project
+from annotation.reports.outcomes import Case, solutions_in
 from annotation.services.bulk import copy_rows
+from annotation.services.grading import regrade
 from annotation.services.importing import statements
 from annotation.services.importing.options import ImportResult
-from annotation.services.outcomes import regrade
 from annotation.services.reward_models import adopt_if_first
 
+_TABLES = ("problem", "solution", "occurrence", "score", "review", "label")
 _question = msgspec.json.Decoder(tuple[str | None, str | None, Outcome | None])
 
 
@@ -47,6 +50,9 @@ class Merge:
         self._resolve(statements.RESOLVE_REVIEWS, "merged_review")
         self.result.reviews = self._run(statements.ADD_REVIEWS)
         self.result.labels = self._run(statements.ADD_LABELS)
+        if self.result.problems + self.result.solutions + self.result.labels >= 10_000:
+            # The counts below, and often the next round, come before autovacuum has seen the new rows.
+            self._run(f"ANALYZE (SKIP_LOCKED) {', '.join(f'annotation_{table}' for table in _TABLES)}")
         # Last, because these lock rows that annotators' requests also need.
         self._run(statements.COMPLETE_PROBLEMS)
         self._regrade_where_answers_arrived()
@@ -110,13 +116,18 @@ class Merge:
 
     def _count(self) -> None:
         train, test, both, answers_differ = self._row(statements.COUNT_PROBLEMS)
-        (disputed,) = self._row(statements.COUNT_DISPUTED)
+        disputed, doubted = (
+            solutions_in(self.project, case, RawSQL(statements.GROWN_PROBLEMS, ())).count()
+            for case in (Case.DISPUTED, Case.DOUBTED)
+        )
+        self.result.to_check = disputed + doubted
         self._run(statements.COUNT_OUTCOMES)
         self.result.outcomes = dict(self.cursor.fetchall())
         self.result.splits = {Split.TRAIN.value: train, Split.TEST.value: test}
         warnings = {
             "Problems imported under both splits, and therefore held out as test": both,
             "Problems that came with more than one reference answer, of which the first stands": answers_differ,
-            "Solutions on which the grader and the file's own verdict disagree": disputed,
+            "Solutions on which the grader and the file's own verdict disagree (see Answers)": disputed,
+            "Solutions graded wrong where most agree on another answer than the reference (see Answers)": doubted,
         }
         self.result.notes += [f"{warning}: {count:,}." for warning, count in warnings.items() if count]

@@ -75,6 +75,8 @@ class ImportResult:
     # The files' problems by split, and the added occurrences by outcome.
     splits: dict[str, int] = field(default_factory=dict)
     outcomes: dict[str, int] = field(default_factory=dict)
+    # Solutions with an outcome that is disputed, or rests on a doubted reference answer.
+    to_check: int = 0
     rejected: int = 0
     # The upload that the rejected records can be downloaded from.
     upload: int | None = None

@@ -12,12 +12,10 @@ from annotation.models import Project
 from annotation.services.access import Actor
 from annotation.services.importing.merge import Merge
 from annotation.services.importing.options import ImportOptions, ImportResult
+from annotation.services.importing.rejects import Rejects
 from annotation.services.importing.staging import Staging
 from annotation.services.locks import Lock, take_turn
 from annotation.services.projects import create_project, get_project
-
-_FAULTS_SHOWN = 5
-_TABLES = ("problem", "solution", "occurrence", "score", "review", "label")
 
 
 class InputFile(NamedTuple):
@@ -55,9 +53,6 @@ def import_files(
         Merge(cursor, project, result).run(intake.staging.models, options.scores_as, part(progress, 0.5, 1))
         if options.dry_run:
             transaction.set_rollback(True)
-        elif result.problems + result.solutions + result.labels >= 10_000:
-            # The next round is often picked before autovacuum has seen the new rows.
-            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(f'annotation_{table}' for table in _TABLES)}")
     return result
 
 
@@ -70,9 +65,8 @@ class _Intake:
         self.project = project
         self.options = options
         self.result = result
-        self.rejects = rejects
+        self.rejects = Rejects(skip=options.skip_bad, file=rejects)
         self.staging = Staging(options, GraderName(project.grader))
-        self.faults: list[str] = []
         self.records = 0
 
     def read(self, file: InputFile, progress: Progress) -> None:
@@ -82,7 +76,7 @@ class _Intake:
             if index % 500 == 0:
                 progress(reading.share_read, f"Reading {file.name}")
             if isinstance(item, Reject):
-                self._reject(item)
+                self.rejects.add(item)
                 continue
             if not self.records:
                 self._settle_grader(item)
@@ -91,20 +85,9 @@ class _Intake:
         self.result.notes += reading.notes
 
     def finish(self) -> None:
-        if self.faults and not (self.options.skip_bad and self.records):
-            more = self.result.rejected - len(self.faults)
-            remedy = "No record could be read." if self.options.skip_bad else "Mend the file, or skip bad records."
-            lines = [*self.faults, *([f"... and {more:,} more."] if more else []), f"Nothing was stored. {remedy}"]
-            raise InvalidInput("\n".join(lines))
-        self.result.notes += [f"Skipped: {fault}" for fault in self.faults]
+        self.result.notes += self.rejects.settle(taken=self.records)
+        self.result.rejected = self.rejects.count
         self.staging.finish()
-
-    def _reject(self, reject: Reject) -> None:
-        self.result.rejected += 1
-        if len(self.faults) < _FAULTS_SHOWN:
-            self.faults.append(reject.message)
-        if self.options.skip_bad and self.rejects:
-            self.rejects.write(f"{reject.raw}\n".encode(errors="backslashreplace"))
 
     def _settle_grader(self, first: Record) -> None:
         project = self.project
@@ -126,6 +109,6 @@ def choose_grader(project: Project, asked: GraderName | None, suited: GraderName
     if asked not in (None, present):
         raise InvalidInput(
             f'The project "{project.slug}" already has solutions graded with "{present}". '
-            "Change its grader in its settings, which regrades them, or import into a new project."
+            "Change its grader on its Answers page, which regrades them, or import into a new project."
         )
     return present

@@ -20,8 +20,8 @@ from annotation.services.importing.options import ImportOptions
 _TABLES = {
     "staged_problem": "n int8, text_hash text, key text, text text, answer text, reference_solution text, "
     "split text, external_id text, meta text",
-    "staged_solution": "n int8, digest text, text_hash text, steps text[], final_answer text, file_outcome text, "
-    "overruled_outcome text",
+    "staged_solution": "n int8, digest text, text_hash text, steps text[], stated_answer text, found_answer text, "
+    "file_outcome text, overruled_outcome text",
     "staged_occurrence": "n int8, file int4, digest text, fingerprint text, external_id text, generator text, "
     "meta text, scores text",
     "staged_score": "n int8, digest text, model text, value float8, sort_key float8, steps float8[], classes float8[]",
@@ -56,10 +56,11 @@ class Staging:
             self._add_problem(record.problem)
         if record.steps is not None:
             digest = solution_id(record.problem.text, record.steps)
-            final_answer = record.final_answer or find_final_answer(record.steps, self.grader)
+            stated = record.final_answer or None
+            found = None if stated else find_final_answer(record.steps, self.grader)
             overruled = record.outcome if record.overruled else None
             steps = list(record.steps)
-            self._add("staged_solution", digest, self._text_hash, steps, final_answer, record.file_outcome, overruled)
+            self._add("staged_solution", digest, self._text_hash, steps, stated, found, record.file_outcome, overruled)
             self._characters += sum(map(len, steps))
             for occurrence in record.occurrences:
                 self._add_occurrence(occurrence, digest, file)

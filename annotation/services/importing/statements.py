@@ -50,13 +50,14 @@ RESOLVE_PROBLEMS = f"""
 RESOLVE_SOLUTIONS = f"""
     CREATE TEMPORARY TABLE merged_solution ON COMMIT DROP AS
     WITH stated AS (
-        SELECT digest, min(text_hash) AS text_hash, min(n) AS n, {_first("final_answer")} AS final_answer,
+        SELECT digest, min(text_hash) AS text_hash, min(n) AS n, count(stated_answer) > 0 AS final_answer_stated,
+            coalesce({_first("stated_answer")}, {_first("found_answer")}) AS final_answer,
             {_first("file_outcome")} AS file_outcome, {_first("overruled_outcome")} AS overruled_outcome
         FROM staged_solution GROUP BY digest
     )
     SELECT coalesce(old.id, {_new_id("annotation_solution")}) AS id, old.id IS NULL AS new, stated.n, digest,
-        problem.id AS problem, final_answer, file_outcome, overruled_outcome, old.outcome AS old_outcome,
-        jsonb_build_array(final_answer, problem.answer, file_outcome)::text AS question
+        problem.id AS problem, final_answer, final_answer_stated, file_outcome, overruled_outcome,
+        old.outcome AS old_outcome, jsonb_build_array(final_answer, problem.answer, file_outcome)::text AS question
     FROM stated
     JOIN merged_problem problem USING (text_hash)
     LEFT JOIN LATERAL (
@@ -117,10 +118,12 @@ HOLD_OUT = """
 
 ADD_SOLUTIONS = """
     INSERT INTO annotation_solution (
-        id, project_id, problem_id, position, digest, steps, step_count, final_answer, outcome, file_outcome, overruled
+        id, project_id, problem_id, position, digest, steps, step_count, final_answer, final_answer_stated,
+        outcome, file_outcome, overruled
     )
     SELECT id, %(project)s, problem, %(position)s + n, merged.digest, steps, cardinality(steps), merged.final_answer,
-        coalesce(merged.overruled_outcome, verdict.outcome), merged.file_outcome, merged.overruled_outcome IS NOT NULL
+        final_answer_stated, coalesce(merged.overruled_outcome, verdict.outcome), merged.file_outcome,
+        merged.overruled_outcome IS NOT NULL
     FROM merged_solution merged JOIN staged_solution USING (n) LEFT JOIN verdict USING (question)
     WHERE new
 """
@@ -213,7 +216,5 @@ COUNT_OUTCOMES = """
     WHERE old_id IS NULL GROUP BY 1 ORDER BY 1
 """
 
-COUNT_DISPUTED = """
-    SELECT count(*) FROM merged_solution JOIN verdict USING (question)
-    WHERE new AND file_outcome IN ('correct', 'wrong') AND (outcome = 'correct') <> (file_outcome = 'correct')
-"""
+# The problems that gained solutions.
+GROWN_PROBLEMS = "SELECT problem FROM merged_solution WHERE new"

@@ -1,0 +1,48 @@
+from argparse import ArgumentParser
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from annotation.core.formats import NEUTRAL_RULES, WRITERS
+from annotation.core.words import GraderName
+from annotation.management.base import add_word, given
+from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name, write_output
+from annotation.services.conversion import convert_file
+from annotation.services.exports import EXPORT_HELP, SPLIT_CHOICES, ExportOptions, find_writer
+from annotation.services.importing import ImportOptions, InputFile
+from annotation.services.importing.rejects import Rejects
+
+
+class Command(BaseCommand):
+    help = "Write a file in another format, with no database. Labels of every source are kept."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="A path, an https:// or hf:// address, or -.")
+        parser.add_argument("--to", required=True, metavar="FORMAT", help=f"One of: {', '.join(WRITERS)}.")
+        parser.add_argument("--output", type=Path, metavar="PATH", help="By default, standard output.")
+        add_reading_arguments(parser)
+        add_word(parser, "--grader", GraderName, "How final answers are graded. By default, as suits the file.")
+        parser.add_argument("--split", choices=SPLIT_CHOICES, help=EXPORT_HELP["split"])
+        parser.add_argument("--neutral", choices=NEUTRAL_RULES, help=EXPORT_HELP["neutral"])
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        name, writer = options["file"], find_writer(options["to"])
+        # Here `--split` chooses what is written; on import it sets the problems' split.
+        reading = ImportOptions(**given(options | {"split": None}, ImportOptions))
+        writing = ExportOptions(**given(options, ExportOptions))
+        notes: list[str] = []
+        with open_input(name) as stream, TemporaryFile() as skipped:
+            rejects = Rejects(skip=reading.skip_bad, file=skipped)
+            file = InputFile(shown_name(name), stream)
+            chunks = convert_file(
+                file=file, reading=reading, writer=writer, writing=writing, rejects=rejects, notes=notes
+            )
+            with closing(chunks):
+                write_output(chunks, options["output"], writer)
+            if rejects.count:
+                notes.append(save_rejects(skipped, options["rejects"], name))
+        for note in notes:
+            self.stderr.write(note, style_func=str)
