@@ -56,7 +56,7 @@ _SIBLING = _FIRST_WAITING.format(
 # The siblings of what others are reading are left to them, for as long as there is other work.
 _UNREAD = _FIRST_WAITING.format(
     wish="""problem_id <> ALL(ARRAY(
-        SELECT problem_id FROM annotation_assignment held WHERE %(reuse)s AND project_id = %(project)s AND state = 'open'
+        SELECT problem_id FROM annotation_assignment WHERE %(reuse)s AND project_id = %(project)s AND state = 'open'
     ))""",
     order="id",
     wait="SKIP LOCKED",
