@@ -1,3 +1,5 @@
+import secrets
+
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.contrib.postgres.fields
@@ -32,6 +34,7 @@ class Migration(migrations.Migration):
                         help_text="Markdown, with LaTeX.",
                     ),
                 ),
+                ("guidelines_version", models.PositiveIntegerField(default=1)),
                 (
                     "mode",
                     models.TextField(
@@ -123,6 +126,54 @@ class Migration(migrations.Migration):
                         help_text="Whose labels training and exports use unless told otherwise.",
                     ),
                 ),
+                (
+                    "screening",
+                    models.BooleanField(default=False, help_text="New annotators pass a test on gold items first."),
+                ),
+                (
+                    "screening_items",
+                    models.PositiveIntegerField(
+                        default=30,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                    ),
+                ),
+                (
+                    "pass_mark",
+                    models.FloatField(
+                        default=0.75,
+                        help_text="The share of gold items to get right, in screening and after.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                    ),
+                ),
+                (
+                    "gold_rate",
+                    models.FloatField(
+                        default=0.05,
+                        help_text="The share of assignments that are hidden gold, while there is any.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                    ),
+                ),
+                (
+                    "pause_on_low_accuracy",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Pause, and not only flag, someone who is below the pass mark by more than chance.",
+                    ),
+                ),
+                (
+                    "break_ties",
+                    models.BooleanField(default=True, help_text="Ask for one more review when an overlap disagrees."),
+                ),
+                ("secret", models.CharField(default=secrets.token_hex, editable=False, max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
@@ -219,6 +270,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="GoldItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("accepted", django.contrib.postgres.fields.ArrayField(base_field=models.IntegerField(), size=None)),
+                ("explanation", models.TextField(blank=True)),
+                ("practice", models.BooleanField(default=False)),
+                ("retired", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="gold_items", to="annotation.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Problem",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -252,6 +330,16 @@ class Migration(migrations.Migration):
                         choices=[("annotator", "annotator"), ("reviewer", "reviewer"), ("admin", "admin")]
                     ),
                 ),
+                ("paused", models.BooleanField(default=False)),
+                ("excluded", models.BooleanField(default=False)),
+                (
+                    "standing",
+                    models.TextField(
+                        choices=[("new", "new"), ("passed", "passed"), ("failed", "failed")], default="new"
+                    ),
+                ),
+                ("measured_since", models.DateTimeField(default=django.utils.timezone.now)),
+                ("guidelines_seen", models.PositiveIntegerField(default=1)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "user",
@@ -313,9 +401,60 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="GuidelineVersion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("text", models.TextField(blank=True)),
+                ("author", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guideline_versions",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditEvent",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("actor", models.TextField()),
+                ("action", models.TextField()),
+                ("detail", models.JSONField(blank=True, default=dict)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Assignment",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "purpose",
+                    models.TextField(
+                        choices=[
+                            ("work", "work"),
+                            ("practice", "practice"),
+                            ("screening", "screening"),
+                            ("hidden_gold", "hidden gold"),
+                        ],
+                        default="work",
+                    ),
+                ),
+                ("round", models.PositiveIntegerField(blank=True, null=True)),
                 (
                     "state",
                     models.TextField(
@@ -325,6 +464,8 @@ class Migration(migrations.Migration):
                             ("expired", "expired"),
                             ("late", "late"),
                             ("skipped", "skipped"),
+                            ("sent_back", "sent back"),
+                            ("replaced", "replaced"),
                         ],
                         default="open",
                     ),
@@ -332,6 +473,8 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("expires_at", models.DateTimeField()),
                 ("protocol", models.JSONField()),
+                ("guidelines", models.PositiveIntegerField()),
+                ("feedback", models.TextField(blank=True, db_default="")),
                 (
                     "carried",
                     django.contrib.postgres.fields.ArrayField(
@@ -345,6 +488,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="assignments",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "gold",
+                    models.ForeignKey(
+                        blank=True,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="assignments",
+                        to="annotation.golditem",
                     ),
                 ),
                 (
@@ -409,6 +563,25 @@ class Migration(migrations.Migration):
                 ("meta", models.JSONField(blank=True, default=dict)),
                 ("first_error", models.PositiveIntegerField(blank=True, null=True)),
                 ("late", models.BooleanField(default=False)),
+                ("adjudicated", models.BooleanField(db_default=False, default=False)),
+                ("excluded", models.BooleanField(db_default=False, default=False)),
+                ("outdated", models.BooleanField(db_default=False, default=False)),
+                ("guidelines", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "counts",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=models.Q(
+                            ("excluded", False),
+                            ("finish_reason__isnull", False),
+                            ("late", False),
+                            ("outdated", False),
+                            ("quality_control", False),
+                            ("screening", False),
+                        ),
+                        output_field=models.BooleanField(),
+                    ),
+                ),
                 ("writer", models.CharField(blank=True, max_length=64)),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("import_key", models.TextField(blank=True, db_collation="C", null=True)),
@@ -535,6 +708,19 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("number", models.PositiveIntegerField()),
                 ("plan", models.JSONField()),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[("open", "open"), ("paused", "paused"), ("closed", "closed")], default="open"
+                    ),
+                ),
+                ("priority", models.IntegerField(default=0)),
+                (
+                    "only_for",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(), blank=True, default=list, size=None
+                    ),
+                ),
                 ("notes", models.JSONField(blank=True, default=list)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -576,6 +762,7 @@ class Migration(migrations.Migration):
                 ("score", models.FloatField(blank=True, null=True)),
                 ("overlap", models.PositiveSmallIntegerField()),
                 ("free_places", models.PositiveSmallIntegerField()),
+                ("tie_broken", models.BooleanField(default=False)),
                 ("withdrawn", models.BooleanField(default=False)),
                 (
                     "problem",
@@ -614,8 +801,10 @@ class Migration(migrations.Migration):
             model_name="assignment",
             name="item",
             field=models.ForeignKey(
+                blank=True,
                 db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
                 related_name="assignments",
                 to="annotation.rounditem",
             ),
@@ -798,6 +987,13 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="golditem",
+            name="solution",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT, related_name="gold", to="annotation.solution"
+            ),
+        ),
         migrations.CreateModel(
             name="Correction",
             fields=[
@@ -908,6 +1104,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("role__in", ["annotator", "reviewer", "admin"])), name="membership_role_known"
             ),
         ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("standing__in", ["new", "passed", "failed"])), name="membership_standing_known"
+            ),
+        ),
         migrations.AddIndex(
             model_name="job",
             index=models.Index(
@@ -920,6 +1122,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("state__in", ["queued", "running", "done", "failed", "cancelled"])),
                 name="job_state_known",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="guidelineversion",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="one_guideline_version_a_number"),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(fields=["project", "id"], name="event_in_order"),
         ),
         migrations.AddConstraint(
             model_name="label",
@@ -989,6 +1199,12 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "number"), name="one_round_a_number"),
         ),
         migrations.AddConstraint(
+            model_name="round",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["open", "paused", "closed"])), name="round_state_known"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="snapshot",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="one_snapshot_a_name"),
         ),
@@ -1026,7 +1242,7 @@ class Migration(migrations.Migration):
             model_name="rounditem",
             index=models.Index(
                 condition=models.Q(("free_places__gt", 0), ("settled_by__isnull", True), ("withdrawn", False)),
-                fields=["project", "id"],
+                fields=["round", "id"],
                 name="item_waiting",
             ),
         ),
@@ -1078,6 +1294,12 @@ class Migration(migrations.Migration):
             model_name="occurrence",
             constraint=models.UniqueConstraint(fields=("solution", "import_key"), name="one_occurrence_a_record"),
         ),
+        migrations.AddConstraint(
+            model_name="golditem",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("accepted__len__gt", 0)), name="gold_accepts_something"
+            ),
+        ),
         migrations.AddIndex(
             model_name="assignment",
             index=models.Index(fields=["annotator", "project", "id"], name="assignment_history"),
@@ -1085,6 +1307,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="assignment",
             index=models.Index(fields=["annotator", "problem"], name="assignment_by_problem"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("state", "sent_back")), fields=["annotator"], name="assignment_sent_back"
+            ),
         ),
         migrations.AddConstraint(
             model_name="assignment",
@@ -1098,9 +1326,26 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="assignment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("gold__isnull", False)),
+                fields=("gold", "annotator"),
+                name="one_gold_answer_a_person",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
             constraint=models.CheckConstraint(
-                condition=models.Q(("state__in", ["open", "submitted", "expired", "late", "skipped"])),
+                condition=models.Q(
+                    ("state__in", ["open", "submitted", "expired", "late", "skipped", "sent_back", "replaced"])
+                ),
                 name="assignment_state_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("purpose__in", ["work", "practice", "screening", "hidden_gold"])),
+                name="assignment_purpose_known",
             ),
         ),
     ]
