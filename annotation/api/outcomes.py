@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
-from annotation.core.words import GraderName, Outcome, Split
+from annotation.core.words import GraderName, Outcome
 from annotation.reports.outcomes import CASE_HELP, Case
 from annotation.services import outcomes
 from annotation.services.jobs.start import start_correction, start_regrading
@@ -40,7 +40,7 @@ class GradedProblemSerializer(Output):
     id = serializers.IntegerField(source="problem.pk")
     text = serializers.CharField(source="problem.text")
     answer = serializers.CharField(source="problem.answer", allow_null=True)
-    split = WordField(Split, source="problem.split")
+    split = serializers.CharField(source="problem.split", help_text="train or test.")
     final_answers = FinalAnswerSerializer(many=True)
 
 

@@ -1,18 +1,24 @@
 """Tables and their constraints. The rules that use them are in `annotation.services`."""
 
 from annotation.models.accounts import ApiToken, SignInLink, User
+from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload
+from annotation.models.gold import GoldItem
 from annotation.models.jobs import Job
 from annotation.models.pool import Correction, Occurrence, Problem, Solution
-from annotation.models.projects import Membership, Project
+from annotation.models.projects import GuidelineVersion, Membership, Project
 from annotation.models.reviews import Label, LabelRevision, Review
 from annotation.models.reward_models import RewardModel, Score
-from annotation.models.rounds import Assignment, Round, RoundItem
+from annotation.models.rounds import Assignment, CandidateStep, Round, RoundItem
 
 __all__ = [
     "ApiToken",
     "Assignment",
+    "AuditEvent",
+    "CandidateStep",
     "Correction",
+    "GoldItem",
+    "GuidelineVersion",
     "Job",
     "Label",
     "LabelRevision",

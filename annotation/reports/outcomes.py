@@ -49,4 +49,5 @@ def solutions_in(project: Project, case: Case, problem_ids: Expression | None = 
         .filter(agreeing__gte=_LEAST_AGREEING)
         .filter(agreeing__gt=Subquery(samples.annotate(half=Count("pk") / 2).values("half")))
     )
-    return wrong.filter(problem__in=agreed.values("problem"))
+    # Fetched first: as a subquery it may be run again for each row, while the statistics lag behind an import.
+    return wrong.filter(problem__in=[row["problem"] for row in agreed])

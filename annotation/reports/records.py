@@ -11,7 +11,7 @@ import msgspec
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import models
-from annotation.core.consensus import final_reviews
+from annotation.core.formats import as_unit
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import Score
 from annotation.core.words import GraderName, ModelKind, Outcome, SourceFilter, Split
@@ -65,9 +65,7 @@ def solution_records(project: models.Project, scope: Scope) -> Iterator[Record]:
 
 def labelled_records(project: models.Project, scope: Scope) -> Iterator[Record]:
     """A record for each final review, in import order."""
-    for _, record in _positioned(project, scope, reviewed=True):
-        for review in final_reviews(record.reviews):
-            yield replace(record, reviews=[review])
+    return as_unit((record for _, record in _positioned(project, scope, reviewed=True)), "labelled")
 
 
 def review_records(project: models.Project, scope: Scope) -> Iterator[Record]:

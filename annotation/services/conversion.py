@@ -13,7 +13,7 @@ from annotation.core.grading import Grader
 from annotation.core.records import Problem, Record, problem_key, solution_id
 from annotation.core.words import GraderName, ModelKind, Split
 from annotation.services.exports import HELD_OUT_NOTE, ExportOptions, default_split, write_records
-from annotation.services.grading import graded
+from annotation.services.grading import graded, with_final_answer
 from annotation.services.importing import ImportOptions, InputFile
 from annotation.services.importing.rejects import Rejects
 
@@ -49,8 +49,7 @@ def convert_file(
         with Grader(reading.grader or pool.grader or GraderName.MATH) as grader:
             records = pool.by_review() if writer.unit == "review" else as_unit(pool.by_solution(), writer.unit)
             records = (replace(r, grader=grader.name) for r in records if split in ("all", r.problem.split))
-            if writer.graded:
-                records = (graded(record, grader) for record in records)
+            records = (graded(r, grader) if writer.graded else with_final_answer(r, grader.name) for r in records)
             yield from write_records(writer, records, options, notes)
 
 

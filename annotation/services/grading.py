@@ -13,13 +13,19 @@ from annotation.models import Project, Solution
 from annotation.reports.batches import in_batches
 
 
+def with_final_answer(record: Record, grader: GraderName) -> Record:
+    if record.final_answer or record.steps is None:
+        return record
+    return replace(record, final_answer=find_final_answer(record.steps, grader))
+
+
 def graded(record: Record, grader: Grader) -> Record:
     """A record that is not stored, with the final answer and outcome that an import would give it."""
     if record.steps is None:
         return record
-    answer = record.final_answer or find_final_answer(record.steps, grader.name)
-    outcome = record.outcome or grader.grade(answer, record.problem.answer, record.file_outcome)
-    return replace(record, final_answer=answer, outcome=outcome)
+    record = with_final_answer(record, grader.name)
+    outcome = record.outcome or grader.grade(record.final_answer, record.problem.answer, record.file_outcome)
+    return replace(record, outcome=outcome)
 
 
 def find_answers_anew(project: Project, progress: Progress) -> int:

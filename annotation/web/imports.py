@@ -57,10 +57,10 @@ def preview(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     stored = uploads.get_upload(actor=actor, slug=slug, upload_id=upload_id)
     form = bind(request, OptionsForm)
     mapping = {name: request.POST[_MAP + name] for name in FIELDS if request.POST.get(_MAP + name)}
-    options = ImportOptions()
+    options = ImportOptions(map=[f"{name}={column}" for name, column in mapping.items()])
     if form.is_valid():
         with errors_on(form):
-            options = ImportOptions(**given(form), map=[f"{name}={column}" for name, column in mapping.items()])
+            options = ImportOptions(**given(form), map=options.map)
             if "start" in request.POST:
                 return redirect("job", start_import(actor=actor, slug=slug, upload_id=upload_id, options=options).pk)
     shown = preview_upload(actor=actor, slug=slug, upload_id=upload_id, options=options)

@@ -156,3 +156,8 @@ def test_long_text_fits_the_indexes():
 def test_a_project_name_that_cannot_be_an_address_is_refused():
     with pytest.raises(InvalidInput, match="slug"):
         import_lines([line()], "my project/..")
+
+
+def test_a_reviews_report_survives_import_and_export():
+    import_lines([line(reviews=[{"ratings": [-1], "report": "bad_cuts"}])])
+    assert export_lines()[0]["reviews"][0]["report"] == "bad_cuts"

@@ -13,6 +13,7 @@ from annotation.core.formats.native_reviews import read_review, write_review
 from annotation.core.formats.options import WriteOptions
 from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import Writer, first_occurrence, json_lines
+from annotation.core.grading import find_final_answer
 from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.scores import IMPORTED_PRM, Score
 from annotation.core.words import GraderName, ModelKind, Split
@@ -68,6 +69,9 @@ def read(fields: Fields, context: Context) -> list[Record]:
         field = "step_scores" if fields.has("step_scores") else "scores"
         record.steps = parts.cut(solution, context, count=scored, field=field)
     steps = record.steps or []
+    # An export repeats the answers that were found in the steps. Another grader is free to find others.
+    if is_export and record.final_answer == find_final_answer(steps, record.grader or GraderName.MATH):
+        record.final_answer = None
     record.reviews = fields.get("reviews", as_.listing(as_.nested(lambda review: read_review(review, steps)))) or []
     if not steps and not record.reviews and fields.peek("id") != solution_id(problem.text, []):
         field = "steps" if solution is None else "solution"
@@ -230,4 +234,5 @@ WRITER = Writer(
     training=False,
     unit="solution",
     write=write,
+    graded=True,
 )

@@ -13,10 +13,10 @@ from annotation.core.formats import fields as as_
 from annotation.core.formats import parts
 from annotation.core.formats.fields import Fields
 from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path
-from annotation.core.words import NEGATIVE, FinishReason, Source
+from annotation.core.words import NEGATIVE, FinishReason, ReportKind, Source
 
 _LABEL_DETAILS = ("written", "chosen", "unsure", "carried", "error_kind", "critique", "meta")
-_REVIEW_DETAILS = ("binary", "quality_control", "screening", "late", "comment", "meta")
+_REVIEW_DETAILS = ("binary", "quality_control", "screening", "late", "report", "comment", "meta")
 _ratings = as_.listing(as_.rating)
 
 
@@ -54,6 +54,7 @@ def read_review(fields: Fields, steps: Sequence[str]) -> Review:
         quality_control=bool(fields.get("quality_control", as_.flag)),
         screening=bool(fields.get("screening", as_.flag)),
         late=bool(fields.get("late", as_.flag)),
+        report=fields.get("report", as_.word(ReportKind)),
         comment=fields.get("comment", as_.verbatim) or "",
         meta=_meta(fields),
     )

@@ -27,4 +27,5 @@ WRITER = Writer(
     training=True,
     unit="solution",
     write=write,
+    graded=True,
 )

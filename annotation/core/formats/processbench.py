@@ -67,4 +67,5 @@ WRITER = Writer(
     training=True,
     unit="labelled",
     write=write,
+    graded=True,
 )

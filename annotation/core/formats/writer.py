@@ -6,13 +6,14 @@ from typing import IO, Any, Literal
 
 import msgspec
 
+from annotation.core.consensus import final_reviews
 from annotation.core.formats.options import WriteOptions
 from annotation.core.labels import Review, rated_path
 from annotation.core.records import Occurrence, Record
-from annotation.core.words import NEUTRAL, POSITIVE, FinishReason, Outcome, Source
+from annotation.core.words import NEUTRAL, POSITIVE, FinishReason, Outcome
 
 # "solution": every solution and lone problem, with its reviews. "review": a record for each review, holding just that
-# one. "labelled": a record for each labelled solution, holding just its final review.
+# one. "labelled": a record for each final review, holding just that one.
 Unit = Literal["solution", "review", "labelled"]
 
 CHUNK_BYTES = 64 * 1024
@@ -31,18 +32,19 @@ class Writer:
     write: Callable[[Iterable[Record], WriteOptions], Iterator[bytes]]
     # The bytes are a zip of a folder.
     folder: bool = False
+    # It writes outcomes, so records must be graded first.
+    graded: bool = False
 
 
 def as_unit(records: Iterable[Record], unit: Unit) -> Iterator[Record]:
-    """Reshapes a reader's records for a writer. The final review is the last finished one, by a person if any."""
+    """Reshapes whole solutions, each with all its reviews, for a writer."""
     for record in records:
         if unit == "solution":
             yield record
         elif unit == "review":
             yield from (replace(record, reviews=[review]) for review in record.reviews)
-        elif finished := [review for review in record.reviews if review.finish_reason and not review.late]:
-            human = [review for review in finished if review.source is Source.HUMAN]
-            yield replace(record, reviews=(human or finished)[-1:])
+        else:
+            yield from (replace(record, reviews=[review]) for review in final_reviews(record.reviews))
 
 
 def json_lines(rows: Iterable[Any]) -> Iterator[bytes]:

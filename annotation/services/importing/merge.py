@@ -50,7 +50,7 @@ class Merge:
         self._resolve(statements.RESOLVE_REVIEWS, "merged_review")
         self.result.reviews = self._run(statements.ADD_REVIEWS)
         self.result.labels = self._run(statements.ADD_LABELS)
-        if self.result.problems + self.result.solutions + self.result.labels >= 10_000:
+        if self.result.problems + self.result.solutions + self.result.labels >= 500:
             # The counts below, and often the next round, come before autovacuum has seen the new rows.
             self._run(f"ANALYZE (SKIP_LOCKED) {', '.join(f'annotation_{table}' for table in _TABLES)}")
         # Last, because these lock rows that annotators' requests also need.

@@ -27,7 +27,7 @@ _TABLES = {
     "staged_score": "n int8, digest text, model text, value float8, sort_key float8, steps float8[], classes float8[]",
     "staged_review": "n int8, file int4, digest text, fingerprint text, annotator text, source text, "
     "finish_reason text, finished_at timestamptz, elapsed_ms int8, round int4, is_binary bool, quality_control bool, "
-    "screening bool, comment text, meta text, late bool, first_error int4",
+    "screening bool, comment text, meta text, late bool, first_error int4, report text",
     "staged_label": "review int8, position int4, rating int2, candidate int2, text text, written bool, chosen bool, "
     "unsure bool, carried bool, error_kind text, critique text, elapsed_ms int8, active_ms int8, meta text",
 }
@@ -124,6 +124,7 @@ class Staging:
             *(file, digest, _fingerprint(review), review.annotator, review.source, review.finish_reason),
             *(review.finished_at, review.elapsed_ms, review.round, review.binary, review.quality_control),
             *(review.screening, review.comment, self._json(review.meta), review.late, first_error(review.labels)),
+            review.report,
         )
         self._rows["staged_label"].extend(
             (

@@ -187,10 +187,10 @@ RESOLVE_REVIEWS = f"""
 ADD_REVIEWS = """
     INSERT INTO annotation_review (
         id, project_id, solution_id, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
-        "binary", quality_control, screening, comment, meta, late, first_error, writer, version
+        "binary", quality_control, screening, comment, meta, late, first_error, report, writer, version
     )
     SELECT id, %(project)s, solution, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
-        is_binary, quality_control, screening, comment, meta::jsonb, late, first_error, '', 0
+        is_binary, quality_control, screening, comment, meta::jsonb, late, first_error, report, '', 0
     FROM merged_review JOIN staged_review USING (n)
 """
 

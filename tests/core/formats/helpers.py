@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 
 from annotation.core.formats import WRITERS, Reading, ReadOptions, Reject, WriteOptions, as_unit
 from annotation.core.labels import Review, plain_labels, rated_path
@@ -36,6 +37,10 @@ def notes(data, **options):
 
 def write(name, records, **options):
     writer = WRITERS[name]
+    if writer.unit == "labelled":
+        # A gold or screening review is never a final one, and these tests are about what a writer makes of it.
+        plain = {"quality_control": False, "screening": False}
+        records = [replace(r, reviews=[replace(review, **plain) for review in r.reviews]) for r in records]
     return b"".join(writer.write(as_unit(records, writer.unit), WriteOptions(**options)))
 
 
