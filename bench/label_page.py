@@ -17,7 +17,7 @@ from tests.browser.chromium import labelling_page, own_site
 POOL = Path(__file__).resolve().parents[2] / "shared/data/pools/llama_math500_n16.jsonl"
 DELAY_MS = 300
 # A person reads before pressing a key.
-PAUSE_MS = 120
+PAUSE_MS = 250
 WATCH = """() => addEventListener("keydown", (key) => {
   const place = () => document.querySelector('[aria-current="step"], .ending:not([hidden]), .nothing-left');
   const [before, desk] = [place(), document.querySelector(".desk")];
@@ -56,7 +56,9 @@ def label(page: Page, solutions: int, delay_ms: int) -> tuple[list[Timing], list
     network.send("Network.emulateNetworkConditions", conditions)
     keys, enters = [], []
     for _ in range(solutions):
-        keys += rate(page, 100)
+        keys += rate(page, 4)
+        if page.locator("[aria-current=step]").count():
+            keys.append(press(page, "3"))
         enters.append(press(page, "Enter"))
     network.detach()
     return keys, enters
@@ -100,10 +102,10 @@ def main() -> None:
         report(f"Enter to next solution, {DELAY_MS} ms delay", enters)
 
         page = labelling_page(cli, browser, "trace-reader", "trace")
-        for _ in range(450):
-            page.keyboard.press("1")
+        page.evaluate("for (let i = 0; i < 470; i++) document.querySelector('.rate.positive').click()")
+        page.wait_for_selector('.saved[data-state="saved"]')
         page.evaluate(WATCH)
-        report("key to next step, steps 451 to 500 of 500", rate(page, 50))
+        report("key to next step, steps 471 to 500 of 500", rate(page, 30))
 
 
 if __name__ == "__main__":
