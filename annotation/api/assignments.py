@@ -12,6 +12,7 @@ from annotation.api.base import Input, Output, View, WordField
 from annotation.api.labels import LabelSerializer, RatingField, RatingSerializer
 from annotation.core.drafts import Stamp
 from annotation.core.errors import InvalidInput
+from annotation.core.gold import Purpose
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.protocol import Mode, Need
 from annotation.core.words import FinishReason, ReportKind
@@ -50,6 +51,8 @@ class ProtocolSerializer(Output):
 
 class WorkSerializer(SavedSerializer):
     id = serializers.IntegerField()
+    purpose = serializers.ChoiceField([Purpose.WORK.value, Purpose.PRACTICE.value, Purpose.SCREENING.value])
+    sent_back = serializers.CharField(help_text="The comment of a reviewer who returned it. Otherwise empty.")
     protocol = ProtocolSerializer()
     solution = serializers.CharField()
     problem = ShownProblemSerializer(source="*")
@@ -71,7 +74,14 @@ class PastSerializer(Output):
     finished_at = serializers.DateTimeField(source="review.finished_at", allow_null=True)
 
 
+class PracticeFeedbackSerializer(Output):
+    right = serializers.BooleanField()
+    accepted = serializers.ListField(child=serializers.IntegerField(), help_text="First-error steps; -1 means none.")
+    explanation = serializers.CharField()
+
+
 class SubmittedSerializer(LabelledSerializer):
+    feedback = PracticeFeedbackSerializer(allow_null=True, help_text="For a practice item.")
     review = serializers.IntegerField(source="review.pk")
     finish_reason = WordField(FinishReason, source="review.finish_reason")
     version = serializers.IntegerField(source="review.version")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -29,7 +31,13 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     class Meta:
         model = Project
-        fields = ("slug", "role", "grader", *projects.SETTINGS)
+        fields = ("slug", "role", "grader", "guidelines_version", *projects.SETTINGS)
+
+    def to_representation(self, instance: Project) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        if instance.role == Role.ANNOTATOR:
+            shown.pop("gold_rate")
+        return shown
 
 
 class SavingsSerializer(Output):
@@ -80,7 +88,20 @@ class ProgressView(View):
         return Response(ProgressSerializer(overview.get_progress(actor=self.actor, slug=slug)).data)
 
 
+class AcknowledgementSerializer(Input):
+    version = serializers.IntegerField(help_text="The project's `guidelines_version` that you have read.")
+
+
+class AcknowledgeView(View):
+    @extend_schema(tags=["labelling"], request=AcknowledgementSerializer, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """After the guidelines change, `next` answers 409 until this is called."""
+        projects.acknowledge_guidelines(actor=self.actor, slug=slug, **self.body(AcknowledgementSerializer))
+        return Response(status=204)
+
+
 urlpatterns = [
+    path("projects/<slug:slug>/guidelines/acknowledge/", AcknowledgeView.as_view(), name="acknowledge"),
     path("projects/", ProjectsView.as_view(), name="projects"),
     path("projects/<slug:slug>/", ProjectView.as_view(), name="project"),
     path("projects/<slug:slug>/progress/", ProgressView.as_view(), name="progress"),

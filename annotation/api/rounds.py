@@ -20,6 +20,7 @@ class PlanSerializer(Input):
     right_share = serializers.FloatField(required=False, help_text=PLAN_HELP["right_share"])
     control = serializers.FloatField(required=False, help_text=PLAN_HELP["control"])
     overlap = serializers.IntegerField(required=False, help_text=PLAN_HELP["overlap"])
+    overlap_share = serializers.FloatField(required=False, help_text=PLAN_HELP["overlap_share"])
     split = WordField(Split, required=False, help_text=PLAN_HELP["split"])
     seed = serializers.IntegerField(required=False, allow_null=True, help_text=PLAN_HELP["seed"])
 

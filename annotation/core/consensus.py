@@ -13,23 +13,32 @@ _COMPLETE = (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
 def final_reviews(reviews: Sequence[Review]) -> list[Review]:
     """At most one review of the solution's own steps, and each review that took a path of its own.
 
-    People outrank models, and a person counts once, with their last review. The first error that most of them name
-    wins; a tie leaves the solution unresolved. A review that was given up counts only when there is no other.
+    The last adjudication outranks all else. People outrank models, and a person counts once, with their last review.
+    The first error that most of them name wins; a tie leaves the solution unresolved. A review that was given up
+    counts only when there is no other.
     """
-    usable = [
-        review
-        for review in reviews
-        if review.labels
-        and review.finish_reason not in (None, FinishReason.BAD_PROBLEM)
-        and not (review.late or review.quality_control or review.screening)
-    ]
-    on_own_path = [review for review in usable if _leaves_the_solution(review)]
+    usable = _usable(reviews)
+    return [*_majority(_voters(usable)), *filter(_leaves_the_solution, usable)]
+
+
+def is_tied(reviews: Sequence[Review]) -> bool:
+    voters = _voters(_usable(reviews))
+    return bool(voters) and not _majority(voters)
+
+
+def _usable(reviews: Sequence[Review]) -> list[Review]:
+    counted = [review for review in reviews if review.counts]
+    # A ruling that the problem is bad leaves the solution without labels.
+    counted = [review for review in counted if review.adjudicated][-1:] or counted
+    return [review for review in counted if review.labels and review.finish_reason != FinishReason.BAD_PROBLEM]
+
+
+def _voters(usable: list[Review]) -> list[Review]:
     rivals = [review for review in usable if not _leaves_the_solution(review)]
     rivals = [review for review in rivals if review.finish_reason in _COMPLETE] or rivals
     rivals = [review for review in rivals if review.source is Source.HUMAN] or rivals
     # Reviews without a name cannot be told to be one person's, so each counts.
-    voters = list({review.annotator or index: review for index, review in enumerate(rivals)}.values())
-    return [*_majority(voters), *on_own_path]
+    return list({review.annotator or index: review for index, review in enumerate(rivals)}.values())
 
 
 def _leaves_the_solution(review: Review) -> bool:

@@ -57,6 +57,20 @@ class Review:
     late: bool = False
     # What the annotator reported to the admins. The comment says why.
     report: ReportKind | None = None
+    # A reviewer's ruling, which outranks the solution's other reviews.
+    adjudicated: bool = False
+    # An admin set this person's labels aside.
+    excluded: bool = False
+    # An admin set it aside because it was made under older guidelines.
+    outdated: bool = False
+    # The version of the project's guidelines that was in force.
+    guidelines: int | None = None
+
+    @property
+    def counts(self) -> bool:
+        """Whether it has a say in its solution's final labels."""
+        set_aside = self.late or self.quality_control or self.screening or self.excluded or self.outdated
+        return self.finish_reason is not None and not set_aside
 
 
 def plain_labels(ratings: Iterable[int]) -> list[Label]:

@@ -53,6 +53,7 @@ class Plan:
     right_share: float = 0.2
     control: float = 0.1
     overlap: int = 1
+    overlap_share: float = 1.0
     split: Split = Split.TRAIN
     seed: int | None = None
 
@@ -65,6 +66,7 @@ class Plan:
             "right_share": (self.right_share, 0, 1),
             "control": (self.control, 0, 1),
             "overlap": (self.overlap, 1, MAX_OVERLAP),
+            "overlap_share": (self.overlap_share, 0, 1),
             "seed": (self.seed or 0, 0, MAX_SEED),
         }
         for name, (value, low, high) in bounds.items():
@@ -85,6 +87,7 @@ PLAN_HELP = {
     "right_share": "The share of top-scoring right answers, so that something is not always wrong.",
     "control": "The share picked at random, against which the strategy's gain is measured.",
     "overlap": "How many people label each solution.",
+    "overlap_share": "The share of the solutions, drawn at random, that get this overlap. The rest get one review.",
     "split": "Choose test only for an evaluation round.",
     "seed": "Repeats the random picks. By default, a new one.",
 }
@@ -104,7 +107,7 @@ def pick(pool: Pool, plan: Plan) -> list[Pick]:
         wanted = min(len(picks) + count, plan.size)
         while len(picks) < wanted and (candidate := next(candidates, None)):
             # Leaving these out would bias the control items, and an overlap asks for a second opinion.
-            if candidate.settled and reason != CONTROL and plan.overlap == 1:
+            if candidate.settled and reason != CONTROL and (plan.overlap == 1 or plan.overlap_share < 1):
                 continue
             if candidate.solution not in picks and per_problem[candidate.problem] < plan.per_problem:
                 picks[candidate.solution] = reason
@@ -121,6 +124,12 @@ def pick(pool: Pool, plan: Plan) -> list[Pick]:
     take(by_strategy, plan.size, plan.strategy)
     take(at_random, plan.size, FALLBACK)
     return _scatter([Pick(*entry) for entry in picks.items()], plan)
+
+
+def overlaps(count: int, plan: Plan) -> list[int]:
+    """How many reviews each of a round's items asks for."""
+    shared = set(random.Random(f"overlap {plan.seed}").sample(range(count), _share(count, plan.overlap_share)))
+    return [plan.overlap if index in shared else 1 for index in range(count)]
 
 
 def _share(size: int, share: float) -> int:

@@ -1,13 +1,18 @@
+import secrets
+
 from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from annotation.core.gold import Standing
 from annotation.core.guidelines import DEFAULT_GUIDELINES
 from annotation.core.protocol import DEFAULT_ERROR_KINDS, Mode, Need, Protocol
 from annotation.core.words import GraderName, Role, SourceFilter
 from annotation.models.accounts import User
 from annotation.models.vocabulary import choices, one_of
+
+_SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 
 
 def _need(help_text: str) -> "models.TextField[str, str]":
@@ -22,6 +27,8 @@ class Project(models.Model):
     slug = models.SlugField(unique=True, help_text="The short name in addresses and commands.")
     name = models.CharField(max_length=100)
     guidelines = models.TextField(blank=True, default=DEFAULT_GUIDELINES, help_text="Markdown, with LaTeX.")
+    # The number of the latest `GuidelineVersion`, whose text `guidelines` repeats.
+    guidelines_version = models.PositiveIntegerField(default=1)
     mode = models.TextField(
         choices=choices(Mode),
         default=Mode.FIRST_ERROR.value,
@@ -53,6 +60,22 @@ class Project(models.Model):
         default=SourceFilter.HUMAN.value,
         help_text="Whose labels training and exports use unless told otherwise.",
     )
+    screening = models.BooleanField(default=False, help_text="New annotators pass a test on gold items first.")
+    screening_items = models.PositiveIntegerField(
+        default=30, validators=[MinValueValidator(1), MaxValueValidator(1000)]
+    )
+    pass_mark = models.FloatField(
+        default=0.75, validators=_SHARE, help_text="The share of gold items to get right, in screening and after."
+    )
+    gold_rate = models.FloatField(
+        default=0.05, validators=_SHARE, help_text="The share of assignments that are hidden gold, while there is any."
+    )
+    pause_on_low_accuracy = models.BooleanField(
+        default=False, help_text="Pause, and not only flag, someone who is below the pass mark by more than chance."
+    )
+    break_ties = models.BooleanField(default=True, help_text="Ask for one more review when an overlap disagrees.")
+    # Seeds pseudonyms and the draw of hidden gold.
+    secret = models.CharField(max_length=64, default=secrets.token_hex, editable=False)
     current_model = models.ForeignKey("RewardModel", models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -91,10 +114,29 @@ class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.TextField(choices=choices(Role))
+    paused = models.BooleanField(default=False)
+    # Their reviews do not count, those to come included.
+    excluded = models.BooleanField(default=False)
+    standing = models.TextField(choices=choices(Standing), default=Standing.NEW.value)
+    # Earlier gold answers are left out, so that an admin can give someone a fresh start.
+    measured_since = models.DateTimeField(default=timezone.now)
+    guidelines_seen = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "user"], name="one_membership_a_person"),
             one_of("membership", "role", Role),
+            one_of("membership", "standing", Standing),
         ]
+
+
+class GuidelineVersion(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="guideline_versions", db_index=False)
+    number = models.PositiveIntegerField()
+    text = models.TextField(blank=True)
+    author = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_guideline_version_a_number")]

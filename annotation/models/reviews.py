@@ -35,6 +35,23 @@ class Review(models.Model):
     first_error = models.PositiveIntegerField(null=True, blank=True)
     # Finished after its place had gone to someone else: kept, but not counted.
     late = models.BooleanField(default=False)
+    adjudicated = models.BooleanField(default=False, db_default=False)
+    excluded = models.BooleanField(default=False, db_default=False)
+    outdated = models.BooleanField(default=False, db_default=False)
+    guidelines = models.PositiveIntegerField(null=True, blank=True)
+    # `annotation.core.labels.Review.counts`, for queries.
+    counts = models.GeneratedField(
+        expression=models.Q(
+            finish_reason__isnull=False,
+            late=False,
+            quality_control=False,
+            screening=False,
+            excluded=False,
+            outdated=False,
+        ),
+        output_field=models.BooleanField(),
+        db_persist=True,
+    )
     # Which tab wrote last, and its count of edits. See `annotation.core.drafts`.
     writer = models.CharField(max_length=64, blank=True)
     version = models.PositiveIntegerField(default=0)

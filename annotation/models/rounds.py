@@ -6,11 +6,19 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
+from annotation.core.gold import Purpose
 from annotation.models.accounts import User
+from annotation.models.gold import GoldItem
 from annotation.models.pool import Problem, Solution
 from annotation.models.projects import Project
 from annotation.models.reward_models import RewardModel
 from annotation.models.vocabulary import choices, one_of
+
+
+class RoundState(StrEnum):
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
 
 
 class Round(models.Model):
@@ -19,12 +27,20 @@ class Round(models.Model):
     model = models.ForeignKey(RewardModel, models.PROTECT, null=True, blank=True, related_name="rounds")
     # The fields of `annotation.core.selection.Plan`, with the seed that was used.
     plan = models.JSONField()
+    state = models.TextField(choices=choices(RoundState), default=RoundState.OPEN.value)
+    # Higher is served first; among equals, the older round.
+    priority = models.IntegerField(default=0)
+    # The ids of the users whom it is served to. Empty means everyone.
+    only_for = ArrayField(models.BigIntegerField(), default=list, blank=True)
     notes = models.JSONField(default=list, blank=True)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_round_a_number")]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="one_round_a_number"),
+            one_of("round", "state", RoundState),
+        ]
 
 
 # An item that can be handed out. The SQL in `annotation.services.leases` repeats it, to use the index.
@@ -41,8 +57,10 @@ class RoundItem(models.Model):
     reason = models.TextField()
     score = models.FloatField(null=True, blank=True)
     overlap = models.PositiveSmallIntegerField()
-    # The overlap less the assignments that are open or submitted.
+    # The overlap less the assignments that are open, submitted or sent back.
     free_places = models.PositiveSmallIntegerField()
+    # The overlap was raised by one, because its reviews disagreed.
+    tie_broken = models.BooleanField(default=False)
     # Not served any more, because its problem has since been held out.
     withdrawn = models.BooleanField(default=False)
     # Not served while this review of a sibling shows its first error. See `annotation.services.prefixes`.
@@ -53,7 +71,7 @@ class RoundItem(models.Model):
             models.CheckConstraint(condition=models.Q(free_places__lte=models.F("overlap")), name="places_fit_overlap")
         ]
         # Holds only what is waiting, so that a claim costs the same however much is done.
-        indexes = [models.Index(fields=["project", "id"], condition=WAITING, name="item_waiting")]
+        indexes = [models.Index(fields=["round", "id"], condition=WAITING, name="item_waiting")]
 
 
 class LeaseState(StrEnum):
@@ -64,11 +82,24 @@ class LeaseState(StrEnum):
     # Submitted after the place had gone to someone else.
     LATE = "late"
     SKIPPED = "skipped"
+    # A reviewer returned it. It keeps its place, and is the annotator's next work.
+    SENT_BACK = "sent_back"
+    # Submitted, but its review no longer counts and its place went back to the queue.
+    REPLACED = "replaced"
 
 
 class Assignment(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
-    item = models.ForeignKey(RoundItem, models.CASCADE, related_name="assignments", db_index=False)
+    purpose = models.TextField(choices=choices(Purpose), default=Purpose.WORK.value)
+    # Work has an item until its round is closed; every other purpose has a gold item.
+    item = models.ForeignKey(
+        RoundItem, models.SET_NULL, null=True, blank=True, related_name="assignments", db_index=False
+    )
+    gold = models.ForeignKey(
+        GoldItem, models.PROTECT, null=True, blank=True, related_name="assignments", db_index=False
+    )
+    # The round's number.
+    round = models.PositiveIntegerField(null=True, blank=True)
     solution = models.ForeignKey(Solution, models.PROTECT, related_name="+", db_index=False)
     problem = models.ForeignKey(Problem, models.PROTECT, related_name="+", db_index=False)
     annotator = models.ForeignKey(User, models.PROTECT, related_name="assignments", db_index=False)
@@ -77,6 +108,9 @@ class Assignment(models.Model):
     expires_at = models.DateTimeField()
     # The project's protocol at the time, so that a change of settings cannot make work in progress invalid.
     protocol = models.JSONField()
+    guidelines = models.PositiveIntegerField()
+    # What the reviewer who sent it back wrote.
+    feedback = models.TextField(blank=True, db_default="")
     # The annotator's own ratings of the same opening steps, offered as a start.
     carried = ArrayField(models.SmallIntegerField(), default=list, blank=True)
 
@@ -86,11 +120,16 @@ class Assignment(models.Model):
             models.UniqueConstraint(
                 fields=["project", "annotator"], condition=models.Q(state="open"), name="one_open_assignment"
             ),
+            models.UniqueConstraint(
+                fields=["gold", "annotator"], condition=models.Q(gold__isnull=False), name="one_gold_answer_a_person"
+            ),
             one_of("assignment", "state", LeaseState),
+            one_of("assignment", "purpose", Purpose),
         ]
         indexes = [
             models.Index(fields=["annotator", "project", "id"], name="assignment_history"),
             models.Index(fields=["annotator", "problem"], name="assignment_by_problem"),
+            models.Index(fields=["annotator"], condition=models.Q(state="sent_back"), name="assignment_sent_back"),
         ]
 
 

@@ -35,8 +35,10 @@ class CandidatePool:
 
     def _eligible(self) -> QuerySet[Solution]:
         held = RoundItem.objects.filter(solution=OuterRef("pk"))
-        reviewed = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, finish_reason__isnull=False)
-        solutions = self.project.solutions.filter(~Exists(held), ~Exists(reviewed), problem__split=self.split)
+        reviewed = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, counts=True)
+        solutions = self.project.solutions.filter(
+            ~Exists(held), ~Exists(reviewed), gold=None, problem__split=self.split
+        )
         return solutions if self.project.mode == Mode.CANDIDATES else solutions.filter(step_count__gt=0)
 
     def _stream(self, solutions: QuerySet[Solution]) -> Iterator[Candidate]:

@@ -9,8 +9,11 @@ from django.db.models import Count, F, Sum
 from annotation.models import Label, Project, RoundItem
 
 _COUNTS = """
-    {review}.source = 'human' AND {review}.finish_reason IN ('solution', 'found_error')
-    AND NOT ({review}.late OR {review}.quality_control OR {review}.screening)
+    {review}.counts AND {review}.source = 'human' AND {review}.finish_reason IN ('solution', 'found_error')
+    AND NOT EXISTS (
+        SELECT FROM annotation_review ruling WHERE ruling.solution_id = {review}.solution_id
+            AND ruling.adjudicated AND ruling.counts AND (NOT {review}.adjudicated OR ruling.id > {review}.id)
+    )
 """
 
 # The review that settles the solution `s`, if any. Its first error lies in steps that `s` shares; its annotator was
@@ -24,11 +27,11 @@ SETTLING_REVIEW = f"""
         AND NOT EXISTS (
             SELECT FROM annotation_label WHERE review_id = review.id AND unsure AND position <= review.first_error
         )
-        AND NOT EXISTS (
+        AND (review.adjudicated OR NOT EXISTS (
             SELECT FROM annotation_rounditem item WHERE item.solution_id = twin.id AND item.overlap > (
                 SELECT count(*) FROM annotation_assignment WHERE item_id = item.id AND state = 'submitted'
             )
-        )
+        ))
         AND NOT EXISTS (
             SELECT FROM annotation_solution other JOIN annotation_review dissent ON dissent.solution_id = other.id
             WHERE other.problem_id = s.problem_id AND {_COUNTS.format(review="dissent")}

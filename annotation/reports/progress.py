@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 
 from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Outcome, Source, Split
 from annotation.models import Assignment, Label, Project, RewardModel, Round, RoundItem, Score
-from annotation.models.rounds import WAITING, LeaseState
+from annotation.models.rounds import WAITING, LeaseState, RoundState
 from annotation.reports.prefixes import Savings, savings
 
 
@@ -33,7 +33,7 @@ def project_progress(project: Project) -> ProjectProgress:
     outcomes = _counts(project.solutions.all(), "outcome")
     sources = _counts(project.reviews.filter(finish_reason__isnull=False), "source")
     ratings = _counts(Label.objects.filter(review__project=project, review__finish_reason__isnull=False), "rating")
-    waiting = RoundItem.objects.filter(WAITING, project=project)
+    waiting = RoundItem.objects.filter(WAITING, round__project=project, round__state=RoundState.OPEN)
     return ProjectProgress(
         problems=sum(splits.values()),
         test_problems=splits.get(Split.TEST, 0),

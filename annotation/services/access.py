@@ -21,6 +21,10 @@ def user_of(actor: Actor) -> User | None:
     return actor if isinstance(actor, User) else None
 
 
+def name_of(actor: Actor) -> str:
+    return actor.username if isinstance(actor, User) else "(command line)"
+
+
 def visible_projects(actor: Actor) -> QuerySet[Project]:
     """Each with the actor's `role`. An operator is an admin of every project."""
     if isinstance(actor, Console) or actor.is_superuser:

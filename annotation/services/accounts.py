@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotation.core.errors import NotFound
 from annotation.models import ApiToken, SignInLink, User
+from annotation.services.locks import Lock, take_turn
 from annotation.services.validation import check_fields
 
 LINK_LIFETIME = timedelta(days=7)
@@ -64,6 +65,7 @@ def issue_sign_in_path(user: User) -> str:
 @transaction.atomic
 def operator_sign_in_path() -> str:
     """A one-time sign-in path for the site's first operator, who is created if there is none."""
+    take_turn(Lock.PERSON, _OPERATOR)
     operator = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
     if operator is None:
         # An ordinary account of that name must not be raised to operator.

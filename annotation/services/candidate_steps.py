@@ -7,8 +7,7 @@ from annotation.core.labels import Label, by_position, followed
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.prefixes import prefix_key
 from annotation.core.words import Role
-from annotation.models import Solution, User
-from annotation.models.rounds import CandidateStep
+from annotation.models import CandidateStep, Solution, User
 from annotation.services.access import Actor
 from annotation.services.desk import no_such_assignment, own_assignments
 from annotation.services.projects import get_project

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.core.drafts import Stamp, Stored
 from annotation.core.errors import NotFound
+from annotation.core.gold import Purpose
 from annotation.core.labels import Label, first_error
 from annotation.core.prefixes import carried_labels
 from annotation.core.protocol import Protocol
 from annotation.core.words import Source
-from annotation.models import Assignment, Review, User
+from annotation.models import Assignment, Membership, Review, User
 from annotation.reports.labels import labels_by_review
 from annotation.services.label_store import replace_labels
 from annotation.services.locks import take_turn_at_assignment
@@ -54,10 +55,12 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
     """Locks the assignment until the transaction ends."""
     # A double click waits here, then finds what the first one stored.
     take_turn_at_assignment(actor.pk, assignment_id)
+    excluded = Membership.objects.filter(project=OuterRef("project"), user=actor, excluded=True)
     assignment = (
         own_assignments(actor)
         .filter(pk=assignment_id)
-        .select_related("project", "item__round", "solution", "review")
+        .annotate(excluded=Exists(excluded))
+        .select_related("project", "item", "solution", "review")
         .defer("project__guidelines", "solution__steps")
         .select_for_update(of=("self",), no_key=True)
         .first()
@@ -71,8 +74,12 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
         user=actor,
         annotator=actor.username,
         source=Source.HUMAN,
-        round=assignment.item.round.number,
+        round=assignment.round,
+        guidelines=assignment.guidelines,
+        quality_control=assignment.purpose == Purpose.HIDDEN_GOLD,
+        screening=assignment.purpose in (Purpose.PRACTICE, Purpose.SCREENING),
     )
+    review.excluded = assignment.excluded
     labels = labels_by_review([review.pk])[review.pk] if review.pk else carried_labels(assignment.carried)
     protocol = msgspec.convert(assignment.protocol, Protocol)
     return Desk(actor, assignment, protocol, review, Stored(labels, review.writer, review.version))

@@ -1,25 +1,26 @@
 """The statements that move places between the queue and people.
 
-A round item has `overlap` places. An open or submitted assignment holds one; `free_places` counts the rest.
+A round item has `overlap` places. An open, submitted or sent-back assignment holds one; `free_places` counts the rest.
 Callers hold the person's lock. Where both are locked, an assignment comes before its item.
 """
 
 from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db import connection
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation.models import Assignment, Project, RoundItem, User
-from annotation.models.rounds import LeaseState
+from annotation.core.gold import Purpose
+from annotation.models import Assignment, GoldItem, Membership, Project, RoundItem, User
+from annotation.models.rounds import WAITING, LeaseState, RoundState
 
-_RELEASE_LAPSED = """
+_RELEASE = """
     WITH lapsed AS (
         UPDATE annotation_assignment SET state = 'expired'
         WHERE id IN (
-            SELECT id FROM annotation_assignment
-            WHERE project_id = %(project)s AND state = 'open' AND expires_at <= %(now)s AND annotator_id <> %(user)s
+            SELECT id FROM annotation_assignment WHERE project_id = %(project)s AND {which}
             ORDER BY id FOR NO KEY UPDATE
         )
         RETURNING item_id
@@ -28,63 +29,106 @@ _RELEASE_LAPSED = """
     FROM (SELECT item_id, count(*) AS places FROM lapsed GROUP BY item_id) freed
     WHERE item.id = freed.item_id
 """
+_RELEASE_LAPSED = _RELEASE.format(which="state = 'open' AND expires_at <= %(now)s AND annotator_id <> %(user)s")
+_RELEASE_ALL = _RELEASE.format(which="state IN ('open', 'sent_back') AND annotator_id = %(user)s")
 
-_RENEW = """
-    UPDATE annotation_assignment SET expires_at = %(until)s
-    WHERE project_id = %(project)s AND annotator_id = %(user)s AND state = 'open'
-    RETURNING id
+_LAST_ASSIGNMENT = """
+    FROM annotation_assignment WHERE annotator_id = %(user)s AND project_id = %(project)s {more}
+    ORDER BY id DESC LIMIT 1
+"""
+_MEMBER_COLUMNS = ("id", "role", "paused", "standing", "measured_since", "guidelines_seen")
+
+# Renews the person's open assignment, or else opens one that was sent back, and reads all that decides what else
+# they may get.
+_RENEW = f"""
+    WITH renewed AS (
+        UPDATE annotation_assignment SET state = 'open', expires_at = %(until)s
+        WHERE state IN ('open', 'sent_back') AND id = coalesce(
+            (SELECT id FROM annotation_assignment
+                WHERE project_id = %(project)s AND annotator_id = %(user)s AND state = 'open'),
+            (SELECT min(id + 0) FROM annotation_assignment
+                WHERE project_id = %(project)s AND annotator_id = %(user)s AND state = 'sent_back')
+        )
+        RETURNING id
+    )
+    SELECT (SELECT id FROM renewed),
+        EXISTS (SELECT FROM annotation_golditem WHERE project_id = %(project)s AND NOT retired),
+        (SELECT digest FROM annotation_solution WHERE id = (SELECT solution_id {_LAST_ASSIGNMENT.format(more="")})),
+        {", ".join(f"member.{column}" for column in _MEMBER_COLUMNS)}
+    FROM (SELECT) one
+    LEFT JOIN annotation_membership member ON member.project_id = %(project)s AND member.user_id = %(user)s
 """
 
-_FIRST_WAITING = """(
+_FIRST_WAITING = """
     SELECT id FROM annotation_rounditem item
-    WHERE project_id = %(project)s AND free_places > 0 AND NOT withdrawn AND settled_by_id IS NULL AND {wish}
+    WHERE free_places > 0 AND NOT withdrawn AND settled_by_id IS NULL AND {wish}
         AND NOT EXISTS (
-            SELECT FROM annotation_assignment WHERE item_id = item.id AND annotator_id = %(user)s AND state <> 'expired'
+            SELECT FROM annotation_assignment WHERE annotator_id = %(user)s AND problem_id = item.problem_id
+                AND solution_id = item.solution_id AND state <> 'expired' OFFSET 0
         )
     ORDER BY {order} LIMIT 1 FOR NO KEY UPDATE {wait}
-)"""
+"""
+# Each round is tried in turn, so that neither pausing one nor changing its priority touches its items.
+_BY_ROUND = "SELECT first.id FROM unnest(rounds) AS round(id), LATERAL ({first}) first LIMIT 1"
 
-# Another solution of the problem that the person has just read. `id + 0` keeps the planner on the problem's index.
+# Another solution of the problem that the person has just read. `+ 0` keeps the planner on the problem's index.
 _SIBLING = _FIRST_WAITING.format(
-    wish="""%(reuse)s AND problem_id = (
-        SELECT problem_id FROM annotation_assignment WHERE annotator_id = %(user)s AND project_id = %(project)s
-        ORDER BY id DESC LIMIT 1
-    )""",
+    wish=f"""%(reuse)s AND round_id + 0 = ANY(rounds)
+        AND problem_id = (SELECT problem_id {_LAST_ASSIGNMENT.format(more="AND gold_id IS NULL")})""",
     order="id + 0",
     wait="SKIP LOCKED",
 )
 # The siblings of what others are reading are left to them, for as long as there is other work.
-_UNREAD = _FIRST_WAITING.format(
-    wish="""problem_id <> ALL(ARRAY(
-        SELECT problem_id FROM annotation_assignment WHERE %(reuse)s AND project_id = %(project)s AND state = 'open'
-    ))""",
-    order="id",
-    wait="SKIP LOCKED",
+_UNREAD = _BY_ROUND.format(
+    first=_FIRST_WAITING.format(
+        wish="round_id = round.id AND (overlap > 1 OR problem_id <> ALL(being_read))", order="id", wait="SKIP LOCKED"
+    )
 )
 # Finding nothing above may only mean that every waiting item is locked, and one of those may have a second place.
-_ANY = _FIRST_WAITING.format(wish="true", order="id", wait="")
+_ANY = _BY_ROUND.format(first=_FIRST_WAITING.format(wish="round_id = round.id", order="id", wait=""))
 
 # An expired assignment of the same person is opened again, so that they find their draft.
 _CLAIM = f"""
-    WITH taken AS (
+    WITH situation AS MATERIALIZED (
+        SELECT ARRAY(
+            SELECT id FROM annotation_round
+            WHERE project_id = %(project)s AND state = 'open' AND (only_for = '{{}}' OR %(user)s = ANY(only_for))
+            ORDER BY priority DESC, number
+        ) AS rounds, ARRAY(
+            SELECT problem_id FROM annotation_assignment WHERE %(reuse)s AND project_id = %(project)s AND state = 'open'
+        ) AS being_read
+    ), taken AS (
         UPDATE annotation_rounditem SET free_places = free_places - 1
-        WHERE id = (SELECT coalesce({_SIBLING}, {_UNREAD}, {_ANY}))
-        RETURNING id, solution_id, problem_id
+        WHERE id = (SELECT coalesce(({_SIBLING}), ({_UNREAD}), ({_ANY})) FROM situation)
+        RETURNING id, round_id, solution_id, problem_id
     )
-    INSERT INTO annotation_assignment
-        (project_id, item_id, solution_id, problem_id, annotator_id, state, created_at, expires_at, protocol, carried)
-    SELECT %(project)s, id, solution_id, problem_id, %(user)s, 'open', %(now)s, %(until)s, %(protocol)s::jsonb, '{{}}'
+    INSERT INTO annotation_assignment (
+        project_id, purpose, item_id, round, solution_id, problem_id, annotator_id, state, created_at, expires_at,
+        protocol, guidelines, carried
+    )
+    SELECT %(project)s, 'work', id, (SELECT number FROM annotation_round WHERE id = round_id), solution_id, problem_id,
+        %(user)s, 'open', %(now)s, %(until)s, %(protocol)s::jsonb, %(guidelines)s, '{{}}'
     FROM taken
     ON CONFLICT (item_id, annotator_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at
     RETURNING id
 """
 
 
+class Holding(NamedTuple):
+    # The person's open assignment.
+    assignment: int | None
+    has_gold: bool
+    # The native id of the solution that they had last.
+    last: str
+    # None for an operator who is no member.
+    member: Membership | None
+
+
 def lease_end(project: Project) -> datetime:
     return timezone.now() + timedelta(minutes=project.lease_minutes)
 
 
-def _run(statement: str, project: Project, user: User) -> int | None:
+def _run(statement: str, project: Project, user: User) -> tuple[Any, ...] | None:
     values: dict[str, int | str | datetime] = {
         "project": project.pk,
         "user": user.pk,
@@ -92,11 +136,11 @@ def _run(statement: str, project: Project, user: User) -> int | None:
         "until": lease_end(project),
         "reuse": project.reuse_prefixes,
         "protocol": msgspec.json.encode(project.protocol).decode(),
+        "guidelines": project.guidelines_version,
     }
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
-        row = cursor.fetchone() if cursor.description else None
-    return row[0] if row else None
+        return cursor.fetchone() if cursor.description else None
 
 
 def release_lapsed(project: Project, asking: User) -> None:
@@ -104,26 +148,60 @@ def release_lapsed(project: Project, asking: User) -> None:
     _run(_RELEASE_LAPSED, project, asking)
 
 
-def renew_open(project: Project, user: User) -> int | None:
-    """The id of the person's open assignment, if they have one."""
-    return _run(_RENEW, project, user)
+def release_all(project: Project, user: User) -> None:
+    """Frees the places of all that the person has not submitted. Their drafts are kept."""
+    _run(_RELEASE_ALL, project, user)
+
+
+def renew_open(project: Project, user: User) -> Holding:
+    assignment, has_gold, last, *columns = _run(_RENEW, project, user) or ()
+    member = Membership(project=project, user=user, **dict(zip(_MEMBER_COLUMNS, columns, strict=True)))
+    return Holding(assignment, has_gold, last or "", member if member.pk else None)
 
 
 def claim(project: Project, user: User) -> int | None:
     """The id of a newly opened assignment. None when nothing is left for this person."""
-    return _run(_CLAIM, project, user)
+    row = _run(_CLAIM, project, user)
+    return row[0] if row else None
+
+
+def waiting_for(project: Project, user: User) -> QuerySet[RoundItem]:
+    """What `claim` chooses from."""
+    had = Assignment.objects.filter(annotator=user, problem=OuterRef("problem"), solution=OuterRef("solution"))
+    rounds = project.rounds.filter(Q(only_for=[]) | Q(only_for__contains=[user.pk]), state=RoundState.OPEN)
+    return RoundItem.objects.filter(WAITING, ~Exists(had.exclude(state=LeaseState.EXPIRED)), round__in=rounds)
+
+
+def open_gold(project: Project, user: User, gold: GoldItem, purpose: Purpose) -> int:
+    lease = {"purpose": purpose, "state": LeaseState.OPEN, "expires_at": lease_end(project)}
+    fresh = {
+        "project": project,
+        "solution": gold.solution,
+        "problem_id": gold.solution.problem_id,
+        "protocol": msgspec.to_builtins(project.protocol),
+        "guidelines": project.guidelines_version,
+    }
+    assignment, _ = Assignment.objects.update_or_create(
+        gold=gold, annotator=user, defaults=lease, create_defaults=fresh | lease
+    )
+    return assignment.pk
 
 
 def holds_place(assignment: Assignment) -> bool:
     """Whether the assignment has a place, after taking a free one back if it had let its own go."""
+    if assignment.gold_id:
+        return True
+    if assignment.item_id is None:
+        # Its round was closed. The work still counts, unless a later round has the solution.
+        return not RoundItem.objects.filter(solution=assignment.solution_id).exists()
     if assignment.state not in (LeaseState.EXPIRED, LeaseState.SKIPPED):
-        return assignment.state != LeaseState.LATE
+        return assignment.state not in (LeaseState.LATE, LeaseState.REPLACED)
     free = RoundItem.objects.filter(pk=assignment.item_id, free_places__gt=0)
     return bool(free.update(free_places=F("free_places") - 1))
 
 
 def give_up_place(assignment: Assignment, state: LeaseState) -> None:
-    if assignment.state == LeaseState.OPEN:
+    if assignment.item_id and assignment.state in (LeaseState.OPEN, LeaseState.SUBMITTED, LeaseState.SENT_BACK):
         RoundItem.objects.filter(pk=assignment.item_id).update(free_places=F("free_places") + 1)
     assignment.state = state
     assignment.save(update_fields=["state"])
@@ -145,7 +223,10 @@ def reopen(assignment: Assignment) -> bool:
 
 
 def renew(assignment: Assignment) -> None:
-    """Extends the lease. An expired one opens again if the person holds no other; a skipped one stays skipped."""
-    lapsed = assignment.state == LeaseState.EXPIRED
-    if assignment.state == LeaseState.OPEN or (lapsed and not others_open(assignment).exists()):
+    """Extends the lease. An expired one opens again if its annotator holds no other and is not paused."""
+    if assignment.state == LeaseState.EXPIRED:
+        paused = Membership.objects.filter(project=assignment.project_id, user=assignment.annotator_id, paused=True)
+        if not (others_open(assignment).exists() or paused.exists()):
+            reopen(assignment)
+    elif assignment.state == LeaseState.OPEN:
         reopen(assignment)

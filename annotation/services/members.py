@@ -26,7 +26,12 @@ def add_member(*, actor: Actor, slug: str, name: str, role: Role) -> Added:
     if user is not None and not actor.is_superuser:
         raise Conflict(f'The account "{name}" exists already. Choose another name, or ask an operator to add it.')
     user = user or create_account(name)
-    Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
+    Membership.objects.update_or_create(
+        project=project,
+        user=user,
+        defaults={"role": role},
+        create_defaults={"role": role, "guidelines_seen": project.guidelines_version},
+    )
     return Added(user, issue_sign_in_path(user))
 
 

@@ -3,10 +3,11 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from annotation.core.errors import Conflict, NotFound
+from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.words import Role
-from annotation.models import Project
-from annotation.services.access import Actor, require_operator, require_role, visible_projects
+from annotation.models import Project, User
+from annotation.services import audit
+from annotation.services.access import Actor, name_of, require_operator, require_role, user_of, visible_projects
 from annotation.services.prefixes import resettle_project
 from annotation.services.validation import check_fields
 
@@ -20,6 +21,12 @@ SETTINGS = (
     "correction",
     "error_kind",
     "critique",
+    "screening_items",
+    "pass_mark",
+    "gold_rate",
+    "screening",
+    "pause_on_low_accuracy",
+    "break_ties",
     "hide_answer",
     "reuse_prefixes",
     "error_kinds",
@@ -49,6 +56,7 @@ def create_project(*, actor: Actor, slug: str, **settings: Any) -> Project:
     try:
         with transaction.atomic():
             project.save()
+            project.guideline_versions.create(number=1, text=project.guidelines, author=name_of(actor))
     except IntegrityError as error:
         raise Conflict(f'The project "{slug}" exists already. Choose another short name.') from error
     project.role = Role.ADMIN
@@ -58,11 +66,38 @@ def create_project(*, actor: Actor, slug: str, **settings: Any) -> Project:
 @transaction.atomic
 def update_project(*, actor: Actor, slug: str, **settings: Any) -> Project:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    changed = [name for name in SETTINGS if name in settings and settings[name] != getattr(project, name)]
-    for name in changed:
-        setattr(project, name, settings[name])
+    # Two admins saving at once must not give two texts one version.
+    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+    if "guidelines" in settings:
+        # A browser sends a text box with CRLF and without its last line break, which is no change.
+        text = settings["guidelines"].replace("\r\n", "\n")
+        settings["guidelines"] = project.guidelines if text.strip() == project.guidelines.strip() else text
+    before = {name: getattr(project, name) for name in SETTINGS}
+    changed = {name: settings[name] for name in SETTINGS if settings.get(name, before[name]) != before[name]}
+    for name, value in changed.items():
+        setattr(project, name, value)
     check_fields(project)
-    project.save(update_fields=changed)
-    if {"mode", "reuse_prefixes"} & set(changed):
+    project.save(update_fields=list(changed))
+    if changed.pop("guidelines", None) is not None:
+        _add_guideline_version(project, actor)
+    if changed:
+        audit.record(project, actor, "settings.changed", **{name: [before[name], changed[name]] for name in changed})
+    if {"mode", "reuse_prefixes"} & changed.keys():
         resettle_project(project)
     return project
+
+
+def acknowledge_guidelines(*, actor: User, slug: str, version: int) -> None:
+    """`version` is the one that the person has read, so that a change made meanwhile is not acknowledged unseen."""
+    project = get_project(actor=actor, slug=slug)
+    if not 1 <= version <= project.guidelines_version:
+        raise InvalidInput(f"The guidelines have no version {version}. The latest is {project.guidelines_version}.")
+    project.memberships.filter(user=actor, guidelines_seen__lt=version).update(guidelines_seen=version)
+
+
+def _add_guideline_version(project: Project, actor: Actor) -> None:
+    project.guidelines_version = number = project.guidelines_version + 1
+    project.save(update_fields=["guidelines_version"])
+    project.guideline_versions.create(number=number, text=project.guidelines, author=name_of(actor))
+    project.memberships.filter(user=user_of(actor)).update(guidelines_seen=number)
+    audit.record(project, actor, "guidelines.changed", version=number)

@@ -5,18 +5,19 @@ from datetime import datetime
 
 import msgspec
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from annotation.core.errors import Conflict
+from annotation.core.gold import Purpose
 from annotation.core.labels import Label
 from annotation.core.prefixes import carried_labels, ratings_to_carry
 from annotation.core.protocol import Mode, Protocol
-from annotation.models import Assignment, RoundItem, User
-from annotation.models.rounds import WAITING, LeaseState
+from annotation.models import Assignment, User
+from annotation.models.rounds import LeaseState
 from annotation.reports.labels import labels_by_review
 from annotation.reports.prefixes import own_ratings_of_problem
-from annotation.services import leases
+from annotation.services import leases, screening
 from annotation.services.desk import no_such_assignment, open_desk, own_assignments
 from annotation.services.locks import Lock, take_turn
 from annotation.services.prefixes import resettle_problem
@@ -30,6 +31,9 @@ class Work:
     id: int
     project: str
     state: str
+    purpose: Purpose
+    # The comment of a reviewer who returned it.
+    sent_back: str
     solution: str
     problem: str
     answer: str | None
@@ -48,15 +52,17 @@ class Work:
 
 @dataclass(frozen=True, slots=True)
 class OwnProgress:
+    """Not how many are waiting: a count that stood still would give hidden gold away."""
+
     done_today: int
     done: int
-    waiting: int
 
 
 _WORK_COLUMNS = {
     "id": "pk",
     "project": "project__slug",
     "state": "state",
+    "sent_back": "feedback",
     "solution": "solution__digest",
     "problem": "problem__text",
     "steps": "solution__steps",
@@ -75,11 +81,19 @@ def next_work(*, actor: User, slug: str) -> Work | None:
     leases.release_lapsed(project, actor)
     with transaction.atomic():
         take_turn(Lock.PERSON, actor.pk)
-        held = leases.renew_open(project, actor)
-        assignment_id = held or leases.claim(project, actor)
-        if assignment_id is None:
-            return None
-        return _load_work(Assignment.objects.all(), assignment_id, carry=project.reuse_prefixes and not held)
+        holding = leases.renew_open(project, actor)
+        screening.check_may_work(project, holding.member)
+        if holding.assignment:
+            return _load_work(Assignment.objects.all(), holding.assignment)
+        screening.check_guidelines_seen(project, holding.member)
+        if holding.has_gold or project.screening:
+            if entry := screening.claim_entry_item(project, actor, holding.member):
+                return _load_work(Assignment.objects.all(), entry)
+            hidden = screening.claim_hidden_gold(project, actor, after=holding.last)
+        else:
+            hidden = None
+        claimed = hidden or leases.claim(project, actor)
+        return _load_work(Assignment.objects.all(), claimed, carry=project.reuse_prefixes) if claimed else None
 
 
 def get_work(*, actor: User, assignment_id: int) -> Work:
@@ -92,6 +106,8 @@ def skip_work(*, actor: User, assignment_id: int) -> None:
     """Leaves the solution to others. The draft is kept, and `resume_work` takes the skip back."""
     assignment = open_desk(actor, assignment_id).assignment
     _require_unsubmitted(assignment)
+    if assignment.purpose == Purpose.SCREENING:
+        raise Conflict("A screening item cannot be skipped. Rate it as well as you can.")
     leases.give_up_place(assignment, LeaseState.SKIPPED)
     resettle_problem(assignment.project, assignment.problem_id)
 
@@ -101,6 +117,7 @@ def resume_work(*, actor: User, assignment_id: int) -> Work:
     """Makes a skipped or expired assignment the open one again. The one that was open goes back to the queue."""
     assignment = open_desk(actor, assignment_id).assignment
     _require_unsubmitted(assignment)
+    screening.check_may_work(assignment.project, assignment.project.memberships.filter(user=actor).first())
     for other in leases.others_open(assignment).select_for_update(no_key=True):
         leases.give_up_place(other, LeaseState.EXPIRED)
     if not leases.reopen(assignment):
@@ -121,17 +138,16 @@ def own_progress(*, actor: User, slug: str) -> OwnProgress:
     counts = actor.reviews.filter(project=project, finished_at__isnull=False).aggregate(
         done=Count("finished_at"), done_today=Count("finished_at", filter=Q(finished_at__gte=midnight))
     )
-    had = Assignment.objects.filter(item=OuterRef("pk"), annotator=actor).exclude(state=LeaseState.EXPIRED)
-    return OwnProgress(waiting=RoundItem.objects.filter(WAITING, ~Exists(had), project=project).count(), **counts)
+    return OwnProgress(**counts)
 
 
 def _require_unsubmitted(assignment: Assignment) -> None:
-    if assignment.state in (LeaseState.SUBMITTED, LeaseState.LATE):
+    if assignment.state in (LeaseState.SUBMITTED, LeaseState.LATE, LeaseState.REPLACED):
         raise Conflict(f"Assignment {assignment.pk} is already submitted. To change it, reopen it from your history.")
 
 
 def _load_work(assignments: QuerySet[Assignment], assignment_id: int, *, carry: bool = False) -> Work:
-    more = ("annotator", "problem", "problem__answer", "project__hide_answer", "protocol", "carried")
+    more = ("annotator", "purpose", "problem", "problem__answer", "project__hide_answer", "protocol", "carried")
     row = (
         assignments.filter(pk=assignment_id).values(*_WORK_COLUMNS.values(), *more, "review", "review__version").first()
     )
@@ -147,6 +163,7 @@ def _load_work(assignments: QuerySet[Assignment], assignment_id: int, *, carry: 
     return Work(
         **{name: row[column] for name, column in _WORK_COLUMNS.items()},
         answer=None if row["project__hide_answer"] else row["problem__answer"],
+        purpose=Purpose(row["purpose"]).as_shown,
         protocol=protocol,
         labels=labels_by_review([review_id])[review_id] if review_id else carried_labels(carried),
         version=row["review__version"] or 0,

@@ -5,19 +5,23 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
+from annotation.core.consensus import is_tied
 from annotation.core.drafts import Stamp, next_version
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import Label, same_judgement
 from annotation.core.prefixes import mark_carried
 from annotation.core.words import FinishReason, ReportKind
-from annotation.models import Assignment, LabelRevision, Review, User
+from annotation.models import Assignment, LabelRevision, Review, RoundItem, User
 from annotation.models.rounds import LeaseState
-from annotation.services import leases
+from annotation.reports.labels import load_reviews
+from annotation.services import audit, leases, screening
 from annotation.services.candidate_steps import check_candidates
 from annotation.services.desk import Desk, open_desk
 from annotation.services.prefixes import resettle_problem
+from annotation.services.screening import PracticeFeedback
 
 # How long after submitting a person may change their own review.
 REVISABLE_FOR = timedelta(days=7)
@@ -34,6 +38,8 @@ class Saved:
 class Submitted:
     review: Review
     labels: Sequence[Label]
+    # What the gold item accepts and why, for a practice item only.
+    feedback: PracticeFeedback | None
     # False when this changed nothing, because the same had been sent before.
     created: bool
 
@@ -93,7 +99,7 @@ def submit_review(
     assignment, review = desk.assignment, desk.review
     labels, ending = _labels_or_stored(desk, labels), _Ending(finish_reason, report, comment)
     if _sent_before(desk, labels, ending):
-        return Submitted(review, desk.stored.labels, created=False)
+        return _submitted(desk, desk.stored.labels, created=False)
     reason = _checked_reason(desk, labels, ending)
     if review.finish_reason:
         raise _submitted_before(assignment)
@@ -125,7 +131,9 @@ def revise_review(
         raise Conflict(f"Assignment {assignment_id} is not submitted yet, so there is nothing to revise. Submit it.")
     labels, ending = _labels_or_stored(desk, labels), _Ending(finish_reason, report, comment)
     if _sent_before(desk, labels, ending) or (version := next_version(desk.stored, labels, stamp)) is None:
-        return Submitted(review, desk.stored.labels, created=False)
+        return _submitted(desk, desk.stored.labels, created=False)
+    if review.screening:
+        raise Conflict(f"Assignment {assignment_id} was practice or screening, so its answer stands.")
     if not is_revisable(review.finished_at):
         raise Conflict(
             f"Assignment {assignment_id} was submitted over {REVISABLE_FOR.days} days ago. Ask a reviewer to change it."
@@ -135,6 +143,7 @@ def revise_review(
     if before != {"finish_reason": reason, "report": ending.reported(reason), "comment": comment}:
         LabelRevision.objects.create(review=review, before=before, changed_by=actor)
         review.report_closed_at = None
+    audit.record(desk.assignment.project, actor, "review.revised", review=review.pk)
     return _finish(desk, labels, reason, ending, stamp, version)
 
 
@@ -183,8 +192,31 @@ def _finish(
     review = desk.review
     review.finish_reason, review.report, review.comment = reason, ending.reported(reason), ending.comment
     desk.write(labels, stamp, version)
-    resettle_problem(desk.assignment.project, desk.assignment.problem_id)
-    return Submitted(review, labels, created=True)
+    assignment = desk.assignment
+    if assignment.gold_id:
+        screening.after_gold_answer(assignment)
+    else:
+        _break_tie(assignment)
+        resettle_problem(assignment.project, assignment.problem_id)
+    return _submitted(desk, labels, created=True)
+
+
+def _submitted(desk: Desk, labels: Sequence[Label], *, created: bool) -> Submitted:
+    return Submitted(desk.review, labels, screening.practice_feedback(desk.assignment, desk.review), created)
+
+
+def _break_tie(assignment: Assignment) -> None:
+    """Once all of an overlap's reviews are in and leave the solution unresolved, asks for one more."""
+    item = assignment.item
+    if item is None or item.overlap < 2 or item.tie_broken or not assignment.project.break_ties:
+        return
+    if item.assignments.filter(state=LeaseState.SUBMITTED).count() < item.overlap:
+        return
+    reviews = [review for _, review in load_reviews(Review.objects.filter(solution=assignment.solution_id))]
+    if is_tied(reviews):
+        RoundItem.objects.filter(pk=item.pk).update(
+            overlap=F("overlap") + 1, free_places=F("free_places") + 1, tie_broken=True
+        )
 
 
 def _time_taken(assignment: Assignment, labels: Sequence[Label]) -> int:

@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet
 
 from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.progress import Progress, part, silent
-from annotation.core.selection import FALLBACK, MAX_SEED, Pick, Plan, pick
+from annotation.core.selection import FALLBACK, MAX_SEED, Pick, Plan, overlaps, pick
 from annotation.core.words import Role
 from annotation.models import Project, RewardModel, Round, RoundItem, Score, Solution
 from annotation.reports.candidates import CandidatePool
@@ -61,7 +61,7 @@ def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = sile
         notes=_notes(picks, plan, model),
         created_by=user_of(actor),
     )
-    _add_items(project, round_, picks, plan.overlap)
+    _add_items(project, round_, picks, plan)
     items = round_.items.order_by("pk").values_list("solution__digest", "reason", "score")
     return {
         "round": round_.number,
@@ -87,7 +87,7 @@ def list_items(*, actor: Actor, slug: str, number: int) -> QuerySet[RoundItem]:
     return items_with_progress(get_round(actor=actor, slug=slug, number=number))
 
 
-def _add_items(project: Project, round_: Round, picks: list[Pick], overlap: int) -> None:
+def _add_items(project: Project, round_: Round, picks: list[Pick], plan: Plan) -> None:
     scored = Score.objects.filter(model=round_.model_id, solution__in=[entry.solution for entry in picks])
     scores = dict(scored.values_list("solution", "value"))
     problems = dict(Solution.objects.filter(pk__in=[entry.solution for entry in picks]).values_list("pk", "problem"))
@@ -102,7 +102,7 @@ def _add_items(project: Project, round_: Round, picks: list[Pick], overlap: int)
             overlap=overlap,
             free_places=overlap,
         )
-        for entry in picks
+        for entry, overlap in zip(picks, overlaps(len(picks), plan), strict=True)
     )
     RoundItem.objects.bulk_create(items, batch_size=2000)
 

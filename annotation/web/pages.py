@@ -16,18 +16,32 @@ from annotation.models import Project, User
 
 Form = TypeVar("Form", bound=forms.BaseForm)
 
-# A project's tabs: route, title, and the least role that may open it.
-_TABS = (
-    ("project", "Overview", Role.REVIEWER),
-    ("import", "Import", Role.ADMIN),
-    ("rounds", "Rounds", Role.ADMIN),
-    ("label", "Label", Role.ANNOTATOR),
-    ("reports", "Reports", Role.REVIEWER),
-    ("models", "Models", Role.ADMIN),
-    ("export", "Export", Role.ADMIN),
-    ("people", "People", Role.ADMIN),
-    ("settings", "Settings", Role.ADMIN),
-)
+# A project's tabs, each with its pages: route, title, and the least role that may open it.
+_TABS = {
+    "Overview": [("project", "Overview", Role.REVIEWER), ("dashboard", "Dashboard", Role.REVIEWER)],
+    "Data": [
+        ("browse", "Browse", Role.REVIEWER),
+        ("import", "Import", Role.ADMIN),
+        ("outcomes", "Answers", Role.ADMIN),
+        ("export", "Export", Role.ADMIN),
+    ],
+    "Rounds": [("rounds", "Rounds", Role.ADMIN)],
+    "Label": [("label", "Label", Role.ANNOTATOR)],
+    "Your work": [("history", "History", Role.ANNOTATOR), ("own-figures", "Your figures", Role.ANNOTATOR)],
+    "Quality": [
+        ("adjudication", "Adjudication", Role.REVIEWER),
+        ("reports", "Reports", Role.REVIEWER),
+        ("gold", "Gold", Role.REVIEWER),
+        ("agreement", "Agreement", Role.REVIEWER),
+    ],
+    "Models": [("models", "Models", Role.ADMIN)],
+    "People": [("people", "People", Role.ADMIN)],
+    "Settings": [
+        ("settings", "Settings", Role.ADMIN),
+        ("guidelines", "Guidelines", Role.ADMIN),
+        ("audit", "Audit log", Role.ADMIN),
+    ],
+}
 
 
 def actor_of(request: HttpRequest) -> User:
@@ -36,9 +50,17 @@ def actor_of(request: HttpRequest) -> User:
 
 
 def project_page(request: HttpRequest, project: Project, tab: str, template: str, **context: Any) -> HttpResponse:
+    """`tab` is the route of the page, or of the page that it belongs under."""
     role = Role(project.role)
-    tabs = [(route, title) for route, title, need in _TABS if role.covers(need)]
-    return render(request, template, {"project": project, "tabs": tabs, "tab": tab, **context})
+    tabs, pages = [], []
+    for heading, listed in _TABS.items():
+        allowed = [(route, title) for route, title, need in listed if role.covers(need)]
+        current = tab in dict(allowed)
+        if allowed:
+            tabs.append((allowed[0][0], heading, current))
+        if current and len(allowed) > 1:
+            pages = allowed
+    return render(request, template, {"project": project, "tabs": tabs, "tab_pages": pages, "tab": tab, **context})
 
 
 def bind(request: HttpRequest, form: Callable[..., Form], **options: Any) -> Form:

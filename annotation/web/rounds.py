@@ -23,6 +23,7 @@ class PlanForm(forms.Form):
     right_share = forms.FloatField()
     control = forms.FloatField(label="Control share")
     overlap = forms.IntegerField()
+    overlap_share = forms.FloatField()
     split = forms.TypedChoiceField(choices=choices(Split), coerce=Split)
     seed = forms.IntegerField(required=False)
 

@@ -28,6 +28,8 @@ def test_next_gives_the_work_and_nothing_that_would_sway_the_annotator():
         "labels",
         "version",
         "protocol",
+        "purpose",
+        "sent_back",
     }
 
 

@@ -126,7 +126,7 @@ def test_own_progress():
     label_next(ann, [-1])
     take(ann)
     progress = own_progress(actor=ann, slug="p")
-    assert (progress.done, progress.done_today, progress.waiting) == (1, 1, 2)
+    assert (progress.done, progress.done_today) == (1, 1)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -152,7 +152,7 @@ def test_removing_a_round_and_a_person_removes_no_labels():
     desk.submit([1, -1])
     before = export_lines()
     Round.objects.all().delete()
-    desk.user.delete()
+    Membership.objects.all().delete()
     assert export_lines() == before
 
 

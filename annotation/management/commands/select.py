@@ -23,6 +23,7 @@ class Command(ProjectCommand):
         parser.add_argument("--right-share", type=float, metavar="F", help=explained["right_share"])
         parser.add_argument("--control", type=float, metavar="F", help=explained["control"])
         parser.add_argument("--overlap", type=int, metavar="K", help=explained["overlap"])
+        parser.add_argument("--overlap-share", type=float, metavar="F", help=explained["overlap_share"])
         add_word(parser, "--split", Split, PLAN_HELP["split"])
         parser.add_argument("--seed", type=int, metavar="N", help=PLAN_HELP["seed"])
 
