@@ -1,13 +1,14 @@
-"""People's answers to gold items, judged against the items as they stand now."""
+"""Which gold items a person has yet to meet, and their answers, judged against the items as they stand now."""
 
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.core.gold import Purpose, judge
-from annotation.models import Assignment
+from annotation.models import Assignment, GoldItem, Project, Review
+from annotation.models.rounds import LeaseState
 
 
 class GoldAnswer(NamedTuple):
@@ -32,3 +33,18 @@ def gold_answers(assignments: QuerySet[Assignment]) -> Iterator[GoldAnswer]:
     ):
         if (right := judge(accepted, error, reason, len(carried))) is not None:
             yield GoldAnswer(user, gold, Purpose(purpose), right, at)
+
+
+def unseen_gold(project: Project, user: int | OuterRef, *, before: datetime | None = None) -> QuerySet[GoldItem]:
+    """The items in use, practice included, that the person neither made nor has met, as gold or as work."""
+    inner = OuterRef(user) if isinstance(user, OuterRef) else user  # type: ignore[arg-type]
+    had = Assignment.objects.filter(
+        annotator=inner, problem=OuterRef("solution__problem"), solution=OuterRef("solution")
+    )
+    # A lapsed gold assignment is offered again, so that letting it lapse dodges nothing.
+    had = had.exclude(state=LeaseState.EXPIRED, gold__isnull=False)
+    reviewed = Review.objects.filter(solution=OuterRef("solution"), user=inner, finish_reason__isnull=False)
+    if before:
+        had, reviewed = had.filter(created_at__lt=before), reviewed.filter(finished_at__lt=before)
+    made = GoldItem.objects.filter(pk=OuterRef("pk"), created_by=inner)
+    return GoldItem.objects.filter(~Exists(had), ~Exists(reviewed), ~Exists(made), project=project, retired=False)
