@@ -8,17 +8,28 @@ from annotation.api import docs
 app_name = "api"
 
 _MODULES = (
+    "accounts",
+    "adjudication",
+    "agreement",
     "assignments",
+    "audit",
+    "browse",
     "candidate_steps",
+    "dashboard",
     "exports",
+    "gold",
+    "guidelines",
     "imports",
+    "invitations",
     "jobs",
+    "members",
     "outcomes",
     "problem_reports",
     "projects",
     "reward_models",
     "rounds",
     "snapshots",
+    "solutions",
 )
 
 urlpatterns = [

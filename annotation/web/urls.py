@@ -4,9 +4,17 @@ from django.urls import include, path
 
 _MODULES = (
     "accounts",
+    "adjudication",
+    "agreement",
+    "audit",
+    "browse",
+    "dashboard",
     "exports",
+    "gold",
+    "guidelines",
     "health",
     "imports",
+    "invitations",
     "jobs",
     "members",
     "outcomes",
@@ -15,6 +23,7 @@ _MODULES = (
     "reward_models",
     "rounds",
     "snapshots",
+    "solutions",
 )
 
 urlpatterns = [
