@@ -1,14 +1,17 @@
 """The outcomes that deserve an admin's look."""
 
+from collections.abc import Iterator
 from enum import StrEnum
 
-from django.db.models import Count, Exists, Expression, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Expression, OuterRef, Q, QuerySet
 
 from annotation.core.words import Outcome
-from annotation.models import Correction, Occurrence, Project, Solution
+from annotation.models import Correction, Project, Solution
+from annotation.reports.batches import in_batches
 
 # Fewer samples than this agree on a wrong answer too often to say anything about the reference.
 _LEAST_AGREEING = 4
+_CORRECT = Q(outcome=Outcome.CORRECT)
 
 
 class Case(StrEnum):
@@ -27,27 +30,29 @@ CASE_HELP = {
 
 
 def solutions_in(project: Project, case: Case, problem_ids: Expression | None = None) -> QuerySet[Solution]:
-    solutions = project.solutions.filter(overruled=case is Case.OVERRULED)
-    if problem_ids is not None:
-        solutions = solutions.filter(problem__in=problem_ids)
+    every = project.solutions.all() if problem_ids is None else project.solutions.filter(problem__in=problem_ids)
+    solutions = every.filter(overruled=case is Case.OVERRULED)
     if case is Case.OVERRULED:
         return solutions
     if case is Case.UNKNOWN:
         return solutions.filter(outcome=Outcome.UNKNOWN)
     # Once an admin has set the reference, it is beyond doubt, and the file's verdicts were made against another.
     solutions = solutions.filter(~Exists(Correction.objects.filter(problem=OuterRef("problem"), solution=None)))
-    correct = Q(outcome=Outcome.CORRECT)
-    if case is Case.DISPUTED:
-        return solutions.filter(correct & Q(file_outcome=Outcome.WRONG) | ~correct & Q(file_outcome=Outcome.CORRECT))
-    wrong = solutions.filter(outcome=Outcome.WRONG)
-    samples = Occurrence.objects.filter(solution__problem=OuterRef("problem")).values("solution__problem")
-    agreed = (
-        wrong.filter(problem__answer__isnull=False)
-        .filter(~Exists(Solution.objects.filter(correct, problem=OuterRef("problem"))))
-        .values("problem", "final_answer")
-        .annotate(agreeing=Count("occurrences"))
-        .filter(agreeing__gte=_LEAST_AGREEING)
-        .filter(agreeing__gt=Subquery(samples.annotate(half=Count("pk") / 2).values("half")))
+    if case is Case.DOUBTED:
+        return solutions.filter(outcome=Outcome.WRONG, problem__in=set(_doubted_problems(every)))
+    return solutions.filter(_CORRECT & Q(file_outcome=Outcome.WRONG) | ~_CORRECT & Q(file_outcome=Outcome.CORRECT))
+
+
+def _doubted_problems(solutions: QuerySet[Solution]) -> Iterator[int]:
+    """Two plain aggregates. As one query with subqueries, its time grew with the square of the pool."""
+    unsolved = (
+        solutions.values("problem")
+        .annotate(samples=Count("occurrences"), correct=Count("pk", filter=_CORRECT))
+        .filter(correct=0, samples__gte=_LEAST_AGREEING)
     )
-    # Fetched first: as a subquery it may be run again for each row, while the statistics lag behind an import.
-    return wrong.filter(problem__in=[row["problem"] for row in agreed])
+    for batch in in_batches(unsolved.values_list("problem", "samples")):
+        samples = dict(batch)
+        wrong = Solution.objects.filter(problem__in=samples, problem__answer__isnull=False, outcome=Outcome.WRONG)
+        for problem, _, agreeing in wrong.values_list("problem", "final_answer").annotate(Count("occurrences")):
+            if agreeing >= _LEAST_AGREEING and 2 * agreeing > samples[problem]:
+                yield problem

@@ -9,7 +9,9 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).or_(page.get_by_role("link", name=name, exact=True)).first.click()
 
 
-def test_columns_are_mapped_in_the_preview_which_keeps_its_state(open_browser, worker, tmp_path):
+def test_columns_are_mapped_in_the_preview_which_keeps_its_state(open_browser, worker, tmp_path, expected_errors):
+    # htmx logs these when a newer refresh cancels an older one.
+    expected_errors += ["htmx:sendAbort", "htmx:afterRequest"]
     make_project()
     table = tmp_path / "sums.csv"
     table.write_text("Aufgabe;Rechenweg;Soll\nWhat is $1 + 1$?;Add them. // The answer is 2.;2\n")
@@ -62,7 +64,7 @@ def test_an_admin_mends_a_reference_and_freezes_a_snapshot(open_browser, worker)
     press(page, "Save and regrade")
     expect(page.get_by_text("4 outcomes changed")).to_be_visible(timeout=60_000)
 
-    press(page, "Export")
+    page.goto("/p/p/export/")
     press(page, "New snapshot")
     page.get_by_label("Name").fill("first one")
     press(page, "Freeze")

@@ -22,6 +22,7 @@ T = TypeVar("T")
 ReadReviews = Callable[[Sequence[str], str], list[Review]]
 
 _STEP_COLUMN = re.compile(r"step_?(\d{1,4})")
+_NO_VALUE = re.compile(r"nan|#?n/a|#(?:div/0|null|num|ref|value)!|#name\?", re.IGNORECASE)
 _WORKED_ANSWER = re.compile(r"\n####[ \t]*(\S.*?)\s*\Z")
 _VERDICTS = {"right": Outcome.CORRECT, "incorrect": Outcome.WRONG} | {outcome.value: outcome for outcome in Outcome}
 LABEL_FIELDS = ("ratings", "first_error", "first_error_step")
@@ -122,7 +123,7 @@ def read(fields: Fields, context: Context, read_reviews: ReadReviews | None = No
 
 def _read(fields: Fields, context: Context, read_reviews: ReadReviews | None) -> list[Record]:
     row = _mapped(fields.data, context)
-    problem = _read_problem(row)
+    problem = _read_problem(row, context)
     steps = row.get("steps", _steps) or _read_step_columns(row)
     if steps is None and _is_many(as_.unpacked(row.peek("solution"))):
         return parts.pool(problem, _read_many(row, problem, context), row, context)
@@ -186,9 +187,13 @@ def _cell(data: Any, column: str) -> Any:
     return data
 
 
-def _read_problem(row: Fields) -> Problem:
+def _read_problem(row: Fields, context: Context) -> Problem:
     text = row.need("problem", lambda value: _last_turn(value, "user"))
     problem = Problem(text, row.get("answer", _answer), row.get("reference_solution", _trimmed))
+    if context.is_csv and _NO_VALUE.fullmatch(problem.answer or ""):
+        # As a reference, it would make every solution wrong.
+        context.notes["Took NaN, n/a or a spreadsheet's error as no reference answer, in {records}."] += 1
+        problem.answer = row.data["answer"] = None
     # GSM8K's `answer` is a worked solution that ends in "#### 18".
     if problem.answer and (worked := _WORKED_ANSWER.search(problem.answer)):
         problem.reference_solution, problem.answer = problem.reference_solution or problem.answer, worked[1]

@@ -160,3 +160,11 @@ def test_column_that_was_recognised_wrongly_can_be_turned_off():
     row = ROW | {"correct": "B"}
     assert "--map correct=." in refusal(row)
     assert read(row, mapping={"correct": ""})[0].occurrences[0].meta == {"correct": "B"}
+
+
+@pytest.mark.parametrize("cell", ["NaN", "n/a", "#N/A", "#DIV/0!"])
+def test_a_csv_cell_that_stands_for_no_value_is_no_reference_answer(cell):
+    data = f"question,response,answer\nP,It is 4.,{cell}\n"
+    assert read(data)[0].problem.answer is None
+    assert "no reference answer" in notes(data)
+    assert read(ROW | {"answer": cell})[0].problem.answer == cell
