@@ -13,10 +13,12 @@ _MODULES = (
     "agreement",
     "assignments",
     "audit",
+    "autopilot",
     "browse",
     "candidate_steps",
     "dashboard",
     "exports",
+    "generation",
     "gold",
     "guidelines",
     "imports",
@@ -26,10 +28,12 @@ _MODULES = (
     "outcomes",
     "problem_reports",
     "projects",
+    "providers",
     "reward_models",
     "rounds",
     "snapshots",
     "solutions",
+    "synthetic",
 )
 
 urlpatterns = [

@@ -27,6 +27,10 @@ class Target:
     ratings: Sequence[int] = ()
     # For an ORM: whether the final answer is right.
     correct: bool | None = None
+    # The ratings before this position repeat an earlier target's prefix, and are not learnt from a second time.
+    start: int = 0
+    # How much it counts, against a skew in how the solutions were picked.
+    weight: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +47,16 @@ class Trained:
     figures: Mapping[str, Any]
 
 
+@dataclass(frozen=True, slots=True)
+class Unscored:
+    """Stands in for the score of a solution that this model can never score, such as one that is too long for it."""
+
+    reason: str
+
+
 class Scorer(Protocol):
-    def score(self, batch: Sequence[Attempts]) -> list[list[Score]]:
-        """One score for each solution of each problem, in order."""
+    def score(self, batch: Sequence[Attempts]) -> Sequence[Sequence[Score | Unscored]]:
+        """One result for each solution of each problem, in order."""
 
 
 class Backend(Protocol):

@@ -1,5 +1,6 @@
 """Tables and their constraints. The rules that use them are in `annotation.services`."""
 
+from annotation.models import autopilot, generation  # noqa: F401
 from annotation.models.accounts import ApiToken, SignInLink, User
 from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload
@@ -7,6 +8,7 @@ from annotation.models.gold import GoldItem
 from annotation.models.jobs import Job
 from annotation.models.pool import Correction, Occurrence, Problem, Solution
 from annotation.models.projects import GuidelineVersion, Membership, Project
+from annotation.models.providers import Provider
 from annotation.models.reviews import Label, LabelRevision, Review
 from annotation.models.reward_models import RewardModel, Score
 from annotation.models.rounds import Assignment, CandidateStep, Round, RoundItem
@@ -26,6 +28,7 @@ __all__ = [
     "Occurrence",
     "Problem",
     "Project",
+    "Provider",
     "Review",
     "RewardModel",
     "Round",

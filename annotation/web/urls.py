@@ -7,9 +7,11 @@ _MODULES = (
     "adjudication",
     "agreement",
     "audit",
+    "autopilot",
     "browse",
     "dashboard",
     "exports",
+    "generation",
     "gold",
     "guidelines",
     "health",
@@ -20,10 +22,12 @@ _MODULES = (
     "outcomes",
     "problem_reports",
     "projects",
+    "providers",
     "reward_models",
     "rounds",
     "snapshots",
     "solutions",
+    "synthetic",
 )
 
 urlpatterns = [

@@ -2,33 +2,40 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
-from annotation.services.outcomes import change_grader, correct_answer
-from annotation.services.rounds import pick_round
-from annotation.services.scoring import score_pool
-from annotation.services.snapshots import freeze_snapshot
-from annotation.services.training import train_and_score
-from annotation.services.uploads import import_upload
+from django.utils.module_loading import import_string
 
 
 @dataclass(frozen=True, slots=True)
 class Kind:
     title: str
-    # A service that takes `actor`, `slug`, `progress` and the job's arguments, typed by its annotations.
-    work: Callable[..., Any]
+    # It takes `actor`, `slug`, `progress` and the job's arguments, typed by its annotations. By name, because
+    # services also start jobs.
+    service: str
     # The work and the job's end are one transaction, so that it takes effect exactly once.
     # Work that is not atomic keeps what it has done, and must be safe to run again.
     atomic: bool = True
+    # Model work has a queue of its own, so that it cannot hold up imports and exports.
+    slow: bool = False
+
+    @property
+    def work(self) -> Callable[..., Any]:
+        return cast(Callable[..., Any], import_string(f"annotation.services.{self.service}"))
 
 
 KINDS = {
-    "import": Kind("Import a file", import_upload),
-    "select": Kind("Pick a round", pick_round),
-    "train": Kind("Train a model", train_and_score),
-    "score": Kind("Score the pool", score_pool, atomic=False),
-    "correct": Kind("Correct a reference answer", correct_answer),
-    "regrade": Kind("Regrade the pool", change_grader),
+    "import": Kind("Import a file", "uploads.import_upload"),
+    "gold": Kind("Import gold items", "gold_import.import_gold_upload"),
+    "select": Kind("Pick a round", "rounds.pick_round"),
+    "train": Kind("Train a model", "training.train_and_score", slow=True),
+    "score": Kind("Score the pool", "scoring.score_pool", atomic=False, slow=True),
+    "correct": Kind("Correct a reference answer", "outcomes.correct_answer"),
+    "regrade": Kind("Regrade the pool", "outcomes.change_grader"),
     # Its export needs a transaction of its own.
-    "snapshot": Kind("Freeze a snapshot", freeze_snapshot, atomic=False),
+    "snapshot": Kind("Freeze a snapshot", "snapshots.freeze_snapshot", atomic=False),
+    "generate": Kind("Generate solutions", "generation.generate_solutions", atomic=False, slow=True),
+    "propose": Kind("Generate candidate steps", "proposals.propose_steps", atomic=False, slow=True),
+    "synthetic": Kind("Label with a model", "synthetic.label_with_model", atomic=False, slow=True),
+    "autopilot": Kind("Autopilot", "autopilot.take_turn", atomic=False, slow=True),
 }

@@ -1,0 +1,1 @@
+"""What generators have been asked for."""
