@@ -522,6 +522,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Provider",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.SlugField(unique=True)),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[("chat", "chat"), ("pooling", "pooling"), ("transformers", "transformers")]
+                    ),
+                ),
+                ("location", models.TextField()),
+                ("model", models.TextField(blank=True)),
+                ("key", models.TextField(blank=True)),
+                ("allow_remote_code", models.BooleanField(default=False)),
+                ("options", models.JSONField(blank=True, default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("kind__in", ["chat", "pooling", "transformers"])),
+                        name="provider_kind_known",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
