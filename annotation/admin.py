@@ -1,21 +1,55 @@
-"""Django admin, the operator's back door. Labels are not in it, because they change only through services."""
+"""Django admin, the operator's back door: it makes operators and deactivates accounts.
+
+It deletes nothing, and projects are only shown, because their changes go through services and into the audit log.
+"""
+
+from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group
+from django.http import HttpRequest
+from django.views.generic import RedirectView
 
 from annotation.models import Membership, Project, User
 
 admin.site.site_header = "labelapp"
-admin.site.register(User, UserAdmin)
+admin.site.unregister(Group)
+# The site has one form that takes a password, and that one is throttled.
+admin.site.login = RedirectView.as_view(pattern_name="sign-in", query_string=True)  # type: ignore[method-assign]
 
 
-class MembershipInline(admin.TabularInline[Membership, Project]):
+class _NoAddOrDelete:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class _ReadOnly(_NoAddOrDelete):
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(User)
+class AccountAdmin(_NoAddOrDelete, UserAdmin[User]):
+    list_display = ("username", "is_active", "is_superuser", "last_login")
+    list_filter = ("is_active", "is_superuser")
+    fieldsets = ((None, {"fields": ("username", "password", "is_active", "is_superuser", "last_login")}),)
+    # Reviews and the audit log name people as text.
+    readonly_fields = ("username", "last_login")
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = obj.is_superuser
+        super().save_model(request, obj, form, change)
+
+
+class MembershipInline(_ReadOnly, admin.TabularInline[Membership, Project]):
     model = Membership
-    extra = 0
 
 
 @admin.register(Project)
-class ProjectAdmin(admin.ModelAdmin[Project]):
+class ProjectAdmin(_ReadOnly, admin.ModelAdmin[Project]):
     list_display = ("slug", "name", "created_at")
-    readonly_fields = ("current_model", "grader", "created_at")
     inlines = (MembershipInline,)

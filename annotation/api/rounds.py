@@ -1,3 +1,6 @@
+from collections.abc import Sequence
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -8,7 +11,9 @@ from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Split
-from annotation.services import rounds
+from annotation.models import Round
+from annotation.models.rounds import RoundState
+from annotation.services import round_control, rounds
 from annotation.services.jobs.start import start_round
 
 
@@ -25,14 +30,34 @@ class PlanSerializer(Input):
     seed = serializers.IntegerField(required=False, allow_null=True, help_text=PLAN_HELP["seed"])
 
 
+class RoundChangeSerializer(Input):
+    state = WordField(
+        RoundState, required=False, help_text="Closing is final, and returns unlabelled items to the pool."
+    )
+    priority = serializers.IntegerField(required=False, help_text="Higher is served first.")
+    only_for = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Members' names. Empty means everyone."
+    )
+
+
 class RoundSerializer(Output):
     number = serializers.IntegerField()
+    state = WordField(RoundState)
+    priority = serializers.IntegerField()
+    only_for = serializers.SerializerMethodField(help_text="Empty means everyone.")
     plan = PlanSerializer()
     notes = serializers.ListField(child=serializers.CharField())
     size = serializers.IntegerField()
     wanted = serializers.IntegerField(help_text="Reviews.")
     done = serializers.IntegerField(help_text="Reviews.")
     created_at = serializers.DateTimeField()
+
+    def get_only_for(self, round_: Round) -> list[str]:
+        return sorted(self.context["names"][user] for user in round_.only_for)
+
+
+def _shown(found: Sequence[Round]) -> Any:
+    return RoundSerializer(found, many=True, context={"names": round_control.names_by_id(found)}).data
 
 
 class ItemSerializer(Output):
@@ -46,7 +71,8 @@ class ItemSerializer(Output):
 class RoundsView(AdminView):
     @extend_schema(tags=["rounds"], responses=RoundSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.page(rounds.list_rounds(actor=self.actor, slug=slug), RoundSerializer)
+        found = self.paginate_queryset(rounds.list_rounds(actor=self.actor, slug=slug))
+        return self.get_paginated_response(_shown(found or []))
 
     @extend_schema(tags=["rounds"], request=PlanSerializer, responses={202: AcceptedSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -57,7 +83,13 @@ class RoundsView(AdminView):
 class RoundView(AdminView):
     @extend_schema(tags=["rounds"], responses=RoundSerializer)
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return Response(RoundSerializer(rounds.get_round(actor=self.actor, slug=slug, number=number)).data)
+        return Response(_shown([rounds.get_round(actor=self.actor, slug=slug, number=number)])[0])
+
+    @extend_schema(tags=["rounds"], request=RoundChangeSerializer, responses=RoundSerializer)
+    def patch(self, request: Request, slug: str, number: int) -> Response:
+        """Pauses, resumes, prioritises, restricts or closes the round."""
+        change = self.body(RoundChangeSerializer, partial=True)
+        return Response(_shown([round_control.update_round(actor=self.actor, slug=slug, number=number, **change)])[0])
 
 
 class ItemsView(AdminView):

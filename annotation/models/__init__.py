@@ -1,7 +1,7 @@
 """Tables and their constraints. The rules that use them are in `annotation.services`."""
 
 from annotation.models import autopilot, generation  # noqa: F401
-from annotation.models.accounts import ApiToken, SignInLink, User
+from annotation.models.accounts import ApiToken, Invitation, SignInAttempt, SignInLink, User
 from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload
 from annotation.models.gold import GoldItem
@@ -21,6 +21,7 @@ __all__ = [
     "Correction",
     "GoldItem",
     "GuidelineVersion",
+    "Invitation",
     "Job",
     "Label",
     "LabelRevision",
@@ -34,6 +35,7 @@ __all__ = [
     "Round",
     "RoundItem",
     "Score",
+    "SignInAttempt",
     "SignInLink",
     "Snapshot",
     "Solution",

@@ -2,6 +2,9 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
+from annotation.core.words import Role
+from annotation.models.vocabulary import choices, one_of
+
 
 class User(AbstractUser):
     """An operator is a superuser."""
@@ -20,3 +23,29 @@ class SignInLink(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     secret_hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    # It leads on to the page where the password is set.
+    resets_password = models.BooleanField(default=False)
+
+
+class Invitation(models.Model):
+    """Deleted when accepted or revoked; the audit log keeps the record."""
+
+    project = models.ForeignKey("Project", models.CASCADE, related_name="invitations")
+    role = models.TextField(choices=choices(Role))
+    # Whom it is meant for, as a reminder to the admins.
+    note = models.CharField(max_length=100, blank=True)
+    secret_hash = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [one_of("invitation", "role", Role)]
+
+
+class SignInAttempt(models.Model):
+    """A recent try of a password that has not proved right."""
+
+    # Hashed, since people now and then type their password as their name.
+    name_hash = models.CharField(max_length=64, db_index=True)
+    address = models.TextField(db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)

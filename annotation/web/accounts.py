@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
@@ -10,9 +12,11 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.services import accounts
-from annotation.web.pages import actor_of
+from annotation.services import accounts, throttle
+from annotation.web.client_address import client_address
+from annotation.web.pages import actor_of, page_of
 
+PASSWORD_HELP = "At least 8 characters, and not a common one."
 # Set in a session that began with a link, whose owner may have forgotten the password.
 _CAME_BY_LINK = "came_by_link"
 
@@ -22,6 +26,20 @@ class SignInForm(AuthenticationForm):
         **AuthenticationForm.error_messages,
         "invalid_login": "That name and password do not match. Try again, or ask the operator for a sign-in link.",
     }
+    retry_after: int | None = None
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors or self.request is None:
+            return self.cleaned_data
+        name = self.cleaned_data["username"]
+        try:
+            throttle.count_attempt(name=name, address=client_address(self.request))
+        except throttle.Throttled as error:
+            self.retry_after = error.seconds
+            raise forms.ValidationError(str(error)) from error
+        cleaned = super().clean()
+        throttle.forget_attempts(name)
+        return cleaned
 
 
 class SignInView(LoginView):
@@ -30,6 +48,17 @@ class SignInView(LoginView):
 
     def get_form_kwargs(self) -> dict[str, object]:
         return {**super().get_form_kwargs(), "label_suffix": ""}
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        response = super().form_invalid(form)
+        if form.retry_after:
+            response.status_code = 429
+            response["Retry-After"] = form.retry_after
+        return response
+
+
+class SearchForm(forms.Form):
+    search = forms.CharField(label="Name", required=False)
 
 
 class TokenForm(forms.Form):
@@ -40,8 +69,13 @@ class TokenForm(forms.Form):
 def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "accounts/sign_in_link.html", {"link": accounts.check_sign_in_link(secret)})
-    login(request, accounts.use_sign_in_link(secret))
+    link = accounts.use_sign_in_link(secret)
+    login(request, link.user)
+    throttle.forget_attempts(link.user.username)
     request.session[_CAME_BY_LINK] = True
+    if link.resets_password:
+        messages.info(request, "You are signed in. Now choose a new password.")
+        return redirect("account")
     return redirect("home")
 
 
@@ -54,7 +88,7 @@ def account(request: HttpRequest) -> HttpResponse:
     password_form = (PasswordChangeForm if knows_password else SetPasswordForm)(
         actor, request.POST if sent == "password" else None, label_suffix=""
     )
-    password_form.fields["new_password1"].help_text = "At least 8 characters, and not a common one."
+    password_form.fields["new_password1"].help_text = PASSWORD_HELP
     password_form.fields["new_password2"].help_text = ""
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
@@ -80,7 +114,22 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     return redirect("account")
 
 
+@never_cache
+@login_required
+def all_accounts(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    form = SearchForm(request.GET, label_suffix="")
+    found = accounts.list_accounts(actor=actor, **(form.cleaned_data if form.is_valid() else {}))
+    context: dict[str, Any] = {"form": form, "page": page_of(request, found)}
+    if request.method == "POST":
+        name = request.POST.get("name", "")
+        link = request.build_absolute_uri(accounts.issue_reset_path(actor=actor, name=name))
+        context |= {"name": name, "link": link, "days": accounts.LINK_LIFETIME.days}
+    return render(request, "accounts/list.html", context)
+
+
 urlpatterns = [
+    path("accounts/", all_accounts, name="accounts"),
     path("sign-in/", SignInView.as_view(), name="sign-in"),
     path("sign-in/link/<str:secret>/", sign_in_link, name="sign-in-link"),
     path("account/", account, name="account"),

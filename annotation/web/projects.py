@@ -33,14 +33,30 @@ class LinesField(forms.CharField):
         return list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
 
 
+# The settings page, in order. A setting that is not listed here comes last, under "Other".
+_SECTIONS = {
+    "Project": ("name", "label_source"),
+    "Protocol": ("mode", "hide_answer"),
+    "After a negative": ("alternatives", "correction", "error_kind", "critique", "error_kinds"),
+    "Queue": ("lease_minutes", "reuse_prefixes", "break_ties"),
+    "Quality": ("screening_items", "pass_mark", "gold_rate", "screening", "pause_on_low_accuracy"),
+}
+
 SettingsForm = type(
     "SettingsForm",
     (forms.Form,),
     {
-        **fields_for_model(Project, projects.SETTINGS),
+        # The guidelines have a page of their own.
+        **fields_for_model(Project, [name for name in projects.SETTINGS if name != "guidelines"]),
         "error_kinds": LinesField(label="Kinds of error", required=False, help_text="One a line."),
     },
 )
+
+
+def _sections(form: forms.Form) -> dict[str, list[forms.BoundField]]:
+    left = {field.name: field for field in form}
+    sections = {heading: [left.pop(name) for name in names] for heading, names in _SECTIONS.items()}
+    return sections | ({"Other": list(left.values())} if left else {})
 
 
 @login_required
@@ -84,7 +100,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
             projects.update_project(actor=actor, slug=slug, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect("settings", slug)
-    return project_page(request, project, "settings", "projects/settings.html", form=form)
+    return project_page(request, project, "settings", "projects/settings.html", form=form, sections=_sections(form))
 
 
 urlpatterns = [

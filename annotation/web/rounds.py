@@ -1,14 +1,19 @@
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.views.decorators.http import require_POST
 
+from annotation.core.errors import InvalidInput
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Role, Split
+from annotation.models.rounds import RoundState
 from annotation.services.jobs.start import start_round
 from annotation.services.projects import get_project
 from annotation.services.reward_models import list_models
+from annotation.services.round_control import MOST_PRIORITY, eligible_people, update_round
 from annotation.services.rounds import get_round, list_items, list_rounds
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
 
@@ -26,6 +31,15 @@ class PlanForm(forms.Form):
     overlap_share = forms.FloatField()
     split = forms.TypedChoiceField(choices=choices(Split), coerce=Split)
     seed = forms.IntegerField(required=False)
+
+
+class ServingForm(forms.Form):
+    priority = forms.IntegerField(
+        min_value=-MOST_PRIORITY, max_value=MOST_PRIORITY, help_text="Higher is served first; among equals, the older."
+    )
+    only_for = forms.MultipleChoiceField(
+        required=False, widget=forms.CheckboxSelectMultiple, help_text="With nobody ticked, it is served to everyone."
+    )
 
 
 @login_required
@@ -49,11 +63,36 @@ def rounds(request: HttpRequest, slug: str) -> HttpResponse:
 def round_detail(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     actor = actor_of(request)
     round_ = get_round(actor=actor, slug=slug, number=number)
+    people = eligible_people(round_)
+    named = [name for name, user in people.items() if user in round_.only_for]
+    form = bind(request, ServingForm, initial={"priority": round_.priority, "only_for": named})
+    form.fields["only_for"].choices = [(name, name) for name in people]  # type: ignore[attr-defined]
+    if form.is_valid():
+        with errors_on(form):
+            update_round(actor=actor, slug=slug, number=number, **form.cleaned_data)
+            messages.success(request, "The round's serving is saved.")
+            return redirect("round", slug, number)
     page = page_of(request, list_items(actor=actor, slug=slug, number=number))
-    return project_page(request, round_.project, "rounds", "rounds/detail.html", round=round_, page=page)
+    return project_page(
+        request, round_.project, "rounds", "rounds/detail.html", round=round_, page=page, form=form, named=named
+    )
+
+
+@login_required
+@require_POST
+def set_state(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    actor = actor_of(request)
+    get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    state = request.POST.get("state", "")
+    if state not in list(RoundState):
+        raise InvalidInput("The form names no state for the round. Go back, and press one of its buttons.")
+    update_round(actor=actor, slug=slug, number=number, state=RoundState(state))
+    messages.success(request, f"Round {number} is {state}.")
+    return redirect("round", slug, number)
 
 
 urlpatterns = [
     path("p/<slug:slug>/rounds/", rounds, name="rounds"),
     path("p/<slug:slug>/rounds/<int:number>/", round_detail, name="round"),
+    path("p/<slug:slug>/rounds/<int:number>/state/", set_state, name="round-state"),
 ]
