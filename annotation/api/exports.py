@@ -22,6 +22,10 @@ class ExportSerializer(Input):
     annotator = serializers.CharField(required=False, help_text=EXPORT_HELP["annotator"])
     since = serializers.DateField(required=False, help_text=EXPORT_HELP["since"])
     until = serializers.DateField(required=False, help_text=EXPORT_HELP["until"])
+    guidelines = serializers.IntegerField(required=False, help_text=EXPORT_HELP["guidelines"])
+    set_aside = serializers.BooleanField(required=False, help_text=EXPORT_HELP["set_aside"])
+    pseudonyms = serializers.BooleanField(required=False, help_text=EXPORT_HELP["pseudonyms"])
+    prefix_once = serializers.BooleanField(required=False, help_text=EXPORT_HELP["prefix_once"])
     unfinished = serializers.BooleanField(required=False, help_text=EXPORT_HELP["unfinished"])
     neutral = serializers.ChoiceField(NEUTRAL_RULES, required=False, help_text=EXPORT_HELP["neutral"])
 

@@ -1,6 +1,6 @@
 """Labels and reviews as plain values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
@@ -88,6 +88,15 @@ def followed(candidates: Sequence[Label]) -> Label | None:
     own = (label for label in candidates if label.text is None)
     written = (label for label in candidates if label.written)
     return next(chosen, None) or next(own, None) or next(written, None)
+
+
+def with_paths(labels: Iterable[Label], steps: Sequence[str]) -> Iterator[tuple[list[str], list[Label]]]:
+    """Each position's candidates, with the steps that the review followed to get there."""
+    path: list[str] = []
+    for candidates in by_position(labels):
+        yield path, candidates
+        if way := followed(candidates):
+            path = [*path, steps[way.position] if way.text is None else way.text]
 
 
 def rated_path(labels: Iterable[Label], steps: Sequence[str]) -> tuple[list[str], list[int]]:

@@ -36,7 +36,9 @@ def add_export_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--annotator", metavar="NAME", help=EXPORT_HELP["annotator"])
     parser.add_argument("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help=EXPORT_HELP["since"])
     parser.add_argument("--until", type=date.fromisoformat, metavar="YYYY-MM-DD", help=EXPORT_HELP["until"])
-    parser.add_argument("--unfinished", action="store_true", help=EXPORT_HELP["unfinished"])
+    parser.add_argument("--guidelines", type=int, metavar="N", help=EXPORT_HELP["guidelines"])
+    for name in ("unfinished", "set_aside", "pseudonyms", "prefix_once"):
+        parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=EXPORT_HELP[name])
     parser.add_argument("--neutral", choices=NEUTRAL_RULES, help=EXPORT_HELP["neutral"])
 
 

@@ -31,12 +31,16 @@ class Scope:
     annotator: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    # The oldest version of the guidelines to accept.
+    guidelines: int | None = None
     unfinished: bool = False
+    # Late, excluded and outdated reviews too.
+    set_aside: bool = True
 
     @property
     def by_review(self) -> bool:
         """Whether it asks for certain reviews, and so for only the solutions that have one."""
-        return any(value is not None for value in (self.round, self.annotator, self.since, self.until))
+        return any(value is not None for value in (self.round, self.annotator, self.since, self.until, self.guidelines))
 
     def reviews(self, project: models.Project) -> QuerySet[models.Review]:
         wanted = {
@@ -45,6 +49,8 @@ class Scope:
             "annotator": self.annotator,
             "finished_at__gte": self.since,
             "finished_at__lte": self.until,
+            "guidelines__gte": self.guidelines,
+            **dict.fromkeys(("late", "excluded", "outdated"), None if self.set_aside else False),
             "finish_reason__isnull": None if self.unfinished else False,
         }
         return project.reviews.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})

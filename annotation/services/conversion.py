@@ -43,6 +43,7 @@ def convert_file(
             notes.append(HELD_OUT_NOTE)
         options = WriteOptions(
             neutral=writing.neutral,
+            prefix_once=writing.prefix_once,
             model=min(pool.prms, default=None),
             method=f"Converted from a file in the `{source.format}` format.",
         )

@@ -1,17 +1,20 @@
+import hmac
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
-from typing import Literal
+from typing import Any, Literal
 
+import msgspec
 from django.db import connection, transaction
 
 from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.formats import WRITERS, WriteOptions, Writer
 from annotation.core.records import Record
-from annotation.core.words import Role, SourceFilter, Split
+from annotation.core.words import Role, Source, SourceFilter, Split
 from annotation.models import Project
 from annotation.reports.records import Scope, labelled_records, review_records, solution_records
+from annotation.services import audit
 from annotation.services.access import Actor
 from annotation.services.projects import get_project
 
@@ -24,6 +27,10 @@ EXPORT_HELP = {
     "annotator": "Only this person's reviews.",
     "since": "Only reviews finished on or after this day (UTC).",
     "until": "Only reviews finished on or before this day (UTC).",
+    "guidelines": "Only reviews made under this version of the guidelines or a later one.",
+    "set_aside": "Also late, excluded and outdated reviews, marked so. native always has them.",
+    "pseudonyms": "Replace people's names by pseudonyms, which stay the same within the project.",
+    "prefix_once": "In a training format, count opening steps that solutions share once.",
     "unfinished": "Also reviews that are still being worked on.",
     "neutral": "What a neutral step becomes in a format that has only two classes.",
 }
@@ -49,7 +56,11 @@ class ExportOptions:
     annotator: str | None = None
     since: date | None = None
     until: date | None = None
+    guidelines: int | None = None
     unfinished: bool = False
+    set_aside: bool = False
+    pseudonyms: bool = False
+    prefix_once: bool = False
     neutral: Literal["positive", "negative", "drop"] = "positive"
 
     def __post_init__(self) -> None:
@@ -74,9 +85,10 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
     writer = find_writer(format)
     default_source = SourceFilter.ALL if writer.name == "native" else SourceFilter(project.label_source)
     settled = replace(options, split=options.split or default_split(writer), source=options.source or default_source)
-    scope = _scope(settled)
+    scope = _scope(settled, set_aside=options.set_aside or writer.name == "native")
     write_options = WriteOptions(
         neutral=options.neutral,
+        prefix_once=options.prefix_once,
         model=project.current_model.name if project.current_model else None,
         title=project.name,
         method=_method(project),
@@ -92,9 +104,14 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
     if options.split is None and scope.split and project.problems.filter(split=Split.TEST).exists():
         notes.append(HELD_OUT_NOTE)
 
+    audit.record(project, actor, "export.made", format=writer.name, **filters_of(settled))
+
     def chunks() -> Generator[bytes, None, None]:
         with _snapshot():
-            yield from write_records(writer, _RECORDS[writer.unit](project, scope), write_options, notes)
+            records = _RECORDS[writer.unit](project, scope)
+            if options.pseudonyms:
+                records = (_with_pseudonyms(record, project.secret) for record in records)
+            yield from write_records(writer, records, write_options, notes)
 
     return Export(f"{project.slug}-{writer.name}.{writer.extension.lstrip('.')}", writer, settled, chunks(), notes)
 
@@ -130,7 +147,24 @@ def write_records(
         notes.append(f'The result is empty: no record fits "{writer.name}". It holds: {writer.summary}')
 
 
-def _scope(options: ExportOptions) -> Scope:
+def filters_of(options: ExportOptions) -> dict[str, Any]:
+    """The options that are set, as JSON values."""
+    given = msgspec.to_builtins(options).items()
+    return {name: value for name, value in given if value is not None and value is not False}
+
+
+def _with_pseudonyms(record: Record, secret: str) -> Record:
+    def pseudonym(name: str) -> str:
+        return f"person-{hmac.digest(secret.encode(), name.encode(), 'sha256').hex()[:10]}"
+
+    reviews = [
+        replace(review, annotator=pseudonym(review.annotator)) if review.source is Source.HUMAN else review
+        for review in record.reviews
+    ]
+    return replace(record, reviews=reviews)
+
+
+def _scope(options: ExportOptions, *, set_aside: bool) -> Scope:
     return Scope(
         split=None if options.split in (None, "all") else Split(options.split),
         source=options.source or SourceFilter.ALL,
@@ -138,7 +172,9 @@ def _scope(options: ExportOptions) -> Scope:
         annotator=options.annotator,
         since=datetime.combine(options.since, time.min, UTC) if options.since else None,
         until=datetime.combine(options.until, time.max, UTC) if options.until else None,
+        guidelines=options.guidelines,
         unfinished=options.unfinished,
+        set_aside=set_aside,
     )
 
 
@@ -146,7 +182,7 @@ def _method(project: Project) -> str:
     return (
         "Steps are rated positive (correct, makes progress), neutral (correct, no progress) or negative, "
         f"in the mode `{project.mode}`. Final answers were graded with the `{project.grader}` grader. "
-        "Where several people reviewed a solution, the first error that most of them named stands, "
+        "A reviewer's ruling stands; otherwise the first error that most people named does, "
         "and a tie leaves the solution out."
     )
 

@@ -9,7 +9,6 @@ from tempfile import TemporaryFile
 from typing import Any, BinaryIO, cast
 from uuid import UUID, uuid4
 
-import msgspec
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
@@ -21,7 +20,7 @@ from annotation.core.progress import Progress, silent
 from annotation.core.words import Role
 from annotation.models import Project, Snapshot
 from annotation.services.access import Actor, user_of
-from annotation.services.exports import ExportOptions, export_project, find_writer
+from annotation.services.exports import ExportOptions, export_project, filters_of, find_writer
 from annotation.services.projects import get_project
 
 NAME_HELP = "Up to 100 letters, digits, dots, hyphens and underscores, such as v1.0."
@@ -84,17 +83,12 @@ def freeze_snapshot(
             size += file.write(chunk)
             progress(0.5, f"{size / 1e6:,.1f} MB written")
         path = default_storage.save(f"snapshots/{uuid4().hex}", File(file))
-    filters = {
-        option: value
-        for option, value in msgspec.to_builtins(export.options).items()
-        if value is not None and value is not False
-    }
     try:
         with transaction.atomic():
             snapshot = project.snapshots.create(
                 name=name,
                 format=format,
-                filters=filters,
+                filters=filters_of(export.options),
                 sha256=digest.hexdigest(),
                 size=size,
                 path=path,

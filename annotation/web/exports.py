@@ -24,6 +24,10 @@ class FilterForm(forms.Form):
     annotator = forms.CharField()
     since = forms.DateField(widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(widget=forms.DateInput({"type": "date"}))
+    guidelines = forms.IntegerField()
+    pseudonyms = forms.BooleanField()
+    prefix_once = forms.BooleanField(label="Shared steps once")
+    set_aside = forms.BooleanField(label="Set-aside reviews")
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

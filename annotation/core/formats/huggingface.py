@@ -21,7 +21,7 @@ _GROUP_ROWS = 2_000
 def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryFile() as file:
         folder = Path(name)
-        tallies = _write_splits(rated_paths(records, drop_neutral=options.neutral == "drop"), options, folder)
+        tallies = _write_splits(rated_paths(records, options), options, folder)
         (folder / "README.md").write_bytes(write_card(tallies, options).encode())
         with zipfile.ZipFile(file, "w") as archive:
             for path in ("README.md", *map(data_file, tallies)):

@@ -55,7 +55,7 @@ def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
             ],
             "source": path.review.source,
         }
-        for path in rated_paths(records, drop_neutral=options.neutral == "drop")
+        for path in rated_paths(records, options)
         if path.review.finish_reason is FinishReason.SOLUTION and all(path.labels(options))
     )
 

@@ -12,11 +12,12 @@ from typing import Any
 from annotation.core.formats import fields as as_
 from annotation.core.formats import parts
 from annotation.core.formats.fields import Fields
+from annotation.core.formats.marks import LABEL_MARKS, REVIEW_MARKS, read_label_marks, read_review_marks
 from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path
-from annotation.core.words import NEGATIVE, FinishReason, ReportKind, Source
+from annotation.core.words import NEGATIVE, FinishReason, Source
 
-_LABEL_DETAILS = ("written", "chosen", "unsure", "carried", "error_kind", "critique", "meta")
-_REVIEW_DETAILS = ("binary", "quality_control", "screening", "late", "report", "comment", "meta")
+_LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_MARKS, "meta")
+_REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_MARKS, "meta")
 _ratings = as_.listing(as_.rating)
 
 
@@ -53,9 +54,7 @@ def read_review(fields: Fields, steps: Sequence[str]) -> Review:
         binary=bool(fields.get("binary", as_.flag)),
         quality_control=bool(fields.get("quality_control", as_.flag)),
         screening=bool(fields.get("screening", as_.flag)),
-        late=bool(fields.get("late", as_.flag)),
-        report=fields.get("report", as_.word(ReportKind)),
-        comment=fields.get("comment", as_.verbatim) or "",
+        **read_review_marks(fields),
         meta=_meta(fields),
     )
 
@@ -84,9 +83,7 @@ def _read_label(fields: Fields) -> Label:
         written=bool(fields.get("written", as_.flag)),
         chosen=bool(fields.get("chosen", as_.flag)),
         unsure=bool(fields.get("unsure", as_.flag)),
-        carried=bool(fields.get("carried", as_.flag)),
-        error_kind=fields.get("error_kind", as_.verbatim) or "",
-        critique=fields.get("critique", as_.verbatim) or "",
+        **read_label_marks(fields),
         elapsed_ms=fields.get("elapsed_ms", as_.milliseconds),
         active_ms=fields.get("active_ms", as_.milliseconds),
         meta=_meta(fields),

@@ -25,6 +25,8 @@ class WriteOptions:
     neutral: str = "positive"
     # The reward model whose score is PRM800K's verifier score.
     model: str | None = None
+    # In a training format, opening steps that several solutions share with the same ratings are written once.
+    prefix_once: bool = False
     # These two go on the dataset card.
     title: str = "Step labels"
     method: str = ""

@@ -11,6 +11,7 @@ from typing import Any
 from annotation.core.formats import fields as as_
 from annotation.core.formats import parts, prm800k_samples
 from annotation.core.formats.fields import BadField, Fields
+from annotation.core.formats.marks import marks_of, read_review_marks
 from annotation.core.formats.options import WriteOptions
 from annotation.core.formats.prm800k_steps import KEY, kept, read_steps, write_steps
 from annotation.core.formats.reader import Context, Reader
@@ -48,6 +49,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
         binary=bool(fields.get("binary", as_.flag)),
         quality_control=bool(fields.get("is_quality_control_question", as_.flag)),
         screening=bool(fields.get("is_initial_screening_question", as_.flag)),
+        **read_review_marks(fields),
     )
     record.problem.split = parts.read_split(fields, context)
     line = fields.rest() | ({"split": fields.peek("split")} if fields.has("split") else {})
@@ -99,6 +101,7 @@ def _line(record: Record, review: Review, options: WriteOptions) -> dict[str, An
     line |= kept(review.meta, "line")
     line["question"] = _question(record, options) | kept(review.meta, "question")
     line["label"] = label | {name: value for name, value in kept(review.meta, "label").items() if name not in label}
+    line |= marks_of(review)
     return line | ({"source": Source.MODEL} if is_model else {}) | ({"binary": True} if review.binary else {})
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from annotation.core.formats import fields as as_
 from annotation.core.formats.fields import BadField, Fields
+from annotation.core.formats.marks import LABEL_MARKS, marks_of, read_label_marks
 from annotation.core.labels import Label, Review, by_position
 from annotation.core.words import NEGATIVE
 
@@ -78,6 +79,8 @@ def _read_written(value: Any) -> Label:
 
 def _with_flag(label: Label, fields: Fields, marks: dict[str, Any]) -> Label:
     flagged = fields.get("flagged", as_.flag)
+    if any(map(fields.has, LABEL_MARKS)):
+        label = replace(label, **read_label_marks(fields))
     extra = fields.rest()
     if not flagged and flagged != _unflagged(label):
         extra["flagged"] = flagged
@@ -135,4 +138,5 @@ def _write_written(label: Label) -> dict[str, Any] | str | None:
 
 def _with_extras(completion: dict[str, Any], label: Label) -> dict[str, Any]:
     extras = {name: value for name, value in kept(label.meta, "fields").items() if name not in ("text", "rating")}
+    extras |= marks_of(label)
     return completion | {"flagged": _unflagged(label)} | extras | ({"flagged": True} if label.unsure else {})

@@ -36,7 +36,8 @@ def read(fields: Fields, context: Context) -> list[Record]:
 
 
 def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
-    paths = rated_paths(records)
+    # A benchmark keeps every solution, with every step in its place.
+    paths = rated_paths(records, WriteOptions())
     return json_lines(
         _row(path) for path in paths if NEGATIVE in path.ratings or path.review.finish_reason is FinishReason.SOLUTION
     )

@@ -43,7 +43,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
 
 
 def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
-    return json_lines(_row(path, options) for path in rated_paths(records, drop_neutral=options.neutral == "drop"))
+    return json_lines(_row(path, options) for path in rated_paths(records, options))
 
 
 def _row(path: RatedPath, options: WriteOptions) -> dict[str, Any]:

@@ -12,6 +12,7 @@ import msgspec
 from annotation.core.formats import fields as as_
 from annotation.core.formats import parts
 from annotation.core.formats.fields import BadField, Fields
+from annotation.core.formats.marks import LABEL_MARKS, REVIEW_MARKS, marks_of, read_label_marks, read_review_marks
 from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import first_occurrence, outcome_of
 from annotation.core.labels import Label, Review, by_position, rated_path
@@ -19,8 +20,9 @@ from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.words import FinishReason, Source, Split
 
 COLUMNS = (
-    *("item", "problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", "error_kind", "critique"),
-    *("review", "annotator", "source", "finish_reason", "binary", "round", "finished_at", "comment"),
+    *("item", "problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", *LABEL_MARKS),
+    *("review", "annotator", "source", "finish_reason", "binary", "round", "finished_at"),
+    *("quality_control", "screening", *REVIEW_MARKS),
     *("final_answer", "outcome", "split", "generator", "external_id", "solution_id", "meta"),
 )
 # Ends a cell that the xlsx export had to shorten.
@@ -81,7 +83,9 @@ def _review_cells(review: Review, number: int, steps: Sequence[str]) -> tuple[di
         "binary": review.binary or None,
         "round": review.round,
         "finished_at": review.finished_at and review.finished_at.astimezone(UTC).isoformat(),
-        "comment": review.comment,
+        "quality_control": review.quality_control or None,
+        "screening": review.screening or None,
+        **marks_of(review),
     }
     return cells, list(_step_cells(by_position(review.labels), steps))
 
@@ -99,8 +103,7 @@ def _step_cells(positions: list[list[Label]], steps: Sequence[str]) -> Iterator[
                 "kind": None if label.text is None else _WRITTEN if label.written else _ALTERNATIVE,
                 "chosen": label.chosen or None,
                 "unsure": label.unsure or None,
-                "error_kind": label.error_kind,
-                "critique": label.critique,
+                **marks_of(label),
             }
 
 
@@ -180,7 +183,9 @@ def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
         finished_at=first.get("finished_at", as_.moment),
         round=first.get("round", as_.count),
         binary=bool(first.get("binary", as_.flag)),
-        comment=first.get("comment", as_.verbatim) or "",
+        quality_control=bool(first.get("quality_control", as_.flag)),
+        screening=bool(first.get("screening", as_.flag)),
+        **read_review_marks(first),
     )
 
 
@@ -195,8 +200,7 @@ def _read_label(row: Fields) -> Label:
         written=kind == _WRITTEN,
         chosen=bool(row.get("chosen", as_.flag)),
         unsure=bool(row.get("unsure", as_.flag)),
-        error_kind=row.get("error_kind", as_.verbatim) or "",
-        critique=row.get("critique", as_.verbatim) or "",
+        **read_label_marks(row),
     )
 
 

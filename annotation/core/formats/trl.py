@@ -49,12 +49,13 @@ def read(fields: Fields, context: Context) -> list[Record]:
 def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
     return json_lines(
         {
-            "prompt": path.record.problem.text,
-            "completions": path.steps,
-            "labels": path.labels(options),
+            # The trainer learns from every completion, so repeated steps go in the prompt, as it would join them.
+            "prompt": path.record.problem.text + "".join(f"{step}\n" for step in path.steps[: path.repeated]),
+            "completions": path.steps[path.repeated :],
+            "labels": path.labels(options)[path.repeated :],
             "source": path.review.source,
         }
-        for path in rated_paths(records, drop_neutral=options.neutral == "drop")
+        for path in rated_paths(records, options)
     )
 
 

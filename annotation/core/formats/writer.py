@@ -9,6 +9,7 @@ import msgspec
 from annotation.core.consensus import final_reviews
 from annotation.core.formats.options import WriteOptions
 from annotation.core.labels import Review, rated_path
+from annotation.core.prefixes import SeenPrefixes
 from annotation.core.records import Occurrence, Record
 from annotation.core.words import NEUTRAL, POSITIVE, FinishReason, Outcome
 
@@ -88,6 +89,8 @@ class RatedPath:
     review: Review
     steps: list[str]
     ratings: list[int]
+    # With `prefix_once`, how many of the opening steps an earlier path had too.
+    repeated: int = 0
 
     def labels(self, options: WriteOptions) -> list[bool]:
         return [bool(is_good(rating, options)) for rating in self.ratings]
@@ -99,11 +102,13 @@ def usable_reviews(records: Iterable[Record]) -> Iterator[tuple[Record, Review]]
         yield from ((record, review) for review in record.reviews if review.finish_reason != FinishReason.BAD_PROBLEM)
 
 
-def rated_paths(records: Iterable[Record], *, drop_neutral: bool = False) -> Iterator[RatedPath]:
+def rated_paths(records: Iterable[Record], options: WriteOptions) -> Iterator[RatedPath]:
+    seen = SeenPrefixes()
     for record, review in usable_reviews(records):
         steps, ratings = rated_path(review.labels, record.steps or [])
-        if drop_neutral:
+        if options.neutral == "drop":
             steps = [step for step, rating in zip(steps, ratings, strict=True) if rating != NEUTRAL]
             ratings = [rating for rating in ratings if rating != NEUTRAL]
-        if steps:
-            yield RatedPath(record, review, steps, ratings)
+        repeated = seen.add(record.problem.text, steps, ratings) if options.prefix_once else 0
+        if len(steps) > repeated:
+            yield RatedPath(record, review, steps, ratings, repeated)

@@ -27,6 +27,7 @@ class Command(BaseCommand):
         add_word(parser, "--grader", GraderName, "How final answers are graded. By default, as suits the file.")
         parser.add_argument("--split", choices=SPLIT_CHOICES, help=EXPORT_HELP["split"])
         parser.add_argument("--neutral", choices=NEUTRAL_RULES, help=EXPORT_HELP["neutral"])
+        parser.add_argument("--prefix-once", action="store_true", help=EXPORT_HELP["prefix_once"])
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, writer = options["file"], find_writer(options["to"])

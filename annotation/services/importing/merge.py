@@ -17,6 +17,7 @@ from annotation.services.bulk import copy_rows
 from annotation.services.grading import regrade
 from annotation.services.importing import statements
 from annotation.services.importing.options import ImportResult
+from annotation.services.prefixes import resettle_problem
 from annotation.services.reward_models import adopt_if_first
 
 _TABLES = ("problem", "solution", "occurrence", "score", "review", "label")
@@ -50,6 +51,7 @@ class Merge:
         self._resolve(statements.RESOLVE_REVIEWS, "merged_review")
         self.result.reviews = self._run(statements.ADD_REVIEWS)
         self.result.labels = self._run(statements.ADD_LABELS)
+        self._run(statements.ADD_CANDIDATES)
         if self.result.problems + self.result.solutions + self.result.labels >= 500:
             # The counts below, and often the next round, come before autovacuum has seen the new rows.
             self._run(f"ANALYZE (SKIP_LOCKED) {', '.join(f'annotation_{table}' for table in _TABLES)}")
@@ -57,6 +59,8 @@ class Merge:
         self._run(statements.COMPLETE_PROBLEMS)
         self._regrade_where_answers_arrived()
         self._run(statements.HOLD_OUT)
+        if self.result.reviews:
+            self._resettle()
         self._count()
 
     def _run(self, statement: str, **values: Any) -> int:
@@ -113,6 +117,11 @@ class Merge:
             self.result.notes.append(
                 f"Stored problems that gained a reference answer: {len(problems):,}. Outcomes changed: {changed:,}."
             )
+
+    def _resettle(self) -> None:
+        self._run(statements.QUEUED_REVIEWED_PROBLEMS)
+        for (problem_id,) in self.cursor.fetchall():
+            resettle_problem(self.project, problem_id)
 
     def _count(self) -> None:
         train, test, both, answers_differ = self._row(statements.COUNT_PROBLEMS)

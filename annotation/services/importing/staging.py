@@ -9,7 +9,8 @@ from django.db import connection
 
 from annotation.core.errors import InvalidInput
 from annotation.core.grading import find_final_answer
-from annotation.core.labels import Review, first_error
+from annotation.core.labels import Review, first_error, with_paths
+from annotation.core.prefixes import prefix_key
 from annotation.core.records import Occurrence, Problem, Record, problem_key, solution_id
 from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
 from annotation.core.words import GraderName, ModelKind, Split
@@ -27,7 +28,9 @@ _TABLES = {
     "staged_score": "n int8, digest text, model text, value float8, sort_key float8, steps float8[], classes float8[]",
     "staged_review": "n int8, file int4, digest text, fingerprint text, annotator text, source text, "
     "finish_reason text, finished_at timestamptz, elapsed_ms int8, round int4, is_binary bool, quality_control bool, "
-    "screening bool, comment text, meta text, late bool, first_error int4, report text",
+    "screening bool, comment text, meta text, late bool, first_error int4, report text, "
+    "adjudicated bool, excluded bool, outdated bool, guidelines int4",
+    "staged_candidate": "n int8, text_hash text, after text, through text, text text",
     "staged_label": "review int8, position int4, rating int2, candidate int2, text text, written bool, chosen bool, "
     "unsure bool, carried bool, error_kind text, critique text, elapsed_ms int8, active_ms int8, meta text",
 }
@@ -64,8 +67,11 @@ class Staging:
             self._characters += sum(map(len, steps))
             for occurrence in record.occurrences:
                 self._add_occurrence(occurrence, digest, file)
-            for review in () if self.options.no_labels else record.reviews:
-                self._add_review(review, digest, file)
+            for review in record.reviews:
+                if self.options.no_labels:
+                    self._add_candidates(review, steps)
+                else:
+                    self._add_review(review, digest, file)
         if self._n - self._flushed_at > _FLUSH_ROWS or self._characters > _FLUSH_CHARACTERS:
             self._flush()
 
@@ -119,12 +125,15 @@ class Staging:
         return {renamed.get(given, given): score for given, score in scores.items()}
 
     def _add_review(self, review: Review, digest: str, file: int) -> None:
+        # Stored with the review, so it must never change. It leaves out the marks that an admin may set later.
+        rated = [(label.position, label.candidate, label.rating, label.text) for label in review.labels]
+        fingerprint = _fingerprint([review.annotator, review.source, review.finish_reason, review.finished_at, rated])
         self._add(
             "staged_review",
-            *(file, digest, _fingerprint(review), review.annotator, review.source, review.finish_reason),
+            *(file, digest, fingerprint, review.annotator, review.source, review.finish_reason),
             *(review.finished_at, review.elapsed_ms, review.round, review.binary, review.quality_control),
             *(review.screening, review.comment, self._json(review.meta), review.late, first_error(review.labels)),
-            review.report,
+            *(review.report, review.adjudicated, review.excluded, review.outdated, review.guidelines),
         )
         self._rows["staged_label"].extend(
             (
@@ -135,6 +144,13 @@ class Staging:
             for label in review.labels
         )
         self._characters += sum(100 + len(label.text or "") for label in review.labels)
+
+    def _add_candidates(self, review: Review, steps: list[str]) -> None:
+        """The other steps that a generator had proposed are worth rating again."""
+        for path, candidates in with_paths(review.labels, steps):
+            for text in (label.text for label in candidates if label.text and not label.written):
+                self._add("staged_candidate", self._text_hash, prefix_key(path), prefix_key([*path, text]), text)
+                self._characters += len(text)
 
     def _json(self, value: Any) -> str | None:
         if value is None:

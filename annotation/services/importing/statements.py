@@ -187,10 +187,12 @@ RESOLVE_REVIEWS = f"""
 ADD_REVIEWS = """
     INSERT INTO annotation_review (
         id, project_id, solution_id, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
-        "binary", quality_control, screening, comment, meta, late, first_error, report, writer, version
+        "binary", quality_control, screening, comment, meta, late, first_error, report, adjudicated, excluded,
+        outdated, guidelines, writer, version
     )
     SELECT id, %(project)s, solution, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
-        is_binary, quality_control, screening, comment, meta::jsonb, late, first_error, report, '', 0
+        is_binary, quality_control, screening, comment, meta::jsonb, late, first_error, report, adjudicated, excluded,
+        outdated, guidelines, '', 0
     FROM merged_review JOIN staged_review USING (n)
 """
 
@@ -202,6 +204,17 @@ ADD_LABELS = """
     SELECT id, position, rating, candidate, text, written, chosen, unsure, carried, error_kind, critique,
         elapsed_ms, active_ms, meta::jsonb
     FROM staged_label JOIN merged_review ON merged_review.n = staged_label.review
+"""
+
+ADD_CANDIDATES = """
+    INSERT INTO annotation_candidatestep (problem_id, after, through, text, generator)
+    SELECT id, after, through, text, '' FROM staged_candidate JOIN merged_problem USING (text_hash)
+    ON CONFLICT DO NOTHING
+"""
+
+QUEUED_REVIEWED_PROBLEMS = """
+    SELECT DISTINCT problem FROM merged_review JOIN merged_solution ON merged_solution.id = solution
+    WHERE EXISTS (SELECT FROM annotation_rounditem WHERE problem_id = problem AND free_places > 0)
 """
 
 COUNT_PROBLEMS = """
