@@ -22,6 +22,7 @@ _TABS = {
     "Data": [
         ("browse", "Browse", Role.REVIEWER),
         ("import", "Import", Role.ADMIN),
+        ("generate", "Generate", Role.ADMIN),
         ("outcomes", "Answers", Role.ADMIN),
         ("export", "Export", Role.ADMIN),
     ],
@@ -34,7 +35,12 @@ _TABS = {
         ("gold", "Gold", Role.REVIEWER),
         ("agreement", "Agreement", Role.REVIEWER),
     ],
-    "Models": [("models", "Models", Role.ADMIN)],
+    "Models": [
+        ("models", "Models", Role.ADMIN),
+        ("evaluation", "Evaluation", Role.ADMIN),
+        ("autopilot", "Autopilot", Role.ADMIN),
+        ("synthetic", "Model labels", Role.ADMIN),
+    ],
     "People": [("people", "People", Role.ADMIN)],
     "Settings": [
         ("settings", "Settings", Role.ADMIN),
