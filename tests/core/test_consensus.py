@@ -1,4 +1,6 @@
-from annotation.core.consensus import final_reviews
+from dataclasses import replace
+
+from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.labels import Label, Review, own_ratings, plain_labels
 from annotation.core.words import FinishReason, Source
 
@@ -50,3 +52,35 @@ def test_late_gold_screening_and_bad_problem_reviews_do_not_count():
 def test_reviews_on_their_own_paths_all_stand():
     paths = [Review(n, Source.HUMAN, [Label(0, 1, text=n, chosen=True)], FinishReason.SOLUTION) for n in "ab"]
     assert final_reviews(paths) == paths
+
+
+def test_the_last_ruling_outranks_any_majority():
+    majority = [review(name, [1, 1]) for name in "abc"]
+    rulings = [review("r", [-1], adjudicated=True), review("s", [1, -1], adjudicated=True)]
+    assert final(*rulings, *majority) == [[1, -1]]
+
+
+def test_a_ruling_that_the_problem_is_bad_leaves_no_labels_and_no_tie():
+    reviews = [review("a", [1]), review("b", [-1]), review("r", [], reason=FinishReason.BAD_PROBLEM, adjudicated=True)]
+    assert (final(*reviews), is_tied(reviews)) == ([], False)
+
+
+def test_steps_after_the_first_error_are_voted_on_in_any_order():
+    reviews = [review("a", [-1, -1, 1]), review("b", [-1, 1, -1]), review("c", [-1, 1, -1])]
+    assert final(*reviews) == final(*reversed(reviews)) == [[-1, 1, -1]]
+    assert not is_tied(reviews)
+
+
+def test_labels_end_before_a_later_step_that_is_tied():
+    reviews = [review("a", [1, -1, 1, -1, 1]), review("b", [1, -1, 1, 1, 1])]
+    assert (final(*reviews), is_tied(reviews)) == ([[1, -1, 1]], True)
+
+
+def test_a_review_that_stopped_at_the_error_does_not_cut_one_that_went_on():
+    assert final(review("a", [1, -1]), review("b", [1, -1, 0])) == [[1, -1, 0]]
+
+
+def test_an_outvoted_negative_takes_its_critique_and_correction_with_it():
+    labels = [Label(0, -1), Label(1, -1, critique="No."), Label(1, None, 1, "Better.", written=True)]
+    outvoted = replace(review("a", [-1]), labels=labels)
+    assert final_reviews([outvoted, review("b", [-1, 1]), review("c", [-1, 1])])[0].labels == plain_labels([-1, 1])
