@@ -1,9 +1,13 @@
 """How a person's answers to gold items are judged."""
 
 import math
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 
+from annotation.core.consensus import final_reviews
+from annotation.core.errors import InvalidInput
+from annotation.core.labels import Review, first_error, own_ratings
 from annotation.core.words import FinishReason
 
 NO_ERROR = -1
@@ -30,6 +34,41 @@ class Standing(StrEnum):
     NEW = "new"
     PASSED = "passed"
     FAILED = "failed"
+
+
+def known_first_error(reviews: Sequence[Review], step_count: int) -> int | None:
+    """What the final labels say: a step, or `NO_ERROR`. None if they are unresolved or stop short of an answer."""
+    named = set()
+    for review in final_reviews(reviews):
+        if (error := first_error(review.labels)) is not None:
+            named.add(error)
+        elif 0 < step_count == len(own_ratings(review.labels)):
+            named.add(NO_ERROR)
+    return named.pop() if len(named) == 1 else None
+
+
+def check_accepted(accepted: Collection[int], step_count: int) -> list[int]:
+    """In order, without repeats."""
+    remedy = f"Give steps from 0 to {step_count - 1}, or {NO_ERROR} for no error."
+    if not step_count:
+        raise InvalidInput("The solution has no steps of its own, so it has no first error. Choose another.")
+    if not accepted:
+        raise InvalidInput(f"No answer is accepted. {remedy}")
+    for position in accepted:
+        if not NO_ERROR <= position < step_count:
+            raise InvalidInput(f"The solution has no step {position} to accept. {remedy}")
+    return sorted(set(accepted))
+
+
+def read_accepted(value: object) -> list[int]:
+    """A file's `accepted` field: a number, "none", a list of those, or such a list as a spreadsheet holds it."""
+    words = value if isinstance(value, list) else re.findall(r"[^\s,;\[\]\"']+", str(value))
+    accepted = []
+    for word in (str(word).strip().lower() for word in words):
+        if not re.fullmatch(r"none|-?[0-9]{1,9}(\.0)?", word):
+            raise InvalidInput(f'"accepted" holds {word[:40]!r}. Give step numbers from 0, or {NO_ERROR} for no error.')
+        accepted.append(NO_ERROR if word == "none" else int(float(word)))
+    return accepted
 
 
 def judge(accepted: Collection[int], first_error: int | None, finish_reason: str, carried: int) -> bool | None:

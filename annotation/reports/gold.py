@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.core.gold import Purpose, judge
+from annotation.core.gold import NO_ERROR, Purpose, judge
+from annotation.core.words import FinishReason
 from annotation.models import Assignment, GoldItem, Project, Review
 from annotation.models.rounds import LeaseState
 
@@ -17,6 +18,8 @@ class GoldAnswer(NamedTuple):
     purpose: Purpose
     right: bool
     at: datetime
+    # The first error that they named, or `NO_ERROR`. None if they gave up.
+    named: int | None
 
 
 def gold_answers(assignments: QuerySet[Assignment]) -> Iterator[GoldAnswer]:
@@ -32,7 +35,8 @@ def gold_answers(assignments: QuerySet[Assignment]) -> Iterator[GoldAnswer]:
         *columns, *of_review
     ):
         if (right := judge(accepted, error, reason, len(carried))) is not None:
-            yield GoldAnswer(user, gold, Purpose(purpose), right, at)
+            named = NO_ERROR if reason == FinishReason.SOLUTION else error
+            yield GoldAnswer(user, gold, Purpose(purpose), right, at, named)
 
 
 def unseen_gold(project: Project, user: int | OuterRef, *, before: datetime | None = None) -> QuerySet[GoldItem]:

@@ -76,9 +76,10 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
         source=Source.HUMAN,
         round=assignment.round,
         guidelines=assignment.guidelines,
-        quality_control=assignment.purpose == Purpose.HIDDEN_GOLD,
-        screening=assignment.purpose in (Purpose.PRACTICE, Purpose.SCREENING),
     )
+    # Set on a draft too, since a lapsed gold item can come back for another purpose.
+    review.quality_control = assignment.purpose == Purpose.HIDDEN_GOLD
+    review.screening = assignment.purpose in (Purpose.PRACTICE, Purpose.SCREENING)
     review.excluded = assignment.excluded
     labels = labels_by_review([review.pk])[review.pk] if review.pk else carried_labels(assignment.carried)
     protocol = msgspec.convert(assignment.protocol, Protocol)

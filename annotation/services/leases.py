@@ -32,9 +32,18 @@ _RELEASE = """
 _RELEASE_LAPSED = _RELEASE.format(which="state = 'open' AND expires_at <= %(now)s AND annotator_id <> %(user)s")
 _RELEASE_ALL = _RELEASE.format(which="state IN ('open', 'sent_back') AND annotator_id = %(user)s")
 
-_LAST_ASSIGNMENT = """
-    FROM annotation_assignment WHERE annotator_id = %(user)s AND project_id = %(project)s {more}
+_LAST_PROBLEM = """(
+    SELECT problem_id FROM annotation_assignment WHERE annotator_id = %(user)s AND project_id = %(project)s
     ORDER BY id DESC LIMIT 1
+)"""
+# What the person had of their last problem, since any gold item of it. Without reuse, only the last solution.
+_LAST_RUN = f"""
+    SELECT digest FROM annotation_assignment own JOIN annotation_solution solution ON solution.id = own.solution_id
+    WHERE annotator_id = %(user)s AND own.problem_id = {_LAST_PROBLEM} AND NOT EXISTS (
+        SELECT FROM annotation_assignment
+        WHERE annotator_id = %(user)s AND problem_id = own.problem_id AND id + 0 > own.id AND gold_id IS NOT NULL
+    )
+    ORDER BY own.id + 0 DESC LIMIT CASE WHEN NOT %(reuse)s THEN 1 END
 """
 _MEMBER_COLUMNS = ("id", "role", "paused", "standing", "measured_since", "guidelines_seen")
 
@@ -53,7 +62,7 @@ _RENEW = f"""
     )
     SELECT (SELECT id FROM renewed),
         EXISTS (SELECT FROM annotation_golditem WHERE project_id = %(project)s AND NOT retired),
-        (SELECT digest FROM annotation_solution WHERE id = (SELECT solution_id {_LAST_ASSIGNMENT.format(more="")})),
+        {_LAST_PROBLEM}, ARRAY({_LAST_RUN}),
         {", ".join(f"member.{column}" for column in _MEMBER_COLUMNS)}
     FROM (SELECT) one
     LEFT JOIN annotation_membership member ON member.project_id = %(project)s AND member.user_id = %(user)s
@@ -64,7 +73,7 @@ _FIRST_WAITING = """
     WHERE free_places > 0 AND NOT withdrawn AND settled_by_id IS NULL AND {wish}
         AND NOT EXISTS (
             SELECT FROM annotation_assignment WHERE annotator_id = %(user)s AND problem_id = item.problem_id
-                AND solution_id = item.solution_id AND state <> 'expired' OFFSET 0
+                AND solution_id = item.solution_id AND (state <> 'expired' OR gold_id IS NOT NULL) OFFSET 0
         )
     ORDER BY {order} LIMIT 1 FOR NO KEY UPDATE {wait}
 """
@@ -73,8 +82,7 @@ _BY_ROUND = "SELECT first.id FROM unnest(rounds) AS round(id), LATERAL ({first})
 
 # Another solution of the problem that the person has just read. `+ 0` keeps the planner on the problem's index.
 _SIBLING = _FIRST_WAITING.format(
-    wish=f"""%(reuse)s AND round_id + 0 = ANY(rounds)
-        AND problem_id = (SELECT problem_id {_LAST_ASSIGNMENT.format(more="AND gold_id IS NULL")})""",
+    wish=f"%(reuse)s AND round_id + 0 = ANY(rounds) AND problem_id = {_LAST_PROBLEM}",
     order="id + 0",
     wait="SKIP LOCKED",
 )
@@ -118,8 +126,9 @@ class Holding(NamedTuple):
     # The person's open assignment.
     assignment: int | None
     has_gold: bool
-    # The native id of the solution that they had last.
-    last: str
+    # The problem that they had last, and the native ids of the run of its solutions that they were served.
+    last_problem: int | None
+    last_run: list[str]
     # None for an operator who is no member.
     member: Membership | None
 
@@ -154,9 +163,9 @@ def release_all(project: Project, user: User) -> None:
 
 
 def renew_open(project: Project, user: User) -> Holding:
-    assignment, has_gold, last, *columns = _run(_RENEW, project, user) or ()
+    assignment, has_gold, last_problem, last_run, *columns = _run(_RENEW, project, user) or ()
     member = Membership(project=project, user=user, **dict(zip(_MEMBER_COLUMNS, columns, strict=True)))
-    return Holding(assignment, has_gold, last or "", member if member.pk else None)
+    return Holding(assignment, has_gold, last_problem, last_run, member if member.pk else None)
 
 
 def claim(project: Project, user: User) -> int | None:
@@ -169,7 +178,8 @@ def waiting_for(project: Project, user: User) -> QuerySet[RoundItem]:
     """What `claim` chooses from."""
     had = Assignment.objects.filter(annotator=user, problem=OuterRef("problem"), solution=OuterRef("solution"))
     rounds = project.rounds.filter(Q(only_for=[]) | Q(only_for__contains=[user.pk]), state=RoundState.OPEN)
-    return RoundItem.objects.filter(WAITING, ~Exists(had.exclude(state=LeaseState.EXPIRED)), round__in=rounds)
+    had = had.exclude(state=LeaseState.EXPIRED, gold__isnull=True)
+    return RoundItem.objects.filter(WAITING, ~Exists(had), round__in=rounds)
 
 
 def open_gold(project: Project, user: User, gold: GoldItem, purpose: Purpose) -> int:

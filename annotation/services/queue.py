@@ -86,14 +86,16 @@ def next_work(*, actor: User, slug: str) -> Work | None:
         if holding.assignment:
             return _load_work(Assignment.objects.all(), holding.assignment)
         screening.check_guidelines_seen(project, holding.member)
-        if holding.has_gold or project.screening:
-            if entry := screening.claim_entry_item(project, actor, holding.member):
-                return _load_work(Assignment.objects.all(), entry)
-            hidden = screening.claim_hidden_gold(project, actor, after=holding.last)
-        else:
-            hidden = None
-        claimed = hidden or leases.claim(project, actor)
-        return _load_work(Assignment.objects.all(), claimed, carry=project.reuse_prefixes) if claimed else None
+        if gold := screening.claim_gold(project, actor, holding):
+            claimed, purpose = gold
+            carry = project.reuse_prefixes and purpose is Purpose.HIDDEN_GOLD
+            return _load_work(Assignment.objects.all(), claimed, carry=carry)
+        refusal = screening.refusal_of_work(project, holding.member)
+        if refusal is None:
+            work = leases.claim(project, actor)
+            return _load_work(Assignment.objects.all(), work, carry=project.reuse_prefixes) if work else None
+    # Outside the transaction, which may have recorded the end of their screening.
+    raise refusal
 
 
 def get_work(*, actor: User, assignment_id: int) -> Work:

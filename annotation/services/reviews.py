@@ -5,23 +5,21 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
-from annotation.core.consensus import is_tied
 from annotation.core.drafts import Stamp, next_version
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import Label, same_judgement
 from annotation.core.prefixes import mark_carried
 from annotation.core.words import FinishReason, ReportKind
-from annotation.models import Assignment, LabelRevision, Review, RoundItem, User
+from annotation.models import Assignment, LabelRevision, Review, User
 from annotation.models.rounds import LeaseState
-from annotation.reports.labels import load_reviews
 from annotation.services import audit, leases, screening
 from annotation.services.candidate_steps import check_candidates
 from annotation.services.desk import Desk, open_desk
 from annotation.services.prefixes import resettle_problem
 from annotation.services.screening import PracticeFeedback
+from annotation.services.ties import break_tie
 
 # How long after submitting a person may change their own review.
 REVISABLE_FOR = timedelta(days=7)
@@ -196,27 +194,13 @@ def _finish(
     if assignment.gold_id:
         screening.after_gold_answer(assignment)
     else:
-        _break_tie(assignment)
+        break_tie(assignment)
         resettle_problem(assignment.project, assignment.problem_id)
     return _submitted(desk, labels, created=True)
 
 
 def _submitted(desk: Desk, labels: Sequence[Label], *, created: bool) -> Submitted:
     return Submitted(desk.review, labels, screening.practice_feedback(desk.assignment, desk.review), created)
-
-
-def _break_tie(assignment: Assignment) -> None:
-    """Once all of an overlap's reviews are in and leave the solution unresolved, asks for one more."""
-    item = assignment.item
-    if item is None or item.overlap < 2 or item.tie_broken or not assignment.project.break_ties:
-        return
-    if item.assignments.filter(state=LeaseState.SUBMITTED).count() < item.overlap:
-        return
-    reviews = [review for _, review in load_reviews(Review.objects.filter(solution=assignment.solution_id))]
-    if is_tied(reviews):
-        RoundItem.objects.filter(pk=item.pk).update(
-            overlap=F("overlap") + 1, free_places=F("free_places") + 1, tie_broken=True
-        )
 
 
 def _time_taken(assignment: Assignment, labels: Sequence[Label]) -> int:

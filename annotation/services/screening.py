@@ -2,16 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import BigIntegerField, Exists, Func, OuterRef, QuerySet, Value
+from django.db.models import BigIntegerField, Case, Exists, Func, Q, Value, When
 
 from annotation.core.errors import Conflict, Forbidden
 from annotation.core.gold import Purpose, Standing, below_the_bar, judge, screening_result
 from annotation.core.protocol import Mode
 from annotation.core.words import Role
 from annotation.models import Assignment, GoldItem, Membership, Project, Review, User
-from annotation.reports.gold import gold_answers
+from annotation.reports.gold import gold_answers, unseen_gold
 from annotation.services import audit, leases
 
 
@@ -31,52 +30,49 @@ class PracticeFeedback:
 
 
 def check_may_work(project: Project, member: Membership | None) -> None:
-    if member is None:
-        return
-    if member.paused:
-        raise Barred(f'Your work in "{project.name}" is paused. Your labels are kept. Ask one of its admins.')
-    if _is_screened(project, member) and member.standing == Standing.FAILED:
-        raise Barred(f'You did not pass the screening for "{project.name}". Ask one of its admins how to go on.')
+    if refusal := _refusal(project, member):
+        raise refusal
 
 
 def check_guidelines_seen(project: Project, member: Membership | None) -> None:
     if member and member.guidelines_seen < project.guidelines_version:
         raise GuidelinesChanged(
-            f"The guidelines have changed, to version {project.guidelines_version}. Read and acknowledge them to go on: "
-            f"on the labelling page, or with POST projects/{project.slug}/guidelines/acknowledge/."
+            f"The guidelines have changed, to version {project.guidelines_version}. Read and acknowledge them "
+            f"to go on: on the labelling page, or with POST projects/{project.slug}/guidelines/acknowledge/."
         )
 
 
-def claim_entry_item(project: Project, user: User, member: Membership | None) -> int | None:
-    """A practice or screening assignment for an annotator who is new. None once they may do real work."""
-    if member is None or member.role != Role.ANNOTATOR or member.standing != Standing.NEW:
+def claim_gold(project: Project, user: User, holding: leases.Holding) -> tuple[int, Purpose] | None:
+    """A practice, screening or hidden gold assignment, if one is due. It asks one query to find that none is."""
+    member = holding.member
+    if member is None or not _meets_gold(project, member):
         return None
-    if project.mode == Mode.CANDIDATES:
-        # Gold names a first error among a solution's own steps, and this mode does not follow those.
+    if _is_being_screened(project, member):
+        # Gold may have been retired, or the settings changed, since their last answer.
+        _review_screening(project, member)
+    if _has_failed(project, member):
         return None
-    if gold := _unseen(project, user, practice=True).order_by("pk").first():
-        return leases.open_gold(project, user, gold, Purpose.PRACTICE)
-    if not project.screening:
+    screened = _is_being_screened(project, member)
+    due = Q(practice=True) if member.standing == Standing.NEW else Q()
+    if screened:
+        due |= Q(practice=False)
+    elif hidden := _hidden_gold_due(project, user, holding):
+        due |= hidden
+    gold = _draw(project, user, due) if due and holding.has_gold else None
+    if gold is None:
         return None
-    # Gold may have been retired, or the settings changed, since their last answer.
-    _review_screening(project, member)
-    check_may_work(project, member)
-    if member.standing == Standing.PASSED:
-        return None
-    if gold := _drawn(project, user):
-        return leases.open_gold(project, user, gold, Purpose.SCREENING)
-    raise Barred(f'"{project.name}" screens new annotators, but has no gold items for you yet. Ask one of its admins.')
+    purpose = Purpose.PRACTICE if gold.practice else Purpose.SCREENING if screened else Purpose.HIDDEN_GOLD
+    return leases.open_gold(project, user, gold, purpose), purpose
 
 
-def claim_hidden_gold(project: Project, user: User, after: str) -> int | None:
-    """Now and then, a gold item that looks like work. `after` names the person's last assignment."""
-    # Drawn from a secret, so that nobody can foresee it and a simulation can repeat it.
-    draw = hashlib.blake2b(f"{project.secret} {user.username} {after}".encode(), digest_size=4).digest()
-    if int.from_bytes(draw) >= project.gold_rate * 2**32 or project.mode == Mode.CANDIDATES:
-        return None
-    # With no real work left, whatever came would be known for gold.
-    gold = _drawn(project, user, Exists(leases.waiting_for(project, user)))
-    return leases.open_gold(project, user, gold, Purpose.HIDDEN_GOLD) if gold else None
+def refusal_of_work(project: Project, member: Membership | None) -> Barred | None:
+    """Why someone for whom no gold is due gets no real work either."""
+    if not _is_being_screened(project, member):
+        return _refusal(project, member)
+    return Barred(
+        f'"{project.name}" screens its annotators, but has no gold item that you have not seen. '
+        "Ask one of its admins to add some."
+    )
 
 
 def after_gold_answer(assignment: Assignment) -> None:
@@ -84,11 +80,13 @@ def after_gold_answer(assignment: Assignment) -> None:
     member = Membership.objects.filter(project=project, user=assignment.annotator_id, role=Role.ANNOTATOR).first()
     if member is None:
         return
-    if assignment.purpose == Purpose.SCREENING and member.standing == Standing.NEW:
+    if assignment.purpose == Purpose.SCREENING and _is_being_screened(project, member):
         _review_screening(project, member)
     elif assignment.purpose == Purpose.HIDDEN_GOLD and project.pause_on_low_accuracy and not member.paused:
-        right, answered = _record(member, Purpose.HIDDEN_GOLD)
-        if below_the_bar(right, answered, project.pass_mark):
+        answers = _answers(member, Purpose.HIDDEN_GOLD)
+        right, answered = sum(answers.values()), len(answers)
+        # Only a miss pauses, so that someone whom an admin has let go on can work their way back up.
+        if not answers.get(assignment.gold_id, True) and below_the_bar(right, answered, project.pass_mark):
             Membership.objects.filter(pk=member.pk).update(paused=True)
             leases.release_all(project, member.user)
             audit.record(project, None, "member.paused", name=member.user.username, right=right, answered=answered)
@@ -102,19 +100,36 @@ def practice_feedback(assignment: Assignment, review: Review) -> PracticeFeedbac
     return PracticeFeedback(bool(right), gold.accepted, gold.explanation)
 
 
-def unseen_gold(project: Project, user: User) -> QuerySet[GoldItem]:
-    """The items that could still measure this person."""
-    return _unseen(project, user, practice=False)
+def _refusal(project: Project, member: Membership | None) -> Barred | None:
+    if member and member.paused:
+        return Barred(f'Your work in "{project.name}" is paused. Your labels are kept. Ask one of its admins.')
+    if member and _has_failed(project, member):
+        return Barred(f'You did not pass the screening for "{project.name}". Ask one of its admins how to go on.')
+    return None
+
+
+def _meets_gold(project: Project, member: Membership) -> bool:
+    """Reviewers can look the answers up. And rating candidates does not follow the steps that gold is about."""
+    return member.role == Role.ANNOTATOR and project.mode != Mode.CANDIDATES
 
 
 def _is_screened(project: Project, member: Membership) -> bool:
-    return project.screening and member.role == Role.ANNOTATOR
+    return project.screening and _meets_gold(project, member)
+
+
+def _is_being_screened(project: Project, member: Membership | None) -> bool:
+    return member is not None and _is_screened(project, member) and member.standing == Standing.NEW
+
+
+def _has_failed(project: Project, member: Membership) -> bool:
+    return _is_screened(project, member) and member.standing == Standing.FAILED
 
 
 def _review_screening(project: Project, member: Membership) -> None:
-    right, answered = _record(member, Purpose.SCREENING)
+    answers = _answers(member, Purpose.SCREENING)
+    right, answered = sum(answers.values()), len(answers)
     # A project with fewer gold items than it asks for screens on those that it has.
-    items = min(project.screening_items, answered + unseen_gold(project, member.user).count())
+    items = min(project.screening_items, answered + unseen_gold(project, member.user_id).filter(practice=False).count())
     standing = screening_result(right, answered, items=items, pass_mark=project.pass_mark) if items else Standing.NEW
     if standing != member.standing:
         member.standing = standing
@@ -122,25 +137,33 @@ def _review_screening(project: Project, member: Membership) -> None:
         audit.record(project, None, f"member.{standing}", name=member.user.username, right=right, answered=answered)
 
 
-def _record(member: Membership, purpose: Purpose) -> tuple[int, int]:
+def _answers(member: Membership, purpose: Purpose) -> dict[int | None, bool]:
+    """By gold item, since the person's last fresh start."""
     own = Assignment.objects.filter(project=member.project_id, annotator=member.user_id, purpose=purpose)
-    answers = [answer.right for answer in gold_answers(own.filter(created_at__gte=member.measured_since))]
-    return sum(answers), len(answers)
+    return {answer.gold: answer.right for answer in gold_answers(own) if answer.at >= member.measured_since}
 
 
-def _unseen(project: Project, user: User, *, practice: bool) -> QuerySet[GoldItem]:
-    # A lapsed gold assignment is offered again, so that letting it lapse dodges nothing.
-    had = Assignment.objects.filter(
-        annotator=user, problem=OuterRef("solution__problem"), solution=OuterRef("solution")
-    )
-    reviewed = Review.objects.filter(solution=OuterRef("solution"), user=user, finish_reason__isnull=False)
-    return project.gold_items.filter(
-        ~Exists(had.exclude(state="expired", gold__isnull=False)), ~Exists(reviewed), practice=practice, retired=False
-    ).exclude(created_by=user)
+def _hidden_gold_due(project: Project, user: User, holding: leases.Holding) -> Q | None:
+    """Each solution that a person is served has one chance of being followed by gold."""
+    if not any(_secret_number(project, user, last) < project.gold_rate * 2**56 for last in holding.last_run or ["-"]):
+        return None
+    # With no real work left, or amid a problem's solutions, whatever came would be known for gold.
+    waiting = leases.waiting_for(project, user)
+    due = Q(Exists(waiting), practice=False)
+    if project.reuse_prefixes and holding.last_problem:
+        due &= Q(~Exists(waiting.filter(problem=holding.last_problem)))
+    return due
 
 
-def _drawn(project: Project, user: User, *conditions: Any) -> GoldItem | None:
-    """Each person meets the items in an order of their own."""
-    seed = int.from_bytes(hashlib.blake2b(f"{project.secret} {user.username}".encode(), digest_size=7).digest())
-    order = Func("solution__digest", Value(seed), function="hashtextextended", output_field=BigIntegerField())
-    return unseen_gold(project, user).filter(*conditions).order_by(order).first()
+def _draw(project: Project, user: User, due: Q) -> GoldItem | None:
+    """Practice comes first, in the order that it was made. Each person meets the rest in an order of their own."""
+    seed = Value(_secret_number(project, user))
+    shuffled = Func("solution__digest", seed, function="hashtextextended", output_field=BigIntegerField())
+    in_order = Case(When(practice=True, then="pk")).asc(nulls_last=True)
+    items = unseen_gold(project, user.pk).filter(due).select_related("solution").defer("solution__steps")
+    return items.order_by(in_order, shuffled).first()
+
+
+def _secret_number(project: Project, user: User, salt: str = "") -> int:
+    """56 bits that nobody can foresee, and that a simulation can repeat."""
+    return int.from_bytes(hashlib.blake2b(f"{project.secret} {user.username} {salt}".encode(), digest_size=7).digest())

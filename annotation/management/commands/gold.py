@@ -1,0 +1,45 @@
+from argparse import ArgumentParser
+from tempfile import TemporaryFile
+from typing import Any
+
+from annotation.core.words import Split
+from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
+from annotation.services.access import CONSOLE
+from annotation.services.gold_import import GOLD_HELP, GoldOptions, import_gold
+from annotation.services.importing import IMPORT_HELP, ImportOptions, InputFile
+
+
+class Command(ProjectCommand):
+    help = "Import a file with labels, and make gold items of its solutions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("action", choices=["import"])
+        parser.add_argument("file", metavar="FILE", help="A path, an https:// or hf:// address, or -.")
+        super().add_arguments(parser)
+        parser.add_argument("--practice", action="store_true", help=GOLD_HELP["practice"])
+        parser.add_argument("--limit", type=int, metavar="N", help=GOLD_HELP["limit"])
+        add_word(parser, "--split", Split, IMPORT_HELP["split"])
+        add_reading_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        gold, reading = GoldOptions(**given(options, GoldOptions)), ImportOptions(**given(options, ImportOptions))
+        name = options["file"]
+        with open_input(name) as stream, TemporaryFile() as rejects:
+            with progress_bar() as progress:
+                result = import_gold(
+                    actor=CONSOLE,
+                    slug=options["project"],
+                    file=InputFile(shown_name(name), stream),
+                    gold=gold,
+                    options=reading,
+                    rejects=rejects,
+                    progress=progress,
+                )
+            if result.imported.rejected:
+                result.notes.append(save_rejects(rejects, options["rejects"], name))
+        text = (
+            f"Added {result.added:,} {'practice' if gold.practice else 'gold'} items and "
+            f"{result.imported.solutions:,} solutions. {result.already_gold:,} were gold before."
+        )
+        self.report(options, result, text, result.notes)

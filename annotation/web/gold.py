@@ -1,0 +1,128 @@
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from annotation.core.gold import NO_ERROR
+from annotation.core.labels import own_ratings
+from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Role, Split
+from annotation.services import gold
+from annotation.services.gold_import import GOLD_HELP, GoldOptions, start_gold_import
+from annotation.services.importing import ImportOptions
+from annotation.services.projects import get_project
+from annotation.services.uploads import store_upload
+from annotation.web.pages import actor_of, bind, errors_on, page_of, project_page
+
+_RATING_WORDS = {POSITIVE: "positive", NEUTRAL: "neutral", NEGATIVE: "negative"}
+
+
+class GoldForm(forms.Form):
+    accepted = forms.TypedMultipleChoiceField(
+        coerce=int, error_messages={"required": "No answer is accepted. Tick at least one step, or No error."}
+    )
+    explanation = forms.CharField(
+        widget=forms.Textarea({"rows": 4}),
+        required=False,
+        help_text="Markdown, with LaTeX. Annotators read it after a practice item.",
+    )
+    practice = forms.BooleanField(
+        label="Use for practice", required=False, help_text="It shows its answer, so it measures nobody."
+    )
+
+    def __init__(self, *args: Any, step_count: int, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["accepted"].choices = [(step, step) for step in range(NO_ERROR, step_count)]  # type: ignore[attr-defined]
+
+
+class GoldImportForm(forms.Form):
+    file = forms.FileField(allow_empty_file=True)
+    limit = forms.IntegerField(required=False, min_value=1, help_text=GOLD_HELP["limit"])
+    practice = forms.BooleanField(required=False, help_text=GOLD_HELP["practice"])
+    hold_out = forms.BooleanField(
+        required=False, help_text="Put the file's problems in the test split, out of training."
+    )
+
+
+@login_required
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    actor, retired = actor_of(request), "retired" in request.GET
+    shown = gold.gold_overview(actor=actor, slug=slug)
+    page = page_of(request, gold.list_gold(actor=actor, slug=slug, retired=retired))
+    people = gold.list_quality(actor=actor, slug=slug) if shown.project.role == Role.ADMIN else []
+    context = {
+        "stock": shown.stock,
+        "page": page,
+        "retired": retired,
+        "rows": [(item, shown.figures[item.pk]) for item in page],
+        "in_doubt": [(item, shown.figures[item.pk]) for item in shown.in_doubt],
+        "flagged": [person for person in people if person.flags],
+        "annotators": [person for person in people if person.role is Role.ANNOTATOR],
+    }
+    return project_page(request, shown.project, "gold", "gold/overview.html", **context)
+
+
+@login_required
+def make(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
+    actor = actor_of(request)
+    source = gold.get_source(actor=actor, slug=slug, solution=solution)
+    item = source.item
+    if item and request.POST.keys() & {"retire", "restore"}:
+        gold.save_gold(actor=actor, slug=slug, solution=solution, retired="retire" in request.POST)
+        messages.success(request, "The item is retired." if "retire" in request.POST else "The item is in use again.")
+        return redirect("gold", slug)
+    initial = {"accepted": source.accepted} | (
+        {"explanation": item.explanation, "practice": item.practice} if item else {}
+    )
+    form = bind(request, GoldForm, step_count=source.solution.step_count, initial=initial)
+    if form.is_valid():
+        with errors_on(form):
+            gold.save_gold(actor=actor, slug=slug, solution=solution, **form.cleaned_data)
+            messages.success(request, "The gold item is saved.")
+            return redirect("gold", slug)
+    ticked = {str(step) for step in form["accepted"].value() or ()}
+    context = {"form": form, "source": source, "steps": _steps(source, ticked), "no_error": str(NO_ERROR) in ticked}
+    return project_page(request, source.project, "gold", "gold/make.html", **context)
+
+
+@login_required
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = bind(request, GoldImportForm)
+    if form.is_valid():
+        with errors_on(form):
+            data = form.cleaned_data
+            job = start_gold_import(
+                actor=actor,
+                slug=slug,
+                upload_id=store_upload(actor=actor, slug=slug, file=data["file"]).pk,
+                gold=GoldOptions(practice=data["practice"], limit=data["limit"]),
+                options=ImportOptions(split=Split.TEST if data["hold_out"] else None),
+            )
+            return redirect("job", job.pk)
+    return project_page(request, project, "gold", "gold/import.html", form=form)
+
+
+def _steps(source: gold.GoldSource, ticked: set[str]) -> list[dict[str, Any]]:
+    """Each step with the names of those who gave it each rating."""
+    rated = [(review, own_ratings(review.labels)) for review in source.reviews]
+    steps = []
+    for index, text in enumerate(source.solution.steps):
+        raters: dict[str, list[str]] = {}
+        for review, ratings in rated:
+            if index < len(ratings):
+                name = (review.annotator or "unnamed") + (" (model)" if review.source == "model" else "")
+                raters.setdefault(_RATING_WORDS[ratings[index]], []).append(name)
+        steps.append({"index": index, "text": text, "ticked": str(index) in ticked, "raters": sorted(raters.items())})
+    return steps
+
+
+urlpatterns = [
+    path("p/<slug:slug>/gold/", overview, name="gold"),
+    path("p/<slug:slug>/gold/import/", upload, name="import-gold"),
+    path("p/<slug:slug>/gold/<slug:solution>/", make, name="make-gold"),
+]
