@@ -11,11 +11,15 @@ from annotation.core.words import Outcome, Split
 
 CONTROL = "control"
 FALLBACK = "fallback"
+# An admin named the solutions, or a filter for them.
+CHOSEN = "chosen"
 CONVINCING_WRONG = "convincing-wrong"
 CONVINCING_RIGHT = "convincing-right"
 RANDOM = "random"
 
 MAX_SIZE = 1_000_000
+# A chosen round is made while its request waits.
+MAX_CHOSEN = 20_000
 MAX_OVERLAP = 100
 MAX_SEED = 2**31 - 1
 

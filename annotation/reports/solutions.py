@@ -180,5 +180,5 @@ def _was(before: dict[str, Any]) -> str:
         said = [RATING_NAMES[before.get("rating")], "unsure" if before.get("unsure") else None]
         said += [before.get(name) for name in ("error_kind", "critique", "text")]
         return f"Step {before['position'] + 1} was: {'; '.join(filter(None, said))}."
-    said = [f"{name.replace('_', ' ')} {value}" for name, value in before.items() if value]
-    return f"It had: {'; '.join(said)}."
+    ending = [f"{name.replace('_', ' ')} {value}" for name, value in before.items() if value]
+    return f"It had: {'; '.join(ending)}."

@@ -1,5 +1,6 @@
 import secrets
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import TypedDict
 
@@ -8,10 +9,10 @@ from django.db.models import Max, QuerySet
 
 from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.progress import Progress, part, silent
-from annotation.core.selection import FALLBACK, MAX_SEED, Pick, Plan, overlaps, pick
-from annotation.core.words import Role
+from annotation.core.selection import CHOSEN, FALLBACK, MAX_CHOSEN, MAX_SEED, Pick, Plan, overlaps, pick
+from annotation.core.words import Role, Split
 from annotation.models import Project, RewardModel, Round, RoundItem, Score, Solution
-from annotation.reports.candidates import CandidatePool
+from annotation.reports.candidates import CandidatePool, with_obstacles
 from annotation.reports.progress import items_with_progress, rounds_with_progress
 from annotation.services.access import Actor, user_of
 from annotation.services.locks import Lock, take_turn
@@ -53,23 +54,48 @@ def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = sile
             f'The project "{slug}" has no {plan.split} solution left to pick: there are none, or each is in a round '
             "or has a person's review or a known first error. Import more solutions."
         )
-    round_ = Round.objects.create(
-        project=project,
-        number=project.rounds.aggregate(last=Max("number", default=0))["last"] + 1,
-        model=model,
-        plan=asdict(plan),
-        notes=_notes(picks, plan, model),
-        created_by=user_of(actor),
-    )
-    _add_items(project, round_, picks, plan)
-    items = round_.items.order_by("pk").values_list("solution__digest", "reason", "score")
-    return {
-        "round": round_.number,
-        "model": plan.model,
-        "seed": seed,
-        "items": [{"solution": digest, "reason": reason, "score": score} for digest, reason, score in items],
-        "notes": round_.notes,
-    }
+    return _create_round(project, actor, model, picks, plan, _notes(picks, plan, model))
+
+
+@transaction.atomic
+def choose_round(
+    *,
+    actor: Actor,
+    slug: str,
+    solutions: QuerySet[Solution] | Sequence[str],
+    size: int | None = None,
+    overlap: int = 1,
+    split: Split = Split.TRAIN,
+    model: str | None = None,
+) -> PickedRound:
+    """A round of the first `size` of these solutions or native ids that can be served.
+
+    A query keeps its order, and ids run in import order.
+    Reviewed solutions are taken, for a second opinion. The round's notes say what was left out.
+    """
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    if size is not None and not 1 <= size <= MAX_CHOSEN:
+        raise InvalidInput(f"size is {size}. Give a number from 1 to {MAX_CHOSEN:,}.")
+    plan = Plan(size=size or MAX_CHOSEN, overlap=overlap, split=split, right_share=0, control=0, seed=0)
+    scorer = find_model(project, model) if model else project.current_model
+    take_turn(Lock.POOL, slug)
+    picks: list[Pick] = []
+    left_out: Counter[str] = Counter()
+    named = solutions if isinstance(solutions, QuerySet) else _by_id(project, solutions)
+    for pk, obstacle in with_obstacles(project, named, split):
+        if obstacle or len(picks) == plan.size:
+            left_out[obstacle or f"beyond the first {plan.size:,}"] += 1
+        else:
+            picks.append(Pick(pk, CHOSEN))
+    reasons = ", ".join(f"{count:,} {obstacle}" for obstacle, count in left_out.items())
+    if not picks:
+        raise InvalidInput(
+            f"No solution can go into a round: {reasons or 'none was chosen'}. "
+            "Choose others. Held-out ones go only into a round that asks for the test split."
+        )
+    plan = replace(plan, size=len(picks), per_problem=len(picks), model=scorer.name if scorer else None)
+    notes = [f"Left out: {reasons}."] if reasons else []
+    return _create_round(project, actor, scorer, picks, plan, notes, strategy=CHOSEN)
 
 
 def list_rounds(*, actor: Actor, slug: str) -> QuerySet[Round]:
@@ -85,6 +111,42 @@ def get_round(*, actor: Actor, slug: str, number: int) -> Round:
 
 def list_items(*, actor: Actor, slug: str, number: int) -> QuerySet[RoundItem]:
     return items_with_progress(get_round(actor=actor, slug=slug, number=number))
+
+
+def _by_id(project: Project, ids: Sequence[str]) -> QuerySet[Solution]:
+    solutions = project.solutions.filter(digest__in=ids)
+    known = set(solutions.values_list("digest", flat=True))
+    if unknown := [native_id for native_id in ids if native_id not in known]:
+        raise InvalidInput(f'The project "{project.slug}" has no solution {unknown[0][:64]!a}. Give native ids.')
+    return solutions.order_by("position")
+
+
+def _create_round(
+    project: Project,
+    actor: Actor,
+    model: RewardModel | None,
+    picks: list[Pick],
+    plan: Plan,
+    notes: list[str],
+    **recorded: str,
+) -> PickedRound:
+    round_ = Round.objects.create(
+        project=project,
+        number=project.rounds.aggregate(last=Max("number", default=0))["last"] + 1,
+        model=model,
+        plan=asdict(plan) | recorded,
+        notes=notes,
+        created_by=user_of(actor),
+    )
+    _add_items(project, round_, picks, plan)
+    items = round_.items.order_by("pk").values_list("solution__digest", "reason", "score")
+    return {
+        "round": round_.number,
+        "model": plan.model,
+        "seed": plan.seed or 0,
+        "items": [{"solution": digest, "reason": reason, "score": score} for digest, reason, score in items],
+        "notes": notes,
+    }
 
 
 def _add_items(project: Project, round_: Round, picks: list[Pick], plan: Plan) -> None:
