@@ -178,6 +178,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="RewardModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100)),
+                ("kind", models.TextField(choices=[("prm", "prm"), ("orm", "orm")])),
+                ("backend", models.TextField(blank=True)),
+                ("files", models.JSONField(blank=True, default=dict)),
+                ("origin", models.JSONField(blank=True, default=dict)),
+                ("inputs", models.JSONField(blank=True, default=dict)),
+                ("figures", models.JSONField(blank=True, default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="reward_models",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInAttempt",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -733,25 +756,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="RewardModel",
+            name="TrainingSet",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=100)),
-                ("kind", models.TextField(choices=[("prm", "prm"), ("orm", "orm")])),
-                ("backend", models.TextField(blank=True)),
-                ("files", models.JSONField(blank=True, default=dict)),
-                ("inputs", models.JSONField(blank=True, default=dict)),
-                ("figures", models.JSONField(blank=True, default=dict)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reward_models",
-                        to="annotation.project",
+                    "model",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.rewardmodel",
                     ),
                 ),
+                ("problem_keys", models.BinaryField()),
             ],
         ),
         migrations.AddField(
@@ -1101,6 +1118,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="UnscoredSolution",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("reason", models.TextField()),
+                (
+                    "model",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="unscored",
+                        to="annotation.rewardmodel",
+                    ),
+                ),
+                (
+                    "solution",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.solution",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Upload",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1417,5 +1458,9 @@ class Migration(migrations.Migration):
                 condition=models.Q(("purpose__in", ["work", "practice", "screening", "hidden_gold"])),
                 name="assignment_purpose_known",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="unscoredsolution",
+            constraint=models.UniqueConstraint(fields=("solution", "model"), name="one_unscored_mark_a_model"),
         ),
     ]
