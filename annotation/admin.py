@@ -16,7 +16,7 @@ from annotation.models import Membership, Project, User
 admin.site.site_header = "labelapp"
 admin.site.unregister(Group)
 # The site has one form that takes a password, and that one is throttled.
-admin.site.login = RedirectView.as_view(pattern_name="sign-in", query_string=True)  # type: ignore[method-assign]
+admin.site.login = RedirectView.as_view(pattern_name="sign-in", query_string=True)  # type: ignore[assignment, method-assign]
 
 
 class _NoAddOrDelete:

@@ -68,9 +68,8 @@ def version(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             )
         messages.success(request, said)
         return redirect("guidelines-version", slug, number)
-    earlier = list(
-        guidelines.list_versions(actor=actor, slug=slug).filter(number__lt=number).values_list("reviews", "outdated")
-    )  # type: ignore[misc]
+    versions = guidelines.list_versions(actor=actor, slug=slug).filter(number__lt=number)
+    earlier = versions.values_list("reviews", "outdated")  # type: ignore[misc]
     return project_page(
         request,
         found.project,

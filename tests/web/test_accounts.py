@@ -3,12 +3,12 @@ import re
 import pytest
 from django.utils import timezone
 
-from annotation.core.errors import Conflict
+from annotation.core.errors import Forbidden
 from annotation.core.words import Role
-from annotation.models import ApiToken, SignInLink, User
-from annotation.services.accounts import issue_sign_in_path, operator_sign_in_path, user_for_token
+from annotation.models import ApiToken, Review, SignInLink, User
+from annotation.services.accounts import create_account, issue_sign_in_path, operator_sign_in_path, user_for_token
 from annotation.services.members import add_member
-from tests.factories import make_member, make_project
+from tests.factories import label_next, make_member, make_project, make_queue
 
 pytestmark = pytest.mark.django_db
 
@@ -74,5 +74,31 @@ def test_a_token_is_shown_once_and_can_be_revoked(client, ann):
 
 def test_a_projects_admin_gets_no_link_into_an_existing_account(ann):
     make_project("other")
-    with pytest.raises(Conflict):
+    with pytest.raises(Forbidden):
         add_member(actor=make_member("boss", "other", "admin"), slug="other", name="ann", role=Role.ANNOTATOR)
+
+
+def test_an_operators_reset_link_leads_to_a_new_password(client, ann):
+    ann.set_password("the forgotten one")
+    ann.save()
+    earlier = issue_sign_in_path(ann)
+    client.force_login(create_account("root", operator=True))
+    link = re.search(r"/sign-in/link/[^<]+", client.post("/accounts/", {"name": "ann"}).text)[0]
+    client.logout()
+    assert client.post(earlier).status_code == 404
+    assert client.post(link).url == "/account/"
+    client.post("/account/", {"form": "password", "new_password1": "a new walk", "new_password2": "a new walk"})
+    assert User.objects.get(username="ann").check_password("a new walk")
+
+
+def test_django_admin_deactivates_but_neither_deletes_nor_renames(client):
+    project = make_queue(1)
+    ann = make_member()
+    label_next(ann, [-1])
+    client.force_login(create_account("root", operator=True))
+    account, shown = f"/admin/annotation/user/{ann.pk}/", f"/admin/annotation/project/{project.pk}/"
+    assert {client.get(path + "change/").status_code for path in (account, shown)} == {200}
+    refused = (account + "delete/", shown + "delete/", shown + "change/")
+    assert {client.post(path, {"post": "yes"}).status_code for path in refused} == {403}
+    client.post(account + "change/", {"username": "other"})
+    assert list(Review.objects.values_list("user__username", "user__is_active")) == [("ann", False)]
