@@ -329,70 +329,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Problem",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.BigIntegerField()),
-                ("text", models.TextField()),
-                ("text_hash", models.CharField(db_collation="C", max_length=64)),
-                ("key", models.CharField(db_collation="C", max_length=64)),
-                ("answer", models.TextField(blank=True, null=True)),
-                ("reference_solution", models.TextField(blank=True, null=True)),
-                ("split", models.TextField(choices=[("train", "train"), ("test", "test")], default="train")),
-                ("external_id", models.JSONField(blank=True, null=True)),
-                ("meta", models.JSONField(blank=True, default=dict)),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="problems",
-                        to="annotation.project",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Membership",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "role",
-                    models.TextField(
-                        choices=[("annotator", "annotator"), ("reviewer", "reviewer"), ("admin", "admin")]
-                    ),
-                ),
-                ("paused", models.BooleanField(default=False)),
-                ("excluded", models.BooleanField(default=False)),
-                (
-                    "standing",
-                    models.TextField(
-                        choices=[("new", "new"), ("passed", "passed"), ("failed", "failed")], default="new"
-                    ),
-                ),
-                ("measured_since", models.DateTimeField(default=django.utils.timezone.now)),
-                ("guidelines_seen", models.PositiveIntegerField(default=1)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
-                        to="annotation.project",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Job",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -433,7 +369,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Invitation",
+            name="Membership",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
@@ -442,57 +378,75 @@ class Migration(migrations.Migration):
                         choices=[("annotator", "annotator"), ("reviewer", "reviewer"), ("admin", "admin")]
                     ),
                 ),
-                ("note", models.CharField(blank=True, max_length=100)),
-                ("secret_hash", models.CharField(max_length=64, unique=True)),
-                ("expires_at", models.DateTimeField()),
+                ("paused", models.BooleanField(default=False)),
+                ("excluded", models.BooleanField(default=False)),
                 (
-                    "created_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    "standing",
+                    models.TextField(
+                        choices=[("new", "new"), ("passed", "passed"), ("failed", "failed")], default="new"
                     ),
                 ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="invitations", to="annotation.project"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="GuidelineVersion",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("number", models.PositiveIntegerField()),
-                ("text", models.TextField(blank=True)),
-                ("author", models.TextField()),
+                ("measured_since", models.DateTimeField(default=django.utils.timezone.now)),
+                ("guidelines_seen", models.PositiveIntegerField(default=1)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "project",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="guideline_versions",
+                        related_name="memberships",
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Problem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.BigIntegerField()),
+                ("text", models.TextField()),
+                ("text_hash", models.CharField(db_collation="C", max_length=64)),
+                ("key", models.CharField(db_collation="C", max_length=64)),
+                ("answer", models.TextField(blank=True, null=True)),
+                ("reference_solution", models.TextField(blank=True, null=True)),
+                ("split", models.TextField(choices=[("train", "train"), ("test", "test")], default="train")),
+                ("external_id", models.JSONField(blank=True, null=True)),
+                ("meta", models.JSONField(blank=True, default=dict)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="problems",
                         to="annotation.project",
                     ),
                 ),
             ],
         ),
         migrations.CreateModel(
-            name="AuditEvent",
+            name="CandidateStep",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("actor", models.TextField()),
-                ("action", models.TextField()),
-                ("detail", models.JSONField(blank=True, default=dict)),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("after", models.CharField(db_collation="C", max_length=64)),
+                ("through", models.CharField(db_collation="C", max_length=64)),
+                ("text", models.TextField()),
+                ("generator", models.TextField(blank=True)),
                 (
-                    "project",
+                    "problem",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="events",
-                        to="annotation.project",
+                        related_name="candidate_steps",
+                        to="annotation.problem",
                     ),
                 ),
             ],
@@ -550,6 +504,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.project",
+                    ),
+                ),
+                (
                     "gold",
                     models.ForeignKey(
                         blank=True,
@@ -567,15 +530,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="annotation.problem",
-                    ),
-                ),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="annotation.project",
                     ),
                 ),
             ],
@@ -830,6 +784,63 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="rounds",
                         to="annotation.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "action",
+                    models.TextField(
+                        choices=[
+                            ("started", "started"),
+                            ("changed", "changed"),
+                            ("stopped", "stopped"),
+                            ("trained", "trained"),
+                            ("not_trained", "not trained"),
+                            ("promoted", "promoted"),
+                            ("not_promoted", "not promoted"),
+                            ("picked", "picked"),
+                            ("not_picked", "not picked"),
+                            ("approved", "approved"),
+                            ("rejected", "rejected"),
+                            ("failed", "failed"),
+                        ]
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("figures", models.JSONField(blank=True, default=dict)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="annotation.project",
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.rewardmodel",
+                    ),
+                ),
+                (
+                    "round",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="decisions",
+                        to="annotation.round",
                     ),
                 ),
             ],
@@ -1158,28 +1169,156 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="CandidateStep",
+            name="Autopilot",
+            fields=[
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.project",
+                    ),
+                ),
+                ("enabled", models.BooleanField(default=False)),
+                ("settings", models.JSONField(blank=True, default=dict)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+                ("retry_at", models.DateTimeField(blank=True, null=True)),
+                ("generations", models.PositiveIntegerField(default=0)),
+                ("reviews_at_training", models.BigIntegerField(default=0)),
+                ("exhausted_at", models.TextField(blank=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.job",
+                    ),
+                ),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditEvent",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("after", models.CharField(db_collation="C", max_length=64)),
-                ("through", models.CharField(db_collation="C", max_length=64)),
-                ("text", models.TextField()),
-                ("generator", models.TextField(blank=True)),
+                ("actor", models.TextField()),
+                ("action", models.TextField()),
+                ("detail", models.JSONField(blank=True, default=dict)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "problem",
+                    "project",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="candidate_steps",
-                        to="annotation.problem",
+                        related_name="events",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["project", "id"], name="event_in_order")],
+            },
+        ),
+        migrations.CreateModel(
+            name="GuidelineVersion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("text", models.TextField(blank=True)),
+                ("author", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guideline_versions",
+                        to="annotation.project",
                     ),
                 ),
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("problem", "after", "through"), name="one_candidate_a_text")
+                    models.UniqueConstraint(fields=("project", "number"), name="one_guideline_version_a_number")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.TextField(
+                        choices=[("annotator", "annotator"), ("reviewer", "reviewer"), ("admin", "admin")]
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=100)),
+                ("secret_hash", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="invitations", to="annotation.project"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("role__in", ["annotator", "reviewer", "admin"])),
+                        name="invitation_role_known",
+                    )
+                ],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("state__in", ("queued", "running"))), fields=["id"], name="job_unfinished"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="job",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["queued", "running", "done", "failed", "cancelled"])),
+                name="job_state_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("project", "user"), name="one_membership_a_person"),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("role__in", ["annotator", "reviewer", "admin"])), name="membership_role_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("standing__in", ["new", "passed", "failed"])), name="membership_standing_known"
+            ),
         ),
         migrations.AddIndex(
             model_name="problem",
@@ -1200,47 +1339,8 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="membership",
-            constraint=models.UniqueConstraint(fields=("project", "user"), name="one_membership_a_person"),
-        ),
-        migrations.AddConstraint(
-            model_name="membership",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("role__in", ["annotator", "reviewer", "admin"])), name="membership_role_known"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="membership",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("standing__in", ["new", "passed", "failed"])), name="membership_standing_known"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="job",
-            index=models.Index(
-                condition=models.Q(("state__in", ("queued", "running"))), fields=["id"], name="job_unfinished"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="job",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("state__in", ["queued", "running", "done", "failed", "cancelled"])),
-                name="job_state_known",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="invitation",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("role__in", ["annotator", "reviewer", "admin"])), name="invitation_role_known"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="guidelineversion",
-            constraint=models.UniqueConstraint(fields=("project", "number"), name="one_guideline_version_a_number"),
-        ),
-        migrations.AddIndex(
-            model_name="auditevent",
-            index=models.Index(fields=["project", "id"], name="event_in_order"),
+            model_name="candidatestep",
+            constraint=models.UniqueConstraint(fields=("problem", "after", "through"), name="one_candidate_a_text"),
         ),
         migrations.AddConstraint(
             model_name="label",
@@ -1313,6 +1413,35 @@ class Migration(migrations.Migration):
             model_name="round",
             constraint=models.CheckConstraint(
                 condition=models.Q(("state__in", ["open", "paused", "closed"])), name="round_state_known"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(fields=["project", "id"], name="decision_in_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="decision",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "action__in",
+                        [
+                            "started",
+                            "changed",
+                            "stopped",
+                            "trained",
+                            "not_trained",
+                            "promoted",
+                            "not_promoted",
+                            "picked",
+                            "not_picked",
+                            "approved",
+                            "rejected",
+                            "failed",
+                        ],
+                    )
+                ),
+                name="decision_action_known",
             ),
         ),
         migrations.AddConstraint(
