@@ -21,7 +21,8 @@ from sklearn.metrics import roc_auc_score
 from annotation.core.first_error import Case, accuracy, best_threshold, first_predicted_error
 from annotation.core.progress import silent
 from annotation.core.words import NEGATIVE, POSITIVE, ModelKind
-from annotation.ml.backends import get_backend
+from annotation.ml.builtin import training as builtin
+from annotation.ml.builtin.model import Model
 from annotation.ml.interfaces import Attempts, Example, Target
 
 FOLDS = 5
@@ -51,8 +52,7 @@ def ratings(first_error: int, steps: int) -> list[int]:
 
 
 def train_builtin(examples: Sequence[Example]) -> Predict:
-    backend = get_backend("builtin")
-    scorer = backend.load(backend.train(examples, kind=ModelKind.PRM, seed=0, progress=silent).files)
+    scorer = Model.from_files(builtin.train_builtin(examples, kind=ModelKind.PRM, seed=0, progress=silent).files)
     return lambda test: [score.steps for scores in scorer.score([one.attempts for one in test]) for score in scores]
 
 

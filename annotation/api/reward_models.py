@@ -13,6 +13,7 @@ from annotation.core.words import ModelKind, SourceFilter
 from annotation.models import RewardModel
 from annotation.services import reward_models
 from annotation.services.jobs.start import start_scoring, start_training
+from annotation.services.training import Recipe
 
 
 class ModelNameSerializer(Input):
@@ -50,7 +51,11 @@ class ModelsView(AdminView):
     @extend_schema(tags=["models"], request=TrainingSerializer, responses={202: AcceptedSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker train a model on the train split, and score the pool with it."""
-        return accepted(start_training(actor=self.actor, slug=slug, **self.body(TrainingSerializer)))
+        body = self.body(TrainingSerializer)
+        name, current = body.pop("name"), body.pop("make_current", False)
+        return accepted(
+            start_training(actor=self.actor, slug=slug, name=name, recipe=Recipe(**body), make_current=current)
+        )
 
 
 class ScoringView(AdminView):

@@ -1,12 +1,15 @@
 """What a reward-model back end implements."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 from annotation.core.progress import Progress
+from annotation.core.providers import Provider, ProviderKind
 from annotation.core.scores import Score
-from annotation.core.words import ModelKind
+from annotation.core.words import NEGATIVE, POSITIVE, ModelKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +41,35 @@ class Example:
     attempts: Attempts
     targets: Sequence[Target]
 
+    def ratings(self, target: Target, kind: ModelKind) -> Sequence[int]:
+        """From position 0 on. An ORM has one rating a solution: positive for a right answer, negative otherwise."""
+        if kind is ModelKind.PRM:
+            return target.ratings[: len(self.attempts.solutions[target.solution])]
+        return () if target.correct is None else (POSITIVE if target.correct else NEGATIVE,)
 
-@dataclass(frozen=True, slots=True)
-class Trained:
-    # By file name: safetensors, npz or JSON, never pickle.
-    files: Mapping[str, bytes]
-    # JSON values for the model's page: counts and held-out figures.
-    figures: Mapping[str, Any]
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Setup:
+    """Where one model is."""
+
+    kind: ModelKind
+    # Training writes the model's files here, and loading finds them here: safetensors, npz or JSON, never pickle.
+    # It stays until the scorer is done with. For a model that was added from a provider, it is empty.
+    folder: Path
+    # The model to start training from, or the one that was added. A trained model outlives its provider.
+    provider: Provider | None = None
+    # What `Backend.revision` said of the provider when this model first used it.
+    revision: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tuning:
+    """None leaves a value to the back end, which ignores those that mean nothing to it."""
+
+    seed: int = 0
+    epochs: int | None = None
+    learning_rate: float | None = None
+    batch_size: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +84,35 @@ class Scorer(Protocol):
         """One result for each solution of each problem, in order."""
 
 
-class Backend(Protocol):
-    def train(self, examples: Iterable[Example], *, kind: ModelKind, seed: int, progress: Progress) -> Trained:
-        """Raises InvalidInput when the examples cannot train a model."""
+class Backend(ABC):
+    """Pages list every back end, so import heavy libraries inside the methods."""
 
-    def load(self, files: Mapping[str, bytes]) -> Scorer: ...
+    kinds: Sequence[ModelKind] = tuple(ModelKind)
+    # The kind of provider that it needs, if any.
+    provider_kind: ProviderKind | None = None
+    # Whether a score depends on the problem's other solutions. If not, the scorer is sent only the unscored ones.
+    needs_siblings = False
+    # About how many solutions go into one call of the scorer. Scores are stored, and progress shown, between calls.
+    batch_solutions = 64
+
+    @abstractmethod
+    def load(self, setup: Setup) -> Scorer: ...
+
+    def check_installed(self) -> None:  # noqa: B027 (most need nothing)
+        """Raises InvalidInput when this process lacks a library that the back end needs."""
+
+    def revision(self, provider: Provider) -> str:
+        """What tells the provider's present weights from later ones, such as a commit. Empty when nothing does."""
+        return ""
+
+
+class TrainableBackend(Backend):
+    # Whether `train` gives held-out figures itself. If not, some problems are kept back for them.
+    cross_validates = False
+
+    @abstractmethod
+    def train(self, examples: Iterable[Example], setup: Setup, tuning: Tuning, progress: Progress) -> Mapping[str, Any]:
+        """Writes the model into `setup.folder`, and returns JSON values for its page.
+
+        Raises InvalidInput when the examples cannot train a model.
+        """

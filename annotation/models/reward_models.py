@@ -16,7 +16,9 @@ class RewardModel(models.Model):
     backend = models.TextField(blank=True)
     # The back end's file names, each with its name in Django's file storage.
     files = models.JSONField(default=dict, blank=True)
-    # What training needs to be repeated: seed, label source, and the last review that it saw.
+    # The provider that it was added or trained from: its name, and what tells whether that is still the same model.
+    origin = models.JSONField(default=dict, blank=True)
+    # What training needs to be repeated: the recipe, and the last review that it saw.
     inputs = models.JSONField(default=dict, blank=True)
     figures = models.JSONField(default=dict, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -44,3 +46,22 @@ class Score(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["solution", "model"], name="one_score_a_model")]
         indexes = [models.Index(fields=["model", "-sort_key", "solution"], name="score_best_first")]
+
+
+class UnscoredSolution(models.Model):
+    """A solution that the model can never score, such as one that is too long for it. It is not tried again."""
+
+    model = models.ForeignKey(RewardModel, models.CASCADE, related_name="unscored")
+    solution = models.ForeignKey(Solution, models.CASCADE, related_name="+", db_index=False)
+    reason = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["solution", "model"], name="one_unscored_mark_a_model")]
+
+
+class TrainingSet(models.Model):
+    """Apart from the model's row, which is read with its project on every request."""
+
+    model = models.OneToOneField(RewardModel, models.CASCADE, primary_key=True, related_name="+")
+    # The first eight bytes of each `Problem.key` that the model learnt from.
+    problem_keys = models.BinaryField()

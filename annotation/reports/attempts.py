@@ -1,34 +1,33 @@
 """What a reward model is shown: problems with their solutions, and for training what is known about them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotation.core.consensus import final_reviews
 from annotation.core.labels import Review, rated_path
+from annotation.core.prefixes import SeenPrefixes
 from annotation.core.words import ModelKind, Outcome, SourceFilter, Split
 from annotation.ml.interfaces import Attempts, Example, Target
-from annotation.models import Problem, Project, Solution
+from annotation.models import Project, Solution
 from annotation.reports.labels import load_reviews
 from annotation.reports.records import Scope
 
 # A batch closes after the problem that brings it to this many solutions.
 _BATCH_SOLUTIONS = 1000
+# So that a handful of labels on a rare outcome cannot outweigh the rest.
+_MAX_WEIGHT = 5.0
 
 # Each solution's id and outcome, in the order of `Attempts.solutions`.
 Siblings = tuple[Attempts, dict[int, str]]
 
 
-def sibling_batches(problems: QuerySet[Problem]) -> Iterator[list[Siblings]]:
-    """Whole problems, since a model may compare a solution with the others of its problem."""
-    rows = (
-        Solution.objects.filter(problem__in=problems)
-        .order_by("problem", "pk")
-        .values_list("problem", "problem__text", "pk", "outcome", "steps")
-    )
+def sibling_batches(solutions: QuerySet[Solution]) -> Iterator[list[Siblings]]:
+    """A problem's solutions stay together, since a model may compare them."""
+    rows = solutions.order_by("problem", "pk").values_list("problem", "problem__text", "pk", "outcome", "steps")
     batch: list[Siblings] = []
     size = 0
     for (_, text), group in groupby(rows.iterator(chunk_size=500), key=itemgetter(0, 1)):
@@ -42,19 +41,33 @@ def sibling_batches(problems: QuerySet[Problem]) -> Iterator[list[Siblings]]:
         yield batch
 
 
-def training_examples(project: Project, kind: ModelKind, source: SourceFilter) -> Iterator[Example]:
+def training_examples(
+    project: Project, kind: ModelKind, source: SourceFilter, *, prefix_once: bool = False, reweight: bool = False
+) -> Iterator[Example]:
     """From the train split alone."""
-    problems = project.problems.filter(split=Split.TRAIN)
+    pool = project.solutions.filter(problem__split=Split.TRAIN)
     if kind is ModelKind.ORM:
-        yield from (_outcome_example(*siblings) for batch in sibling_batches(problems) for siblings in batch)
+        yield from (_outcome_example(*siblings) for batch in sibling_batches(pool) for siblings in batch)
         return
     wanted = Scope(source=source).reviews(project)
-    for batch in sibling_batches(problems.filter(Exists(wanted.filter(solution__problem=OuterRef("pk"))))):
+    weights = _outcome_weights(pool, pool.filter(Exists(wanted.filter(solution=OuterRef("pk"))))) if reweight else {}
+    for batch in sibling_batches(pool.filter(Exists(wanted.filter(solution__problem=OuterRef("problem"))))):
         reviews = defaultdict(list)
         for solution_id, review in load_reviews(wanted.filter(solution__in=[pk for _, ids in batch for pk in ids])):
             reviews[solution_id].append(review)
         for attempts, ids in batch:
-            yield _process_example(attempts, [reviews[pk] for pk in ids])
+            weighed = [(reviews[pk], weights.get(outcome, 1.0)) for pk, outcome in ids.items()]
+            yield _process_example(attempts, weighed, prefix_once)
+
+
+def _outcome_weights(pool: QuerySet[Solution], labelled: QuerySet[Solution]) -> Mapping[str, float]:
+    """By outcome, so that the labelled solutions count as if they had the pool's mix of right and wrong answers."""
+    wanted, got = (dict(rows.order_by().values_list("outcome").annotate(Count("pk"))) for rows in (pool, labelled))
+    scale = sum(got.values()) / max(sum(wanted.get(outcome, 0) for outcome in got), 1)
+    return {
+        outcome: min(max(wanted.get(outcome, 0) / count * scale, 1 / _MAX_WEIGHT), _MAX_WEIGHT)
+        for outcome, count in got.items()
+    }
 
 
 def _outcome_example(attempts: Attempts, outcomes: dict[int, str]) -> Example:
@@ -66,16 +79,18 @@ def _outcome_example(attempts: Attempts, outcomes: dict[int, str]) -> Example:
     return Example(attempts, targets)
 
 
-def _process_example(attempts: Attempts, reviews: list[list[Review]]) -> Example:
+def _process_example(attempts: Attempts, weighed: list[tuple[list[Review], float]], prefix_once: bool) -> Example:
     solutions = list(attempts.solutions)
     targets = []
-    for index, steps in enumerate(attempts.solutions):
-        for review in final_reviews(reviews[index]):
+    seen = SeenPrefixes()
+    for index, (steps, (reviews, weight)) in enumerate(zip(attempts.solutions, weighed, strict=True)):
+        for review in final_reviews(reviews):
             texts, ratings = rated_path(review.labels, steps)
+            start = seen.add(attempts.problem, texts, ratings) if prefix_once else 0
             if texts == list(steps[: len(texts)]):
-                targets.append(Target(index, ratings))
+                targets.append(Target(index, ratings, start=start, weight=weight))
             else:
                 # The review left the solution's own steps, so its path is a solution of its own.
-                targets.append(Target(len(solutions), ratings))
+                targets.append(Target(len(solutions), ratings, start=start, weight=weight))
                 solutions.append(texts)
     return Example(Attempts(attempts.problem, solutions), targets)

@@ -1,27 +1,45 @@
+"""Has a model score the pool. Any number of workers may do so at once, and share the work."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import TypedDict
 
-from django.db.models import Exists, OuterRef
+from django.db import connection, transaction
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress, silent
-from annotation.core.words import Role
-from annotation.models import Problem, RewardModel, Score, Solution
+from annotation.core.scores import Score
+from annotation.core.words import ModelKind, Role
+from annotation.ml.backends import get_backend
+from annotation.ml.interfaces import Backend, Scorer, Unscored
+from annotation.models import RewardModel, Solution
+from annotation.models.reward_models import UnscoredSolution
 from annotation.reports.attempts import sibling_batches
 from annotation.services.access import Actor
-from annotation.services.model_files import load_scorer
+from annotation.services.model_files import open_scorer
 from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
+from annotation.services.score_store import store_scores
+
+# Problems are dealt into this many shares by id, and a worker holds one share at a time.
+_SHARES = 32
 
 
 class Scored(TypedDict):
     model: str
+    # By this run.
     scored: int
+    # In all: the solutions that the model can never score.
+    unscored: int
 
 
 def score_pool(*, actor: Actor, slug: str, name: str, progress: Progress = silent) -> Scored:
     """Scores what the model has not scored yet. Each batch is kept, so an interrupted run goes on where it stopped."""
     model = find_scorer(actor=actor, slug=slug, name=name)
-    return {"model": name, "scored": score_missing(model, progress)}
+    return {"model": name, "scored": score_missing(model, progress), "unscored": model.unscored.count()}
 
 
 def find_scorer(*, actor: Actor, slug: str, name: str) -> RewardModel:
@@ -34,32 +52,100 @@ def find_scorer(*, actor: Actor, slug: str, name: str) -> RewardModel:
     return model
 
 
-def score_missing(model: RewardModel, progress: Progress) -> int:
-    scored = Score.objects.filter(model=model, solution=OuterRef("pk"))
-    unscored = Solution.objects.filter(~Exists(scored), project=model.project_id, step_count__gt=0)
-    total = unscored.count()
-    if not total:
-        return 0
-    scorer = load_scorer(model)
-    done = 0
-    for batch in sibling_batches(Problem.objects.filter(pk__in=unscored.values("problem"))):
-        progress(min(done / total, 1), f"Scoring with {model}")
-        ids = [pk for _, siblings in batch for pk in siblings]
-        wanted = set(unscored.filter(pk__in=ids).values_list("pk", flat=True))
-        scores = [score for siblings in scorer.score([attempts for attempts, _ in batch]) for score in siblings]
-        rows = [
-            Score(
-                model=model,
-                solution_id=pk,
-                value=score.solution,
-                sort_key=score.sort_key,
-                steps=score.steps,
-                classes=score.classes,
-            )
-            for pk, score in zip(ids, scores, strict=True)
-            if pk in wanted
-        ]
-        # Another run may be scoring the same solutions. Its scores are the same.
-        Score.objects.bulk_create(rows, ignore_conflicts=True)
-        done += len(rows)
-    return done
+def score_missing(model: RewardModel, progress: Progress, solutions: QuerySet[Solution] | None = None) -> int:
+    """Of the whole pool, or of these solutions. Returns how many this call scored, once every one has been seen to."""
+    missing = (Solution.objects.all() if solutions is None else solutions).filter(
+        ~Exists(model.scores.filter(solution=OuterRef("pk"))),
+        ~Exists(model.unscored.filter(solution=OuterRef("pk"))),
+        project=model.project_id,
+        step_count__gt=0,
+    )
+    counts = dict(missing.order_by("problem").values_list("problem").annotate(Count("pk")))
+    shares = defaultdict(list)
+    for problem in counts:
+        shares[problem % _SHARES].append(problem)
+    backend = get_backend(model.backend) if counts else None
+    total, seen, scored = sum(counts.values()), 0, 0
+    with ExitStack() as stack:
+        scorer = None
+        # The second pass waits for the shares that others held, and finishes any that they left.
+        for wait in (False, True):
+            for share in list(shares):
+                with _claim(model, share, wait=wait) as claimed:
+                    if not claimed or not backend:
+                        continue
+                    for problems in _batches(shares.pop(share), counts, backend.batch_solutions):
+                        progress(seen / total, f"Scoring with {model}")
+                        seen += sum(counts[problem] for problem in problems)
+                        if wanted := set(missing.filter(problem__in=problems).values_list("pk", flat=True)):
+                            scorer = scorer or stack.enter_context(open_scorer(model))
+                            scored += _score(model, backend, scorer, problems, wanted)
+    return scored
+
+
+@contextmanager
+def _claim(model: RewardModel, share: int, *, wait: bool) -> Iterator[bool]:
+    """An advisory lock, which goes when its process dies."""
+    # Inside a transaction the scores show only when it ends, so the lock has to last as long.
+    until_commit = connection.in_atomic_block
+    function = f"pg_{'' if wait else 'try_'}advisory_{'xact_' if until_commit else ''}lock"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s::int, %s::int)", [model.pk, share])
+        claimed = wait or cursor.fetchone()[0]
+    try:
+        yield claimed
+    finally:
+        if claimed and not until_commit:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", [model.pk, share])
+
+
+def _batches(problems: Sequence[int], counts: dict[int, int], size: int) -> Iterator[list[int]]:
+    batch, filled = [], 0
+    for problem in problems:
+        batch.append(problem)
+        filled += counts[problem]
+        if filled >= size:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def _score(model: RewardModel, backend: Backend, scorer: Scorer, problems: list[int], wanted: set[int]) -> int:
+    shown = (
+        Solution.objects.filter(problem__in=problems)
+        if backend.needs_siblings
+        else Solution.objects.filter(pk__in=wanted)
+    )
+    batch = [siblings for part in sibling_batches(shown) for siblings in part]
+    results = scorer.score([attempts for attempts, _ in batch])
+    if list(map(len, results)) != [len(ids) for _, ids in batch]:
+        raise _misbehaved(model, "the wrong number of scores")
+    scores, marks = [], []
+    for (attempts, ids), own in zip(batch, results, strict=True):
+        for pk, steps, result in zip(ids, attempts.solutions, own, strict=True):
+            if pk not in wanted:
+                continue
+            if isinstance(result, Unscored):
+                marks.append(UnscoredSolution(model=model, solution_id=pk, reason=result.reason))
+            else:
+                _check(model, result, len(steps))
+                scores.append((pk, result))
+    with transaction.atomic():
+        UnscoredSolution.objects.bulk_create(marks, ignore_conflicts=True)
+        return store_scores(model, scores)
+
+
+def _check(model: RewardModel, score: Score, step_count: int) -> None:
+    if score.kind != model.kind:
+        raise _misbehaved(model, f"the scores of a {score.kind} model")
+    if any(given is not None and len(given) != step_count for given in (score.steps, score.classes)):
+        raise _misbehaved(model, f"step scores that do not fit a solution of {step_count} steps")
+    chances = [score.solution, *(score.steps or ())] if score.kind is ModelKind.PRM else ()
+    if not math.isfinite(score.solution) or not all(0 <= chance <= 1 for chance in chances):
+        raise _misbehaved(model, "a score that is out of range or not a number")
+
+
+def _misbehaved(model: RewardModel, gave: str) -> InvalidInput:
+    return InvalidInput(f'The model "{model}" gave {gave}. Ask the operator to check its back end, "{model.backend}".')

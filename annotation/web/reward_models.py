@@ -10,6 +10,7 @@ from annotation.core.words import ModelKind, Role, SourceFilter
 from annotation.services import reward_models
 from annotation.services.jobs.start import start_scoring, start_training
 from annotation.services.projects import get_project
+from annotation.services.training import Recipe
 from annotation.web.pages import actor_of, bind, choices, errors_on, project_page
 
 
@@ -31,7 +32,11 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
     form = bind(request, TrainingForm, initial=initial)
     if form.is_valid():
         with errors_on(form):
-            return redirect("job", start_training(actor=actor, slug=slug, **form.cleaned_data).pk)
+            body = dict(form.cleaned_data)
+            name, current = body.pop("name"), body.pop("make_current")
+            return redirect(
+                "job", start_training(actor=actor, slug=slug, name=name, recipe=Recipe(**body), make_current=current).pk
+            )
     return project_page(request, project, "models", "models/list.html", form=form, models=listed)
 
 

@@ -3,8 +3,8 @@ from importlib.resources import files
 
 from annotation.core.progress import silent
 from annotation.core.words import ModelKind
-from annotation.ml.backends import get_backend
 from annotation.ml.builtin.arithmetic import check_arithmetic
+from annotation.ml.builtin.training import train_builtin
 from annotation.ml.interfaces import Attempts, Example, Target
 
 RECORDS = [json.loads(line) for line in (files("annotation") / "demo/pool.jsonl").read_bytes().splitlines()]
@@ -45,5 +45,5 @@ def test_the_reviews_train_a_model_that_beats_chance():
         records = [record for record in RECORDS if record["problem"] == problem]
         targets = [Target(i, review["ratings"]) for i, r in enumerate(records) for review in r.get("reviews", [])]
         examples.append(Example(Attempts(problem, [record["steps"] for record in records]), targets))
-    trained = get_backend("builtin").train(examples, kind=ModelKind.PRM, seed=0, progress=silent)
+    trained = train_builtin(examples, kind=ModelKind.PRM, seed=0, progress=silent)
     assert trained.figures["step_auc"] > 0.6

@@ -8,7 +8,7 @@ from annotation.services.access import CONSOLE
 from annotation.services.demo import ensure_demo
 from annotation.services.reward_models import make_current
 from annotation.services.scoring import score_pool
-from annotation.services.training import train_model
+from annotation.services.training import Recipe, train_model
 from tests.factories import export_bytes, import_bytes, import_lines, labelled_pool, line, make_round
 
 pytestmark = pytest.mark.django_db
@@ -60,7 +60,7 @@ def test_model_made_labels_train_only_when_asked_for():
     import_lines(labelled_pool(source="model"))
     with pytest.raises(InvalidInput, match="only model-made labels"):
         train_model(**P, name="m")
-    assert train_model(**P, name="m", source=SourceFilter.ALL)["model"] == "m"
+    assert train_model(**P, name="m", recipe=Recipe(source=SourceFilter.ALL))["model"] == "m"
 
 
 def test_training_without_labels_says_so():

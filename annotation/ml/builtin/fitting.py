@@ -24,20 +24,22 @@ _CALIBRATION_PRIOR = 4.0
 
 
 def fit_calibrated(
-    rows: Rows, truth: Array, folds: Array, progress: Progress, hints: Array | None = None
+    rows: Rows, truth: Array, weights: Array, folds: Array, progress: Progress, hints: Array | None = None
 ) -> tuple[Classifier, Array]:
     """Also gives each row's probability from a model that never saw its problem, or NaN where there is none."""
     held_out = np.full(len(rows), np.nan)
     numbers = np.unique(folds)
+    counted = weights > 0
     for done, number in enumerate(numbers):
         progress(done / (len(numbers) + 1), "Checking on held-out problems")
-        inside = folds != number
+        inside, outside = (folds != number) & counted, folds == number
         if has_both(truth[inside]):
-            held_out[~inside] = _fit(rows.take(inside), truth[inside], hints).log_odds(rows.take(~inside))
+            fitted = _fit(rows.take(inside), truth[inside], weights[inside], hints)
+            held_out[outside] = fitted.log_odds(rows.take(outside))
     progress(len(numbers) / (len(numbers) + 1), "Fitting the model")
-    fitted = _fit(rows, truth, hints)
-    known = ~np.isnan(held_out)
-    slope, shift = _calibration(held_out[known], truth[known])
+    fitted = _fit(rows.take(counted), truth[counted], weights[counted], hints)
+    known = ~np.isnan(held_out) & counted
+    slope, shift = _calibration(held_out[known], truth[known], weights[known])
     calibrated = replace(
         fitted,
         word_weights=fitted.word_weights * slope,
@@ -51,7 +53,7 @@ def has_both(truth: Array) -> bool:
     return bool(truth.any() and not truth.all())
 
 
-def _fit(rows: Rows, truth: Array, hints: Array | None) -> Classifier:
+def _fit(rows: Rows, truth: Array, importance: Array, hints: Array | None) -> Classifier:
     measured = np.ma.masked_invalid(rows.signals)
     centre = measured.mean(axis=0).filled(0).astype(np.float32)
     spread = np.maximum(measured.std(axis=0).filled(1), _MIN_SPREAD).astype(np.float32)
@@ -59,7 +61,6 @@ def _fit(rows: Rows, truth: Array, hints: Array | None) -> Classifier:
     used = np.flatnonzero(rows.words.getnnz(axis=0))
     signals = sparse.csr_matrix(standardise(rows.signals, centre, spread) * _SIGNAL_SCALE)
     table = sparse.hstack([rows.words[:, used], signals], format="csr")
-    importance = np.ones(len(truth), dtype=np.float32)
     if hints is not None:
         extremes = np.diag(hints)[hints != 0] * np.float32(MAX_DEVIATIONS * _SIGNAL_SCALE)
         no_words = sparse.csr_matrix((2 * len(extremes), len(used)))
@@ -74,7 +75,7 @@ def _fit(rows: Rows, truth: Array, hints: Array | None) -> Classifier:
     return Classifier(word_weights, weights[len(used) :] * _SIGNAL_SCALE, regression.intercept_, centre, spread)
 
 
-def _calibration(log_odds: Array, truth: Array) -> tuple[float, float]:
+def _calibration(log_odds: Array, truth: Array, weights: Array) -> tuple[float, float]:
     """Platt's slope and shift. The slope stays positive, so that a few unlucky labels cannot reverse the ranking."""
     if not has_both(truth):
         return 1.0, 0.0
@@ -82,7 +83,7 @@ def _calibration(log_odds: Array, truth: Array) -> tuple[float, float]:
 
     def loss(point: Array) -> float:
         adjusted = (log_odds - middle) * np.exp(point[0]) + middle + point[1]
-        return float((np.logaddexp(0, adjusted) - truth * adjusted).sum() + _CALIBRATION_PRIOR / 2 * point @ point)
+        return float((np.logaddexp(0, adjusted) - truth * adjusted) @ weights + _CALIBRATION_PRIOR / 2 * point @ point)
 
     log_slope, offset = minimize(loss, np.zeros(2), bounds=[(-3, 3), (None, None)]).x
     slope = float(np.exp(log_slope))

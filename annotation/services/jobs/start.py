@@ -3,8 +3,8 @@
 from uuid import uuid4
 
 from annotation.core.selection import Plan
-from annotation.core.words import GraderName, ModelKind, Role, SourceFilter
-from annotation.models import Job, RewardModel, User
+from annotation.core.words import GraderName, Role
+from annotation.models import Job, User
 from annotation.services.exports import ExportOptions
 from annotation.services.importing import ImportOptions
 from annotation.services.jobs.table import enqueue
@@ -13,7 +13,7 @@ from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
 from annotation.services.scoring import find_scorer
 from annotation.services.snapshots import check_new_snapshot
-from annotation.services.training import check_new_model
+from annotation.services.training import Recipe, check_recipe
 from annotation.services.uploads import get_upload
 
 
@@ -29,22 +29,11 @@ def start_round(*, actor: User, slug: str, plan: Plan) -> Job:
     return enqueue(project, actor, "select", plan=plan)
 
 
-def start_training(
-    *,
-    actor: User,
-    slug: str,
-    name: str,
-    kind: ModelKind = ModelKind.PRM,
-    backend: str = "builtin",
-    source: SourceFilter | None = None,
-    seed: int = 0,
-    make_current: bool = False,
-) -> Job:
+def start_training(*, actor: User, slug: str, name: str, recipe: Recipe, make_current: bool = False) -> Job:
     """The job trains the model and scores the pool with it."""
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    check_new_model(RewardModel(project=project, name=name, kind=kind, backend=backend))
-    arguments = {"name": name, "kind": kind, "backend": backend, "source": source, "seed": seed}
-    return enqueue(project, actor, "train", **arguments, make_current=make_current)
+    check_recipe(project, name, recipe)
+    return enqueue(project, actor, "train", name=name, recipe=recipe, make_current=make_current, key=uuid4())
 
 
 def start_scoring(*, actor: User, slug: str, name: str) -> Job:

@@ -10,13 +10,11 @@ import pytest
 from annotation.core.errors import InvalidInput
 from annotation.core.progress import silent
 from annotation.core.words import ModelKind
-from annotation.ml.backends import get_backend
 from annotation.ml.builtin import dataset
 from annotation.ml.builtin.features import describe
-from annotation.ml.builtin.model import FORMAT_VERSION
+from annotation.ml.builtin.model import FORMAT_VERSION, Model
+from annotation.ml.builtin.training import train_builtin
 from annotation.ml.interfaces import Attempts, Example, Target
-
-backend = get_backend("builtin")
 
 
 def sums(count, *, seed=0, error_share=0.5, labels_fit=True):
@@ -40,7 +38,7 @@ def sums(count, *, seed=0, error_share=0.5, labels_fit=True):
 
 
 def train(examples, kind=ModelKind.PRM, seed=0, progress=silent):
-    return backend.train(iter(examples), kind=kind, seed=seed, progress=progress)
+    return train_builtin(iter(examples), kind=kind, seed=seed, progress=progress)
 
 
 def rated_scores(scorer, examples):
@@ -64,12 +62,12 @@ def orm():
 
 
 def test_twenty_reviews_teach_it_to_find_slips_in_new_problems():
-    pairs = rated_scores(backend.load(train(sums(10)).files), sums(30, seed=1))
+    pairs = rated_scores(Model.from_files(train(sums(10)).files), sums(30, seed=1))
     assert max(score for rating, score in pairs if rating < 0) < min(score for rating, score in pairs if rating > 0)
 
 
 def test_a_failed_sum_counts_against_a_step_even_if_training_held_none():
-    scorer = backend.load(train(sums(10, labels_fit=False)).files)
+    scorer = Model.from_files(train(sums(10, labels_fit=False)).files)
     (right,), (wrong,) = scorer.score([Attempts("Add.", [[f"So 20 + 30 = {result}."]]) for result in (50, 60)])
     assert 1 - wrong.solution > 1.3 * (1 - right.solution)
 
@@ -78,13 +76,13 @@ def test_a_failed_sum_counts_against_a_step_even_if_training_held_none():
 def test_it_works_with_fewer_or_more_siblings_than_in_training(prm, siblings):
     right, wrong = ["Adding gives 20 + 30 = 50."], ["Adding gives 20 + 30 = 57."]
     batch = [Attempts("Add 20 and 30.", [steps, *[right] * siblings]) for steps in (right, wrong)]
-    good, bad = (scores[0].solution for scores in backend.load(prm.files).score(batch))
+    good, bad = (scores[0].solution for scores in Model.from_files(prm.files).score(batch))
     assert bad < 0.5 < good
 
 
 def test_an_orm_tells_right_from_wrong(orm):
     examples = sums(30, seed=1)
-    scores = backend.load(orm.files).score([example.attempts for example in examples])
+    scores = Model.from_files(orm.files).score([example.attempts for example in examples])
     assert [[score.solution > 0.5 for score in own] for own in scores] == [
         [target.correct for target in example.targets] for example in examples
     ]
@@ -93,7 +91,7 @@ def test_an_orm_tells_right_from_wrong(orm):
 
 
 def test_probabilities_match_the_rate_of_rare_errors():
-    scorer = backend.load(train(sums(400, error_share=0.1, labels_fit=False)).files)
+    scorer = Model.from_files(train(sums(400, error_share=0.1, labels_fit=False)).files)
     pairs = rated_scores(scorer, sums(400, seed=1, error_share=0.1, labels_fit=False))
     assert mean(1 - score for _, score in pairs) == pytest.approx(mean(rating < 0 for rating, _ in pairs), abs=0.015)
 
@@ -114,15 +112,15 @@ def test_held_out_figures_gain_nothing_from_memorised_problems():
 def test_two_labels_give_a_model_but_no_held_out_figures():
     trained = train([Example(Attempts("Why?", [["Because.", "Hence."]]), [Target(0, [1, -1])])])
     assert set(trained.figures) == {"problems", "solutions", "labels", "positive", "neutral", "negative"}
-    ((score,),) = backend.load(trained.files).score([Attempts("Why?", [["Because.", "Hence."]])])
+    ((score,),) = Model.from_files(trained.files).score([Attempts("Why?", [["Because.", "Hence."]])])
     assert score.steps[0] > score.steps[1]
 
 
 def test_neutral_steps_are_learnt_where_they_are_labelled(prm):
     idle = [Example(Attempts(f"Riddle {n}", [["Let me think."]]), [Target(0, [0])]) for n in range(15)]
     batch = [Attempts("A riddle", [["Let me think."]])]
-    assert backend.load(train(sums(20) + idle).files).score(batch)[0][0].classes[0][1] > 0.5
-    assert backend.load(prm.files).score(batch)[0][0].classes[0][1] == 0
+    assert Model.from_files(train(sums(20) + idle).files).score(batch)[0][0].classes[0][1] > 0.5
+    assert Model.from_files(prm.files).score(batch)[0][0].classes[0][1] == 0
 
 
 def test_the_same_seed_and_labels_give_the_same_files_in_any_order(prm):
@@ -158,7 +156,7 @@ def test_odd_solutions_train_and_score(kind):
     solutions = [[], [""], [" \n", "\x00\ud800"], ["所以答案是七。", "إذن", "🙂"], ["1 + 1 = 2"] * 2000]
     odd = Attempts("", solutions)
     targets = [Target(index, [1] * len(steps), correct=True) for index, steps in enumerate(solutions)]
-    scorer = backend.load(train([*sums(5), Example(odd, targets)], kind).files)
+    scorer = Model.from_files(train([*sums(5), Example(odd, targets)], kind).files)
     nothing, scores = scorer.score([Attempts("Alone", []), odd])
     assert nothing == scorer.score([]) == []
     assert [0 <= score.solution <= 1 for score in scores] == [True] * len(solutions)
@@ -168,7 +166,7 @@ def test_odd_solutions_train_and_score(kind):
 
 
 def test_a_score_does_not_depend_on_other_problems_in_the_batch(prm):
-    scorer, batch = backend.load(prm.files), [example.attempts for example in sums(70, seed=2)]
+    scorer, batch = Model.from_files(prm.files), [example.attempts for example in sums(70, seed=2)]
     assert scorer.score(batch) == [scorer.score([attempts])[0] for attempts in batch]
 
 
@@ -190,7 +188,7 @@ def test_progress_only_rises():
 )
 def test_files_that_cannot_be_read_are_refused(prm, change, message):
     with pytest.raises(InvalidInput, match=message):
-        backend.load({**prm.files, **change})
+        Model.from_files({**prm.files, **change})
 
 
 def test_features_stay_as_stored_models_expect_them():

@@ -1,0 +1,1 @@
+"""Hugging Face models as reward models. Only `network` and `training` import torch."""

@@ -1,0 +1,52 @@
+"""Ties a model to what its provider held when the model was made, since a model's scores never change."""
+
+import hashlib
+from typing import Any
+
+import msgspec
+
+from annotation import models
+from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.providers import Provider
+from annotation.ml.interfaces import Backend
+from annotation.services.providers import connection_to, find_provider, hiding_key
+
+# These change how fast the scores come, not what they are.
+_SPEED_OPTIONS = frozenset({"batch_size", "batch_tokens", "concurrency", "device", "retries", "timeout"})
+
+
+def choose_provider(backend_name: str, backend: Backend, name: str) -> Provider | None:
+    if backend.provider_kind is None:
+        if name:
+            raise InvalidInput(f'The back end "{backend_name}" takes no provider. Leave it out, or choose another.')
+        return None
+    return connection_to(find_provider(name, [backend.provider_kind]))
+
+
+def origin_of(provider: Provider) -> dict[str, Any]:
+    """Project admins read it, so the provider's address is there only as part of a hash."""
+    options = {name: value for name, value in provider.options.items() if name not in _SPEED_OPTIONS}
+    identity = msgspec.json.encode([provider.kind, provider.location, provider.model, options], order="sorted")
+    return {"provider": provider.name, "model": provider.model, "fingerprint": hashlib.sha256(identity).hexdigest()}
+
+
+def provider_of(model: models.RewardModel, backend: Backend) -> Provider | None:
+    """An added model's revision is noted on first use, which is where the back end's libraries are."""
+    if not model.origin:
+        return None
+    name = model.origin["provider"]
+    row = models.Provider.objects.filter(name=name).first()
+    if row is None or origin_of(connection_to(row))["fingerprint"] != model.origin["fingerprint"]:
+        if model.files:
+            return None
+        raise Conflict(
+            f'The provider "{name}" of the model "{model}" has been {"changed" if row else "removed"}, and a model\'s '
+            "scores never change. Ask the operator to register it as it was, or add a new model."
+        )
+    provider = connection_to(row)
+    if "revision" not in model.origin:
+        with hiding_key(provider):
+            pinned = model.origin | {"revision": backend.revision(provider)}
+        models.RewardModel.objects.filter(pk=model.pk, origin=model.origin).update(origin=pinned)
+        model.refresh_from_db(fields=["origin"])
+    return provider
