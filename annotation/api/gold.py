@@ -46,13 +46,13 @@ class MeasuredGoldItemSerializer(GoldItemSerializer):
     in_doubt = serializers.SerializerMethodField(help_text="Good annotators keep missing it.")
 
     def get_answered(self, item: GoldItem) -> int:
-        return int(self.context[item.pk].answered)
+        return int(self.context["figures"][item.pk].answered)
 
     def get_right(self, item: GoldItem) -> int:
-        return int(self.context[item.pk].right)
+        return int(self.context["figures"][item.pk].right)
 
     def get_in_doubt(self, item: GoldItem) -> bool:
-        return bool(self.context[item.pk].in_doubt)
+        return bool(self.context["figures"][item.pk].in_doubt)
 
 
 class GoldPersonSerializer(Output):
@@ -102,8 +102,8 @@ class GoldItemsView(GoldView):
     def get(self, request: Request, slug: str) -> Response:
         """The gold items in use, newest first, or the retired ones."""
         items = self.paginate_queryset(gold.list_gold(actor=self.actor, slug=slug, **self.query(GoldFilterSerializer)))
-        figures: Any = gold.gold_overview(actor=self.actor, slug=slug).figures
-        return self.get_paginated_response(MeasuredGoldItemSerializer(items, many=True, context=figures).data)
+        context = {"figures": gold.gold_overview(actor=self.actor, slug=slug).figures}
+        return self.get_paginated_response(MeasuredGoldItemSerializer(items, many=True, context=context).data)
 
 
 class GoldItemView(GoldView):

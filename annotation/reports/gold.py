@@ -1,10 +1,12 @@
 """Which gold items a person has yet to meet, and their answers, judged against the items as they stand now."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
 
 from annotation.core.gold import NO_ERROR, Purpose, judge
 from annotation.core.words import FinishReason
@@ -39,16 +41,26 @@ def gold_answers(assignments: QuerySet[Assignment]) -> Iterator[GoldAnswer]:
             yield GoldAnswer(user, gold, Purpose(purpose), right, at, named)
 
 
-def unseen_gold(project: Project, user: int | OuterRef, *, before: datetime | None = None) -> QuerySet[GoldItem]:
+def unseen_gold(project: Project, user: int) -> QuerySet[GoldItem]:
     """The items in use, practice included, that the person neither made nor has met, as gold or as work."""
-    inner = OuterRef(user) if isinstance(user, OuterRef) else user  # type: ignore[arg-type]
-    had = Assignment.objects.filter(
-        annotator=inner, problem=OuterRef("solution__problem"), solution=OuterRef("solution")
+    had = _met_assignments().filter(
+        annotator=user, problem=OuterRef("solution__problem"), solution=OuterRef("solution")
     )
+    reviewed = Review.objects.filter(solution=OuterRef("solution"), user=user, finished_at__isnull=False)
+    return project.gold_items.filter(~Exists(had), ~Exists(reviewed), retired=False).exclude(created_by=user)
+
+
+def count_seen(items: QuerySet[GoldItem], users: Collection[int], before: datetime | None) -> Counter[int]:
+    """How many of the items `unseen_gold` leaves out for each person. Counted from this side, it costs far less."""
+    until = before or timezone.now()
+    solutions = items.values("solution")
+    had = _met_assignments().filter(annotator__in=users, solution__in=solutions, created_at__lt=until)
+    reviewed = Review.objects.filter(user__in=users, solution__in=solutions, finished_at__lt=until)
+    made = items.filter(created_by__in=users).values_list("created_by", "solution")
+    met = had.values_list("annotator", "solution").union(reviewed.values_list("user", "solution"), made)
+    return Counter(user for user, _ in met)
+
+
+def _met_assignments() -> QuerySet[Assignment]:
     # A lapsed gold assignment is offered again, so that letting it lapse dodges nothing.
-    had = had.exclude(state=LeaseState.EXPIRED, gold__isnull=False)
-    reviewed = Review.objects.filter(solution=OuterRef("solution"), user=inner, finish_reason__isnull=False)
-    if before:
-        had, reviewed = had.filter(created_at__lt=before), reviewed.filter(finished_at__lt=before)
-    made = GoldItem.objects.filter(pk=OuterRef("pk"), created_by=inner)
-    return GoldItem.objects.filter(~Exists(had), ~Exists(reviewed), ~Exists(made), project=project, retired=False)
+    return Assignment.objects.exclude(state=LeaseState.EXPIRED, gold__isnull=False)

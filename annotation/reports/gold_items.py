@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from django.db.models import Count, Q
 
 from annotation.core.protocol import Mode
-from annotation.models import Assignment, Project
+from annotation.models import Assignment, Project, RoundItem
+from annotation.models.rounds import WAITING
 from annotation.reports.gold import gold_answers
 
 # A good annotator is at the pass mark on at least this many other items.
@@ -68,10 +69,23 @@ def gold_stock(project: Project) -> Stock:
         for_practice=Count("pk", filter=Q(retired=False, practice=True)),
         out_of_use=Count("pk", filter=Q(retired=True)),
     ).values()
-    return Stock(measuring, practice, retired, _warnings(project, measuring, practice))
+    return Stock(measuring, practice, retired, [*_shortages(project, measuring, practice), *_giveaways(project)])
 
 
-def _warnings(project: Project, measuring: int, practice: int) -> list[str]:
+def _giveaways(project: Project) -> list[str]:
+    if project.hide_answer or not project.gold_rate:
+        return []
+    bare = project.gold_items.filter(retired=False, practice=False, solution__problem__answer=None).count()
+    answered_work = RoundItem.objects.filter(WAITING, round__project=project, problem__answer__isnull=False)
+    if not bare or not answered_work.exists():
+        return []
+    return [
+        f"{bare:,} gold items have no reference answer and real work has one, so annotators can tell them apart. "
+        "Import the answers, or hide all answers in the settings."
+    ]
+
+
+def _shortages(project: Project, measuring: int, practice: int) -> list[str]:
     if project.mode == Mode.CANDIDATES:
         unused = measuring or practice or project.screening
         return ["This project rates candidates, so it serves no gold and screens nobody."] if unused else []

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db import connection
-from django.db.models import F, Func, IntegerField, OuterRef, Subquery
 
 from annotation.core.gold import Purpose, Standing, below_the_bar
 from annotation.core.words import Role
 from annotation.models import Assignment, Project, User
-from annotation.reports.gold import gold_answers, unseen_gold
+from annotation.reports.gold import count_seen, gold_answers
 
 # About 1,100 words a minute, which is past skimming.
 CHARACTERS_A_SECOND = 100
@@ -79,14 +78,21 @@ def annotator_quality(
     A person's own page must pass `before`, such as last midnight: a figure that moved would give hidden gold away.
     """
     members = project.memberships.filter(user=user) if user else project.memberships.all()
-    unseen = unseen_gold(project, OuterRef("user"), before=before).filter(practice=False)
-    left = Subquery(unseen.values(count=Func(F("pk"), function="count", output_field=IntegerField())))
-    people, since = {}, {}
-    for member in members.annotate(name=F("user__username"), left=left).order_by("name"):
-        people[member.user_id] = Quality(
-            member.user_id, member.name, Role(member.role), Standing(member.standing), member.paused, member.left
+    members = members.select_related("user").order_by("user__username")
+    since = {member.user_id: member.measured_since for member in members}
+    items = project.gold_items.filter(retired=False, practice=False)
+    stock, seen = items.count(), count_seen(items, list(since), before)
+    people = {
+        member.user_id: Quality(
+            user=member.user_id,
+            name=member.user.username,
+            role=Role(member.role),
+            standing=Standing(member.standing),
+            paused=member.paused,
+            unseen_gold=stock - seen[member.user_id],
         )
-        since[member.user_id] = member.measured_since
+        for member in members
+    }
 
     answers = defaultdict(list)
     for answer in gold_answers(Assignment.objects.filter(project=project, annotator__in=list(people))):
@@ -97,7 +103,7 @@ def annotator_quality(
         for pk, ratings, too_fast in cursor.fetchall():
             people[pk].ratings, people[pk].too_fast = ratings, too_fast
 
-    hides_gold = project.gold_rate > 0 and project.gold_items.filter(retired=False, practice=False).exists()
+    hides_gold = project.gold_rate > 0 and stock > 0
     for pk, person in people.items():
         hidden, screened = answers[pk, Purpose.HIDDEN_GOLD], answers[pk, Purpose.SCREENING]
         person.gold_right, person.gold_answered = sum(hidden), len(hidden)

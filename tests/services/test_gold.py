@@ -130,6 +130,13 @@ def test_too_little_gold_for_the_screening_is_warned_of(count, warning):
     assert warning in warnings if warning else not warnings
 
 
+@pytest.mark.parametrize("hide_answer", [True, False])
+def test_gold_that_its_missing_reference_answer_gives_away_is_warned_of(hide_answer):
+    make_queue(1, hide_answer=hide_answer)
+    gold_from([bench_line(2, 0)])
+    assert ("tell them apart" in " ".join(gold_overview(actor=CONSOLE, slug="p").stock.warnings)) is not hide_answer
+
+
 def test_import_takes_the_labels_unless_the_file_says_otherwise():
     records = [bench_line(1, 2), bench_line(2, -1), bench_line(3, 0, accepted=[0, 1], explanation="Either.")]
     assert gold_from(records).added == 3
