@@ -17,6 +17,9 @@ from annotation.core.words import NEGATIVE
 DRAWS = 1000
 # Resampling fewer solutions than this gives an interval that looks surer than it is.
 FEWEST_FOR_INTERVAL = 10
+# More solutions than this are dealt at random into this many blocks, and the blocks are drawn. The sums spread just as
+# widely, and a draw costs the same at any size.
+_BLOCKS = 500
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -196,10 +199,14 @@ def _figures(rows: Floats, seed: int) -> Figures:
 
 
 def _resampled(rows: Floats, seed: int) -> Floats:
-    """The sums of each draw. Equal rows are drawn as one with a count, which makes a large project cheap."""
-    distinct, counts = np.unique(rows.round(9), axis=0, return_counts=True)
-    weights = np.random.default_rng(seed).multinomial(len(rows), counts / len(rows), DRAWS)
-    sums: Floats = weights.astype(np.float64) @ distinct
+    """The sums of each draw."""
+    chance = np.random.default_rng(seed)
+    if len(rows) > _BLOCKS:
+        rows = np.add.reduceat(chance.permutation(rows), np.arange(_BLOCKS) * len(rows) // _BLOCKS)
+    picks = chance.integers(len(rows), size=(DRAWS, len(rows))) + np.arange(DRAWS)[:, None] * len(rows)
+    weights = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+    # Not a matrix product, whose threads would compete with the web server's.
+    sums: Floats = np.einsum("dr,cr->dc", weights.astype(np.float64), np.ascontiguousarray(rows.T))
     return sums
 
 

@@ -44,7 +44,7 @@ CAUSE_HELP = {
 }
 
 _HEARD = "(source = 'human' OR %(models)s) AND {among}"
-# `IS TRUE` makes Postgres hash each list once, so that the plan does not hang on statistics that an import outdated.
+# Subqueries where joins would do, so that the plan does not hang on statistics that an import has outdated.
 _CAUSES = f"""
     WITH voice AS MATERIALIZED (SELECT * FROM ({VOICES.format(which=_HEARD)}) voice WHERE complete),
     found (solution_id, cause) AS (

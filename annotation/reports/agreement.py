@@ -33,7 +33,7 @@ _OPINIONS = f"""
         WHERE review_id = voice.id AND text IS NULL AND position <= coalesce(voice.first_error, position)
         ORDER BY position
     ), first_error, complete, "binary"
-    FROM ({VOICES.format(which=_OVERLAPPING)}) voice WHERE rivals > 1
+    FROM ({VOICES.format(which=_OVERLAPPING)}) voice WHERE rivals > 1 ORDER BY solution_id, id
 """
 
 

@@ -96,13 +96,14 @@ def test_a_round_compares_only_its_own_reviews():
     assert measured.project.exact.value == pytest.approx(1 / 3)
 
 
-def test_intervals_are_as_wide_as_theory_says_and_repeat_with_their_seed():
+@pytest.mark.parametrize("size", [400, 3210])
+def test_intervals_are_as_wide_as_theory_says_and_repeat_with_their_seed(size):
     chance = random.Random(1)
-    opinions = pairs(*[([1, -1], [1, -1] if chance.random() < 0.7 else [-1]) for _ in range(400)])
+    opinions = pairs(*[([1, -1], [1, -1] if chance.random() < 0.7 else [-1]) for _ in range(size)])
     figures = measure_agreement(opinions).project
-    margin = 1.96 * (figures.exact.value * (1 - figures.exact.value) / 400) ** 0.5
+    margin = 1.96 * (figures.exact.value * (1 - figures.exact.value) / size) ** 0.5
     expected = (figures.exact.value - margin, figures.exact.value + margin)
-    assert (figures.exact.low, figures.exact.high) == pytest.approx(expected, abs=0.008)
+    assert (figures.exact.low, figures.exact.high) == pytest.approx(expected, abs=0.15 * margin)
     assert figures.alpha.low < figures.alpha.value < figures.alpha.high
     assert measure_agreement(opinions).project == figures != measure_agreement(opinions, seed=1).project
 

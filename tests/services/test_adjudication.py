@@ -6,8 +6,10 @@ from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.words import FinishReason, ModelKind, SourceFilter
 from annotation.models import AuditEvent, LabelRevision, Membership, Review, RoundItem, Solution
 from annotation.reports.attempts import training_examples
+from annotation.services.access import CONSOLE
 from annotation.services.adjudication import accept_review, rule, send_back, withdraw_ruling
 from annotation.services.cases import get_case, get_queue, list_rulings
+from annotation.services.members import update_member
 from annotation.services.queue import next_work
 from annotation.services.reviews import save_draft, submit_review
 from tests.cases import Dispute, by, reviewed
@@ -214,3 +216,10 @@ def test_each_decision_settles_or_frees_a_sibling_with_the_same_opening():
     assert settled.exists()
     send_back(**target, review_id=Review.objects.get(annotator="ann").pk, comment="Again.")
     assert not settled.exists()
+
+
+def test_pausing_someone_frees_the_place_of_what_was_sent_back_to_them():
+    dispute = Dispute(break_ties=False)
+    send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
+    update_member(actor=CONSOLE, slug="p", name="ann", paused=True)
+    assert next_work(actor=make_member("cy"), slug="p").solution == dispute.solutions[0]
