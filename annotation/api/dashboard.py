@@ -69,6 +69,7 @@ class EffortSerializer(WorkDoneSerializer):
     gold_reviews = serializers.IntegerField()
     screening_reviews = serializers.IntegerField()
     late_reviews = serializers.IntegerField()
+    rulings = serializers.IntegerField()
 
 
 class PersonFiguresSerializer(Output):

@@ -57,7 +57,8 @@ class Labelling:
 
 
 def labelling(reviews: QuerySet[Review]) -> Labelling:
-    found = Labelling()
+    # A ruling repeats the labels of the reviews that it decides between.
+    reviews, found = reviews.filter(adjudicated=False), Labelling()
     keyed = reviews.values("id", "round", "counts", day=TruncDate("finished_at"))
     for day, round_, counts, carried, rating, count in _query(_LABELS, keyed):
         if day and not carried:
@@ -90,6 +91,8 @@ class Effort:
     gold_reviews: int = 0
     screening_reviews: int = 0
     late_reviews: int = 0
+    # Apart from the reviews. They are not timed.
+    rulings: int = 0
     # New ratings, and those that were only carried over.
     ratings: int = 0
     carried: int = 0
@@ -101,14 +104,15 @@ class Effort:
 
 
 _EFFORT = f"""
-    SELECT annotator, count(*), count(*) FILTER (WHERE quality_control AND NOT screening),
-        count(*) FILTER (WHERE screening), count(*) FILTER (WHERE late), sum(ratings)::bigint, sum(carried)::bigint,
+    SELECT annotator, count(*) FILTER (WHERE NOT adjudicated),
+        count(*) FILTER (WHERE quality_control AND NOT screening), count(*) FILTER (WHERE screening),
+        count(*) FILTER (WHERE late), count(*) FILTER (WHERE adjudicated), sum(ratings)::bigint, sum(carried)::bigint,
         coalesce(sum(elapsed_ms), 0)::float / {HOUR_MS}, sum(active_ms)::float / {HOUR_MS},
         percentile_cont(0.5) WITHIN GROUP (ORDER BY (elapsed_ms - carried_ms)::float / 1000 / nullif(ratings, 0))
     FROM ({{reviews}}) review, LATERAL (
         SELECT count(rating) FILTER (WHERE NOT carried) AS ratings, count(*) FILTER (WHERE carried) AS carried,
             sum(active_ms) AS active_ms, coalesce(sum(label.elapsed_ms) FILTER (WHERE carried), 0) AS carried_ms
-        FROM annotation_label label WHERE review_id = review.id
+        FROM annotation_label label WHERE review_id = review.id AND NOT adjudicated
     ) labels
     GROUP BY annotator
 """
@@ -117,7 +121,7 @@ _EFFORT = f"""
 def efforts(reviews: QuerySet[Review]) -> dict[str, Effort]:
     """By name. Imported reviews were not made here, so they are nobody's hours."""
     made_here = reviews.filter(source=Source.HUMAN, import_key=None)
-    columns = ("id", "annotator", "quality_control", "screening", "late", "elapsed_ms")
+    columns = ("id", "annotator", "quality_control", "screening", "late", "adjudicated", "elapsed_ms")
     return {row[0]: Effort(*row) for row in _query(_EFFORT, made_here.values(*columns))}
 
 

@@ -79,6 +79,15 @@ def test_gold_screening_late_and_excluded_work_is_paid_but_imported_work_is_not(
     assert AuditEvent.objects.filter(action="export.hours").count() == 1
 
 
+def test_a_ruling_does_not_count_the_labels_that_it_accepts_again(ann):
+    review = work(ann, [-1])
+    ending = {"source": "human", "finish_reason": "found_error", "finished_at": MARCH_1, "first_error": 0}
+    ruling = review.project.reviews.create(solution=review.solution, annotator="rev", adjudicated=True, **ending)
+    ruling.labels.create(position=0, rating=-1, active_ms=30_000)
+    assert [paid()["rev"][name] for name in ("reviews", "rulings", "ratings", "active_hours")] == ["0", "1", "0", ""]
+    assert dashboard.get_labelling(**ASK).first_errors == {0: 1}
+
+
 def test_carried_ratings_are_neither_new_work_nor_speed(ann):
     review = work(ann, [1, 1, -1], seconds=20, elapsed_ms=22_000)
     Label.objects.filter(review=review, position__lt=2).update(carried=True, elapsed_ms=1000)

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from annotation.core.plots.description import Kind, Plot, Series, Tone, number_text
 
 # Small, so that its text can still be read when it is as wide as a phone.
-_INCHES = (4.7, 3.2)
-_CHARACTERS_ACROSS = 40
+_INCHES = (4.1, 2.9)
+_CHARACTERS_ACROSS = 37
 _TONES = (Tone.ACCENT, Tone.BAD, Tone.GOOD, Tone.WARN, Tone.MUTED, Tone.TEXT)
 _HATCHES = ("", "....", "////", "xxx", "\\\\\\\\", "---", "++")
 _MARKERS = "os^DvPX"
@@ -49,7 +49,7 @@ def render(plot: Plot, format: Literal["svg", "png"], *, titled: bool = True) ->
             figure = Figure(figsize=_INCHES, layout="constrained")
             _draw(plot, figure)
             if titled:
-                figure.axes[0].set_title(_label(plot.title, 50), fontsize="medium")
+                figure.axes[0].set_title(_label(plot.title, 44), fontsize="medium")
             file = BytesIO()
             figure.savefig(file, format=format, dpi=200, metadata={"Date": None} if format == "svg" else None)
     return file.getvalue()
@@ -58,7 +58,7 @@ def render(plot: Plot, format: Literal["svg", "png"], *, titled: bool = True) ->
 def _draw(plot: Plot, figure: Any) -> None:
     from matplotlib.ticker import MaxNLocator
 
-    axes = figure.add_subplot(xlabel=_label(plot.x_label, 50), ylabel=_label(plot.y_label, 28))
+    axes = figure.add_subplot(xlabel=_label(plot.x_label, 44), ylabel=_label(plot.y_label, 28))
     numbers = [x for x in plot.x if not isinstance(x, str)]
     to_scale = plot.kind is Kind.LINES and bool(numbers)
     places = numbers if to_scale else list(range(len(plot.x)))
@@ -78,7 +78,7 @@ def _draw(plot: Plot, figure: Any) -> None:
     if len(handles) > 1:
         names = [_label(series.name, 34) for series in plot.series]
         columns = max(1, (_CHARACTERS_ACROSS + 6) // (max(map(len, names)) + 6))
-        figure.legend(handles, names, loc="outside upper center", ncols=columns, columnspacing=1.2)
+        figure.legend(handles, names, loc="outside lower center", ncols=columns, columnspacing=1, handletextpad=0.4)
         figure.set_figheight(_INCHES[1] + 0.22 * ((len(names) - 1) // columns))
 
 
@@ -94,21 +94,23 @@ def _name_places(axes: Any, places: list[Any], texts: list[str]) -> None:
 
 
 def _bars(plot: Plot, axes: Any, places: list[Any]) -> Iterable[Any]:
+    from matplotlib.patches import Patch
+
     stacked = plot.kind is Kind.STACKED
     width, floors = 0.8 / (1 if stacked else len(plot.series) or 1), [0.0] * len(places)
     for index, (series, colour, hatch) in enumerate(zip(plot.series, _colours(plot), cycle(_HATCHES))):
         heights = [0 if math.isnan(value) else value for value in _finite(series.values)]
         centres = places if stacked else [place - 0.4 + width * (index + 0.5) for place in places]
         fill = Tone.SURFACE.value if hatch else colour
-        yield axes.bar(centres, heights, width, floors, color=fill, edgecolor=colour, hatch=hatch, linewidth=0.7)
+        look: dict[str, Any] = {"facecolor": fill, "edgecolor": colour, "hatch": hatch, "linewidth": 0.7}
+        for bar in axes.bar(centres, heights, width, floors, **look):
+            # Its outline would make a bar of no height look like a small one.
+            bar.set_visible(bool(bar.get_height()))
+        yield Patch(**look)
         if stacked:
             floors = [floor + height for floor, height in zip(floors, heights, strict=True)]
         elif series.intervals:
             axes.vlines(centres, *_ends(series), color=Tone.TEXT.value)
-    for bar in axes.patches:
-        # Its outline would make a bar of no height look like a small one.
-        if not bar.get_height() and len(plot.series) == 1:
-            bar.set_visible(False)
     # A bar or two would otherwise fill the whole width.
     spare = max(0, 4 - len(places)) / 2
     axes.set_xlim(-0.6 - spare, len(places) - 0.4 + spare)
@@ -118,6 +120,8 @@ def _lines(plot: Plot, axes: Any, places: list[Any]) -> Iterable[Any]:
     for series, colour, marker, dash in zip(plot.series, _colours(plot), cycle(_MARKERS), cycle(_DASHES)):
         if series.intervals:
             axes.fill_between(places, *_ends(series), color=colour, alpha=0.16, linewidth=0)
+            # A point without neighbours has no band.
+            axes.vlines(places, *_ends(series), color=colour, alpha=0.16)
         look = {"color": colour, "marker": marker, "linestyle": dash, "markersize": 4.5}
         yield from axes.plot(places, _finite(series.values), markevery=len(places) // 25 + 1, **look)
 
