@@ -17,6 +17,7 @@ _MODULES = (
     "browse",
     "candidate_steps",
     "dashboard",
+    "evaluation",
     "exports",
     "generation",
     "gold",

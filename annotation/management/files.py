@@ -78,7 +78,7 @@ def save_rejects(rejects: IO[bytes], path: Path | None, first_input: str) -> str
     path = path or Path(f"{Path(shown_name(first_input)).name}.rejects.txt")
     rejects.seek(0)
     try:
-        _write_file(rejects, path)
+        write_file(rejects, path)
     except InvalidInput as error:
         return f"The skipped records were not saved. {error}"
     return f"The skipped records are in {path}."
@@ -92,10 +92,10 @@ def write_output(chunks: Iterable[bytes], path: Path | None, writer: Writer) -> 
     elif writer.folder and path.suffix != ".zip":
         _write_folder(chunks, path)
     else:
-        _write_file(chunks, path)
+        write_file(chunks, path)
 
 
-def _write_file(chunks: Iterable[bytes], path: Path) -> None:
+def write_file(chunks: Iterable[bytes], path: Path) -> None:
     """A failed export leaves no half file, and spares the one that was there."""
     # Such as /dev/stdout, which must not be replaced.
     special = path.exists() and not path.is_file()

@@ -10,6 +10,7 @@ _MODULES = (
     "autopilot",
     "browse",
     "dashboard",
+    "evaluation",
     "exports",
     "generation",
     "gold",

@@ -37,5 +37,7 @@ KINDS = {
     "generate": Kind("Generate solutions", "generation.generate_solutions", atomic=False, slow=True),
     "propose": Kind("Generate candidate steps", "proposals.propose_steps", atomic=False, slow=True),
     "synthetic": Kind("Label with a model", "synthetic.label_with_model", atomic=False, slow=True),
+    "evaluate": Kind("Evaluate", "evaluation.experiments.evaluate", atomic=False, slow=True),
+    "report": Kind("Write the report", "evaluation.report.make_report", atomic=False, slow=True),
     "autopilot": Kind("Autopilot", "autopilot.take_turn", atomic=False, slow=True),
 }

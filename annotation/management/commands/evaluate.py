@@ -1,0 +1,78 @@
+from argparse import ArgumentParser
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from annotation.core.errors import InvalidInput
+from annotation.core.evaluation.finding import Finding, Table
+from annotation.core.plots import render
+from annotation.core.words import Split
+from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.management.files import write_file
+from annotation.services.access import CONSOLE
+from annotation.services.evaluation.experiments import EXPERIMENTS, evaluate
+from annotation.services.evaluation.options import EVALUATION_HELP, EvaluationOptions, read_sizes
+from annotation.services.evaluation.report import make_report, report_html
+
+
+class Command(ProjectCommand):
+    help = "Run one of the paper's experiments on a project, or write them all into one HTML report."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("experiment", choices=[*EXPERIMENTS, "report"])
+        super().add_arguments(parser)
+        for name in ("model", "orm", "teacher"):
+            parser.add_argument(f"--{name}", metavar="NAME", help=EVALUATION_HELP[name])
+        add_word(parser, "--split", Split, EVALUATION_HELP["split"])
+        parser.add_argument("--n", type=read_sizes, metavar="N,...", help=EVALUATION_HELP["n"])
+        parser.add_argument("--by", metavar="FIELD", help=EVALUATION_HELP["by"])
+        parser.add_argument("--threshold", type=float, metavar="F", help=EVALUATION_HELP["threshold"])
+        parser.add_argument("--seeds", type=int, metavar="N", help=EVALUATION_HELP["seeds"])
+        parser.add_argument("--seed", type=int, metavar="N", help=EVALUATION_HELP["seed"])
+        parser.add_argument("--plot", type=Path, metavar="FILE", help="Draw the first plot, as .svg or .png.")
+        parser.add_argument("--output", type=Path, metavar="FILE", help="The report. By default, SLUG-report.html.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        name, slug, plot = options["experiment"], options["project"], options["plot"]
+        taken = (*EXPERIMENTS[name].options, "plot") if name in EXPERIMENTS else (*EVALUATION_HELP, "output")
+        for option in (*EVALUATION_HELP, "plot", "output"):
+            if options[option] is not None and option not in taken:
+                raise InvalidInput(f"{name} has no use for --{option}. It takes: --{', --'.join(taken)}.")
+        if plot and plot.suffix.lower() not in (".svg", ".png"):
+            raise InvalidInput(f"{plot} is neither .svg nor .png. Give the file one of those endings.")
+        wanted = EvaluationOptions(**given(options, EvaluationOptions))
+        if name == "report":
+            with progress_bar() as progress:
+                report = make_report(actor=CONSOLE, slug=slug, options=wanted, progress=progress)
+            path = options["output"] or Path(f"{slug}-report.html")
+            write_file([report_html(report).encode()], path)
+            self.report(options, {"output": str(path), **report}, f"Wrote {path}.")
+            return
+        with progress_bar() as progress:
+            result = evaluate(actor=CONSOLE, slug=slug, name=name, options=wanted, progress=progress)
+        finding = Finding.from_json(result)
+        if plot and finding.plots:
+            write_file([render(finding.plots[0], plot.suffix.lower()[1:])], plot)
+        elif plot:
+            finding.notes.append(f"There is nothing to plot, so {plot} was not written.")
+        self.report(options, result, _as_text(finding), finding.notes)
+
+
+def _as_text(finding: Finding) -> str:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+
+    plotted = [
+        Table(plot.title, [plot.x_label, *(series.name for series in plot.series)], [[x, *c] for x, c in plot.rows])
+        for plot in finding.plots
+    ]
+    text = StringIO()
+    # Names and problems are users' text, not markup.
+    console = Console(file=text, width=200, markup=False, emoji=False, highlight=False, soft_wrap=False)
+    for table in (*plotted, *finding.tables):
+        grid = Grid(*table.header, title=table.title, title_justify="left", box=box.SIMPLE_HEAD)
+        for row in table.rows:
+            grid.add_row(*row)
+        console.print(grid)
+    return "\n".join([finding.summary, finding.basis, "", *map(str.rstrip, text.getvalue().splitlines())]).rstrip()

@@ -1,0 +1,252 @@
+"""Accuracy against N, when a reward model or a vote picks one of N solutions."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotation.core.evaluation import bootstrap
+from annotation.core.evaluation.answers import group_answers
+from annotation.core.evaluation.best_of_n import best_scored, oracle, voted
+from annotation.core.evaluation.bootstrap import Estimate, Floats
+from annotation.core.evaluation.finding import Finding, Table, percent
+from annotation.core.grading import Grader
+from annotation.core.plots import Kind, Plot, Series
+from annotation.core.progress import Progress, part
+from annotation.core.words import GraderName, ModelKind, Outcome
+from annotation.models import Project, RewardModel
+from annotation.reports.evaluation import Sample, most_samples, samples_of
+from annotation.services.evaluation.options import EvaluationOptions
+from annotation.services.evaluation.shared import MissingData, overlap_notes, scored_model
+
+TITLES = {
+    "prm": "PRM",
+    "orm": "ORM",
+    "majority": "Majority vote",
+    "weighted": "Weighted vote",
+    "oracle": "Oracle",
+    "prm_min": "PRM, minimum",
+    "prm_strict": "PRM, neutral as negative",
+    "prm_min_strict": "PRM, minimum, neutral as negative",
+}
+_HEADLINE = ("prm", "orm", "majority", "weighted", "oracle")
+_RULES = {"prm": "product", "prm_min": "minimum", "prm_strict": "strict_product", "prm_min_strict": "strict_minimum"}
+# About how many pairs of answers may go to the grader, over all problems.
+_PAIRS = 1500
+_MAX_GROUPS = 30
+
+Curves = dict[str, Floats]
+
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    key: str
+    samples: int
+    pass_rate: float
+    curves: Curves
+
+
+def run(project: Project, options: EvaluationOptions, progress: Progress) -> Finding:
+    model = scored_model(project, options.model, part(progress, 0, 0.2))
+    orm = scored_model(project, options.orm, part(progress, 0.2, 0.3)) if options.orm else None
+    if model.kind == ModelKind.ORM and orm:
+        raise MissingData(f'"{model}" is an ORM itself. Name a PRM as the model, or leave the second one out.')
+    problems = project.problems.filter(split=options.split)
+    sizes = sorted(set(options.n)) or _doubling(most_samples(problems))
+    ids = list(problems.order_by("position").values_list("pk", flat=True))
+
+    results: list[_Result] = []
+    groups: defaultdict[str, list[_Result]] = defaultdict(list)
+    left_out: Counter[str] = Counter()
+    with Grader(GraderName(project.grader)) as grader:
+        compared = max(3, int((2 * _PAIRS / max(len(ids), 1)) ** 0.5))
+        squash = model.kind == ModelKind.ORM and model.scores.exclude(value__range=(0, 1)).exists()
+        judge = _Judge(model, sizes, grader, options.seed, compared, squash)
+        for index, problem_id in enumerate(ids):
+            progress(0.3 + 0.7 * index / len(ids), "Picking the best of N")
+            samples = samples_of(problem_id, model, orm, options.by)
+            if fault := _fault(samples, model):
+                left_out[fault] += 1
+                continue
+            results.append(judge(samples))
+            left_out.update(_remarks(samples))
+            values = dict.fromkeys(sample.group for sample in samples) if options.by else {}
+            for value in values:
+                own = [sample for sample in samples if sample.group == value]
+                groups["(none)" if value is None else value].append(results[-1] if len(values) == 1 else judge(own))
+    if not results:
+        raise MissingData(
+            f'No {options.split} problem has a reference answer and solutions that "{model}" has scored. '
+            f"Import several solutions a problem with --split {options.split}, or evaluate the other split."
+        )
+
+    methods = [name for name in TITLES if all(name in result.curves for result in results)]
+    curves = {name: _means(results, name, options.seed) for name in methods}
+    finding = _present(model, orm, options, sizes, results, curves)
+    finding.notes += [f"{what}: {count:,}." for what, count in left_out.items()]
+    quintiles = _quintiles(results)
+    for name, title, parts in (("by_difficulty", "difficulty", quintiles), ("by_field", options.by, groups)):
+        if parts:
+            _add_breakdown(
+                finding, name, title or "", parts, [m for m in methods if m in _HEADLINE], sizes, options.seed
+            )
+    return finding
+
+
+@dataclass(frozen=True, slots=True)
+class _Judge:
+    model: RewardModel
+    sizes: list[int]
+    grader: Grader
+    seed: int
+    compared: int
+    # The model's scores are on a scale of their own, so a logistic curve turns them into the weights of votes.
+    squash: bool
+
+    def __call__(self, samples: Sequence[Sample]) -> _Result:
+        columns = dict(zip(Sample._fields, zip(*samples, strict=True), strict=True))
+        outcomes = np.array(columns["outcome"])
+        correct, answered = outcomes == Outcome.CORRECT, outcomes != Outcome.NO_ANSWER
+        curves = {"oracle": oracle(correct, self.sizes)}
+        rules = {"orm": "product"} if self.model.kind == ModelKind.ORM else {**_RULES, "orm": "orm"}
+        for method, column in rules.items():
+            scores = np.array(columns[column], dtype=float)
+            if not np.isnan(scores).all():
+                curves[method] = best_scored(scores, answered, correct, self.sizes)
+
+        weights = np.array(columns["value"], dtype=float)
+        if self.squash:
+            weights = (1 + np.tanh(weights / 2)) / 2
+        answers, right = group_answers(columns["final_answer"], columns["outcome"], self.grader, compared=self.compared)
+        key = samples[0].problem_key
+        generator = np.random.default_rng([self.seed, int(key[:8], 16)])
+        votes = voted(answers, right, [np.ones(len(samples)), np.nan_to_num(weights)], self.sizes, generator)
+        curves["majority"], curves["weighted"] = votes
+        return _Result(key, len(samples), float(correct.mean()), curves)
+
+
+def _doubling(most: int) -> list[int]:
+    return sorted({*(2**power for power in range(most.bit_length())), max(most, 1)})
+
+
+def _fault(samples: Sequence[Sample], model: RewardModel) -> str | None:
+    if not samples:
+        return "Problems left out for having no solutions"
+    if not any(sample.outcome in (Outcome.CORRECT, Outcome.WRONG) for sample in samples) and any(
+        sample.outcome == Outcome.UNKNOWN for sample in samples
+    ):
+        return "Problems left out because no answer to them could be graded"
+    if all(sample.product is None for sample in samples):
+        return f'Problems left out because "{model}" has scored none of their solutions'
+    return None
+
+
+def _remarks(samples: Sequence[Sample]) -> list[str]:
+    unknown = ["Solutions whose outcome is unknown, counted as not correct" for s in samples if s.outcome == "unknown"]
+    return unknown + ["Solutions without a score, ranked below those with one" for s in samples if s.product is None]
+
+
+def _means(results: Sequence[_Result], method: str, seed: int) -> list[Estimate]:
+    return bootstrap.means(np.array([result.curves[method] for result in results]), seed)
+
+
+def _quintiles(results: list[_Result]) -> dict[str, list[_Result]]:
+    """By the generator's pass rate, as in the paper. Ties fall by a hash of the problem."""
+    if len(results) < 5:
+        return {}
+    ranked = sorted(results, key=lambda result: (-result.pass_rate, result.key))
+    names = ("1 (easiest)", "2", "3", "4", "5 (hardest)")
+    return {name: ranked[i * len(ranked) // 5 : (i + 1) * len(ranked) // 5] for i, name in enumerate(names)}
+
+
+def _present(
+    model: RewardModel,
+    orm: RewardModel | None,
+    options: EvaluationOptions,
+    sizes: list[int],
+    results: list[_Result],
+    curves: dict[str, list[Estimate]],
+) -> Finding:
+    def plot(title: str, methods: Sequence[str]) -> Plot:
+        series = [
+            Series(TITLES[name], [point.value for point in curves[name]], [point.interval for point in curves[name]])
+            for name in methods
+            if name in curves
+        ]
+        return Plot(
+            title=title,
+            kind=Kind.LINES,
+            x_label="N, solutions a problem",
+            y_label="Problems solved",
+            x=sizes,
+            series=series,
+            log_x=True,
+            shares=True,
+        )
+
+    own, compared_with = model.kind, f' and ORM "{orm}"' if orm else ""
+    (gain,) = bootstrap.means(np.array([[r.curves[own][-1] - r.curves["majority"][-1]] for r in results]), options.seed)
+    samples = sum(result.samples for result in results)
+    finding = Finding(
+        title="Best of N",
+        summary=f'Among {sizes[-1]:,} solutions, "{model}" picks a correct one for {percent(*curves[own][-1])} of '
+        f"problems. Majority vote reaches {percent(curves['majority'][-1].value)}, and a perfect picker "
+        f"{percent(curves['oracle'][-1].value)}. The model's gain over the vote is {percent(*gain)}.",
+        basis=f'Model "{model}"{compared_with}; {len(results):,} {options.split} problems with '
+        f"{samples:,} solutions, counting copies; seed {options.seed}. All but the votes are exact.",
+        plots=[plot("Best of N", _HEADLINE)],
+        figures={
+            "model": model.name,
+            "orm": orm.name if orm else None,
+            "split": options.split,
+            "seed": options.seed,
+            "problems": len(results),
+            "solutions": samples,
+            "accuracy": {m: {str(n): p.value for n, p in zip(sizes, c, strict=True)} for m, c in curves.items()},
+            "intervals": {m: {str(n): p.interval for n, p in zip(sizes, c, strict=True)} for m, c in curves.items()},
+        },
+    )
+    if "prm_min" in curves:
+        finding.plots.append(plot("Ways to combine step scores", list(_RULES)))
+    for scorer in filter(None, (model, orm)):
+        finding.notes += overlap_notes(scorer, [result.key for result in results])
+    if orm and "orm" not in curves:
+        finding.notes.append(f'"{orm}" is left out, because it has scored nothing of some of these problems.')
+    if few := sum(result.samples < sizes[-1] for result in results):
+        finding.notes.append(
+            f"Problems with fewer than {sizes[-1]:,} solutions: {few:,}. Where N is more than a problem has, "
+            "all of its solutions are used, so the curves flatten."
+        )
+    return finding
+
+
+def _add_breakdown(
+    finding: Finding,
+    name: str,
+    title: str,
+    parts: dict[str, list[_Result]],
+    methods: list[str],
+    sizes: list[int],
+    seed: int,
+) -> None:
+    shown = sorted(sorted(parts, key=lambda value: -len(parts[value]))[:_MAX_GROUPS])
+    if len(shown) < len(parts):
+        finding.notes.append(f'"{title}" has {len(parts):,} values. The {_MAX_GROUPS} with most problems are shown.')
+    if shown == ["(none)"]:
+        finding.notes.append(f'No solution or problem has the field "{title}". A native export shows the fields.')
+        return
+    # A group's own solutions may lack a score that the problem's others have.
+    methods = [m for m in methods if all(m in result.curves for value in shown for result in parts[value])]
+    last = {value: {m: _means(parts[value], m, seed)[-1] for m in methods} for value in shown}
+    finding.figures[name] = {
+        value: {"problems": len(parts[value]), "accuracy": {m: last[value][m].value for m in methods}}
+        for value in shown
+    }
+    finding.tables.append(
+        Table(
+            f"Best of {sizes[-1]:,} by {title}",
+            [title.capitalize(), "Problems", *(TITLES[m] for m in methods)],
+            [[value, f"{len(parts[value]):,}", *(percent(*last[value][m]) for m in methods)] for value in shown],
+        )
+    )
