@@ -1,0 +1,49 @@
+"""From a problem to a prompt, and from a reply to steps."""
+
+import re
+from collections.abc import Sequence
+
+from annotation.core.limits import MAX_STEP_BYTES
+from annotation.core.steps import split_steps
+from annotation.ml.served.reply import Reply
+
+DEFAULT_PROMPT = (
+    "Solve the problem step by step. Leave a blank line between steps, and put the final answer in \\boxed{}.\n\n"
+    "{problem}"
+)
+
+# The first branch passes over a LaTeX argument, such as that of \text{problem}.
+_PLACE = re.compile(r"\\[A-Za-z]{2,}\{problem\}|(\{\{ ?problem ?\}\}|\{problem\})")
+_FINAL = re.compile(r"\\boxed\b|^# Answer\b|^#### ?[-+$\d]", re.M)
+
+
+def has_place(prompt: str) -> bool:
+    return any(_PLACE.findall(prompt))
+
+
+def fill(prompt: str, problem: str) -> str:
+    """All other braces and backslashes, in the prompt and in the problem, stay as they are."""
+    return _PLACE.sub(lambda found: problem if found[1] else found[0], prompt)
+
+
+def solution_steps(reply: Reply, rule: str, *, keep_reasoning: bool) -> list[str]:
+    """Reasoning is among the steps if that is asked for, or if the model wrote nothing else."""
+    if reply.reasoning and (keep_reasoning or not reply.text):
+        ending = "" if reply.cut_off and not reply.text else f"</think>\n\n{reply.text}"
+        return split_steps(f"<think>\n{reply.reasoning}{ending}", rule)
+    return split_steps(reply.text, rule) if reply.text else []
+
+
+def next_step(reply: Reply, path: Sequence[str]) -> str | None:
+    """The first whole step that is new. A server may repeat the steps that it was to go on from, or the last ones."""
+    text = reply.text
+    for step in filter(None, map(str.strip, path)):
+        text = re.sub(rf"\A{re.escape(step)}[ \t]*(?:\n\s*|\Z)", "", text)
+    steps = split_steps(text) if text else []
+    whole = steps[:-1] if reply.cut_off else steps
+    return whole[0] if whole and len(whole[0].encode()) <= MAX_STEP_BYTES else None
+
+
+def is_finished(path: Sequence[str]) -> bool:
+    """Only a marked final answer counts, since any step may end on a number."""
+    return bool(path and _FINAL.search(path[-1]))

@@ -1,0 +1,1 @@
+"""Models behind an HTTP server: one client, and the scorers that use it."""

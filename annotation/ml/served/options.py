@@ -1,0 +1,43 @@
+"""The options of a provider that its client, scorers and generators read. docs/generators.md explains them."""
+
+from typing import Annotated, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from annotation.core.errors import InvalidInput
+from annotation.core.providers import Provider
+
+Shape = TypeVar("Shape")
+_Count = Annotated[int, Meta(ge=1)]
+
+
+class Options(msgspec.Struct, frozen=True):
+    concurrency: Annotated[int, Meta(ge=1, le=256)] = 4
+    # Seconds from connecting to the reply's last byte.
+    timeout: Annotated[float, Meta(gt=0)] = 600
+    retries: Annotated[int, Meta(ge=0, le=20)] = 4
+    max_requests: _Count | None = None
+    # The context in tokens, for a server that shortens prompts without saying so.
+    max_length: _Count | None = None
+    continue_prefix: bool = True
+    judge_tokens: _Count = 2048
+    device: str | None = None
+
+
+class PoolingOptions(msgspec.Struct, frozen=True):
+    convention: Literal["qwen", "math-shepherd"] = "qwen"
+    step_tag: Annotated[str, Meta(min_length=1)] | None = None
+
+
+def options_of(provider: Provider) -> Options:
+    return read_options(provider, Options)
+
+
+def read_options(provider: Provider, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.convert(dict(provider.options), shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidInput(
+            f'The provider "{provider.name}" has a bad option: {error}. Ask the operator to correct it.'
+        ) from None
