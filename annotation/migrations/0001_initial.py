@@ -535,6 +535,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("after", models.CharField(db_collation="C", max_length=64)),
+                ("key", models.CharField(max_length=16)),
+                ("number", models.PositiveSmallIntegerField()),
+                ("run", models.UUIDField(db_index=True)),
+                ("spent", models.PositiveIntegerField()),
+                (
+                    "problem",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.problem",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Provider",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -560,6 +580,25 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Recipe",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=16)),
+                ("plan", models.JSONField()),
+                ("model", models.TextField(blank=True)),
+                ("used_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="recipes",
+                        to="annotation.project",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Review",
@@ -901,6 +940,37 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Sample",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("run", models.UUIDField(db_index=True)),
+                ("spent", models.PositiveIntegerField()),
+                ("text", models.TextField(blank=True)),
+                ("reasoning", models.TextField(blank=True)),
+                ("cut_off", models.BooleanField()),
+                ("pending", models.BooleanField(default=True)),
+                (
+                    "problem",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.problem",
+                    ),
+                ),
+                (
+                    "recipe",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="samples",
+                        to="annotation.recipe",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInLink",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1129,6 +1199,31 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="StepSupply",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("plan", models.JSONField()),
+                ("ahead", models.PositiveIntegerField()),
+                ("daily_budget", models.PositiveIntegerField()),
+                ("spent", models.PositiveIntegerField(default=0)),
+                ("spent_on", models.DateField(blank=True, null=True)),
+                ("error", models.TextField(blank=True)),
+                ("failed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="step_supply", to="annotation.project"
+                    ),
+                ),
+                (
+                    "provider",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.provider"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="UnscoredSolution",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1343,6 +1438,16 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("problem", "after", "through"), name="one_candidate_a_text"),
         ),
         migrations.AddConstraint(
+            model_name="proposal",
+            constraint=models.UniqueConstraint(
+                fields=("problem", "after", "key", "number"), name="one_proposal_a_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="recipe",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="one_recipe_a_key"),
+        ),
+        migrations.AddConstraint(
             model_name="label",
             constraint=models.UniqueConstraint(fields=("review", "position", "candidate"), name="one_label_a_step"),
         ),
@@ -1443,6 +1548,14 @@ class Migration(migrations.Migration):
                 ),
                 name="decision_action_known",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="sample",
+            index=models.Index(condition=models.Q(("pending", True)), fields=["recipe"], name="sample_pending"),
+        ),
+        migrations.AddConstraint(
+            model_name="sample",
+            constraint=models.UniqueConstraint(fields=("recipe", "problem", "number"), name="one_sample_a_number"),
         ),
         migrations.AddConstraint(
             model_name="snapshot",
