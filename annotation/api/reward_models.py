@@ -3,17 +3,20 @@ from typing import Any
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
-from annotation.core.selection import MAX_SEED
 from annotation.core.words import ModelKind, SourceFilter
 from annotation.models import RewardModel
 from annotation.services import reward_models
-from annotation.services.jobs.start import start_scoring, start_training
-from annotation.services.training import Recipe
+from annotation.services.jobs.start import start_adding_model, start_scoring, start_taking_scores, start_training
+from annotation.services.sent_scores import rows_of_list, take_scores
+from annotation.services.training import RECIPE_HELP, Recipe
+
+_MAX_SCORES_A_CALL = 10_000
 
 
 class ModelNameSerializer(Input):
@@ -22,25 +25,71 @@ class ModelNameSerializer(Input):
 
 class TrainingSerializer(Input):
     name = serializers.CharField()
-    kind = WordField(ModelKind, required=False)
-    backend = serializers.CharField(required=False)
-    source: Any = WordField(SourceFilter, required=False, help_text="Whose labels. By default, the project's setting.")
-    seed = serializers.IntegerField(required=False, min_value=0, max_value=MAX_SEED)
+    kind = WordField(ModelKind, required=False, help_text=RECIPE_HELP["kind"])
+    backend = serializers.CharField(required=False, help_text=RECIPE_HELP["backend"])
+    provider = serializers.CharField(required=False, help_text=RECIPE_HELP["provider"])
+    source: Any = WordField(SourceFilter, required=False, help_text=RECIPE_HELP["source"])
+    seed = serializers.IntegerField(required=False, help_text=RECIPE_HELP["seed"])
+    prefix_once = serializers.BooleanField(required=False, help_text=RECIPE_HELP["prefix_once"])
+    reweight = serializers.BooleanField(required=False, help_text=RECIPE_HELP["reweight"])
+    validation_share = serializers.FloatField(required=False, help_text=RECIPE_HELP["validation_share"])
+    epochs = serializers.IntegerField(required=False, help_text=RECIPE_HELP["epochs"])
+    learning_rate = serializers.FloatField(required=False, help_text=RECIPE_HELP["learning_rate"])
+    batch_size = serializers.IntegerField(required=False, help_text=RECIPE_HELP["batch_size"])
     make_current = serializers.BooleanField(required=False)
 
 
+class AddedModelSerializer(Input):
+    name = serializers.CharField()
+    provider = serializers.CharField(required=False, help_text="Only a plug-in can do without one.")
+    kind = WordField(ModelKind, required=False)
+    backend = serializers.CharField(required=False, help_text="A plug-in. By default, the provider's own.")
+
+
+class ScoresTargetSerializer(ModelNameSerializer):
+    kind = WordField(ModelKind, required=False, help_text="Of a new model. By default, a PRM if it has step scores.")
+
+
+class ScoresSerializer(ScoresTargetSerializer):
+    scores = serializers.ListField(
+        child=serializers.DictField(),
+        max_length=_MAX_SCORES_A_CALL,
+        help_text="Each has `solution`, the native id, and one of `step_scores`, `classes` and `score`.",
+    )
+
+
+class ScoresFileSerializer(ScoresTargetSerializer):
+    file = serializers.FileField()
+
+
+class TakenScoresSerializer(Output):
+    model = serializers.CharField()
+    scored = serializers.IntegerField()
+    repeated = serializers.IntegerField(help_text="Left out, because the solution had a score already.")
+
+
 class RewardModelSerializer(Output):
+    id = serializers.IntegerField()
     name = serializers.CharField()
     kind = WordField(ModelKind)
     backend = serializers.CharField(help_text="Empty for imported scores.")
     current = serializers.SerializerMethodField()
     scored = serializers.IntegerField()
+    origin = serializers.JSONField(help_text="The provider that it was added or trained from.")
     inputs = serializers.JSONField()
     figures = serializers.JSONField()
     created_at = serializers.DateTimeField()
 
     def get_current(self, model: RewardModel) -> bool:
         return model.pk == model.project.current_model_id
+
+
+class ModelDetailSerializer(Output):
+    model = RewardModelSerializer()
+    unscored = serializers.IntegerField(help_text="Solutions that it can never score.")
+    reasons = serializers.DictField(child=serializers.IntegerField(), help_text="The commonest, with their counts.")
+    waiting = serializers.IntegerField(help_text="Solutions that it has not been shown yet.")
+    previous = serializers.CharField(allow_null=True, help_text="For the current model, the one before it.")
 
 
 class ModelsView(AdminView):
@@ -53,9 +102,21 @@ class ModelsView(AdminView):
         """Has a worker train a model on the train split, and score the pool with it."""
         body = self.body(TrainingSerializer)
         name, current = body.pop("name"), body.pop("make_current", False)
-        return accepted(
-            start_training(actor=self.actor, slug=slug, name=name, recipe=Recipe(**body), make_current=current)
-        )
+        job = start_training(actor=self.actor, slug=slug, name=name, recipe=Recipe(**body), make_current=current)
+        return accepted(job)
+
+
+class ModelView(AdminView):
+    @extend_schema(tags=["models"], responses=ModelDetailSerializer)
+    def get(self, request: Request, slug: str, id: int) -> Response:
+        return Response(ModelDetailSerializer(reward_models.get_model(actor=self.actor, slug=slug, model_id=id)).data)
+
+
+class AddModelView(AdminView):
+    @extend_schema(tags=["models"], request=AddedModelSerializer, responses={202: AcceptedSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Adds an existing model from a provider, and has a worker score the pool with it."""
+        return accepted(start_adding_model(actor=self.actor, slug=slug, **self.body(AddedModelSerializer)))
 
 
 class ScoringView(AdminView):
@@ -63,6 +124,25 @@ class ScoringView(AdminView):
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker score what the model has not scored yet."""
         return accepted(start_scoring(actor=self.actor, slug=slug, name=self.body(ModelNameSerializer)["model"]))
+
+
+class ScoresView(AdminView):
+    @extend_schema(tags=["models"], request=ScoresSerializer, responses=TakenScoresSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Stores scores that were computed elsewhere, all of them or none. Safe to send twice."""
+        body = self.body(ScoresSerializer)
+        rows = rows_of_list(body["scores"])
+        return Response(take_scores(actor=self.actor, slug=slug, name=body["model"], kind=body.get("kind"), rows=rows))
+
+
+class ScoresFileView(AdminView):
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(tags=["models"], request=ScoresFileSerializer, responses={202: AcceptedSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Has a worker store a file of scores that were computed elsewhere, all of them or none."""
+        body = self.body(ScoresFileSerializer)
+        return accepted(start_taking_scores(actor=self.actor, slug=slug, name=body.pop("model"), **body))
 
 
 class CurrentModelView(AdminView):
@@ -73,8 +153,20 @@ class CurrentModelView(AdminView):
         return Response({"model": model.name})
 
 
+class PreviousModelView(AdminView):
+    @extend_schema(tags=["models"], request=None, responses=ModelNameSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Goes back to the model that was current before the present one."""
+        return Response({"model": reward_models.go_back(actor=self.actor, slug=slug).name})
+
+
 urlpatterns = [
     path("projects/<slug:slug>/models/", ModelsView.as_view(), name="models"),
+    path("projects/<slug:slug>/models/add/", AddModelView.as_view(), name="add-model"),
+    path("projects/<slug:slug>/models/<int:id>/", ModelView.as_view(), name="model"),
     path("projects/<slug:slug>/scoring/", ScoringView.as_view(), name="scoring"),
+    path("projects/<slug:slug>/scores/", ScoresView.as_view(), name="scores"),
+    path("projects/<slug:slug>/scores/file/", ScoresFileView.as_view(), name="scores-file"),
     path("projects/<slug:slug>/current-model/", CurrentModelView.as_view(), name="current-model"),
+    path("projects/<slug:slug>/current-model/back/", PreviousModelView.as_view(), name="previous-model"),
 ]

@@ -11,8 +11,10 @@ from annotation.core.providers import Provider
 from annotation.ml.interfaces import Backend
 from annotation.services.providers import connection_to, find_provider, hiding_key
 
-# These change how fast the scores come, not what they are.
-_SPEED_OPTIONS = frozenset({"batch_size", "batch_tokens", "concurrency", "device", "retries", "timeout"})
+# These do not change what a score is.
+_HARMLESS_OPTIONS = frozenset(
+    {"batch_tokens", "concurrency", "continue_prefix", "device", "max_requests", "retries", "timeout"}
+)
 
 
 def choose_provider(backend_name: str, backend: Backend, name: str) -> Provider | None:
@@ -25,7 +27,7 @@ def choose_provider(backend_name: str, backend: Backend, name: str) -> Provider 
 
 def origin_of(provider: Provider) -> dict[str, Any]:
     """Project admins read it, so the provider's address is there only as part of a hash."""
-    options = {name: value for name, value in provider.options.items() if name not in _SPEED_OPTIONS}
+    options = {name: value for name, value in provider.options.items() if name not in _HARMLESS_OPTIONS}
     identity = msgspec.json.encode([provider.kind, provider.location, provider.model, options], order="sorted")
     return {"provider": provider.name, "model": provider.model, "fingerprint": hashlib.sha256(identity).hexdigest()}
 

@@ -3,10 +3,69 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from traceback import format_exception
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.views.decorators.debug import sensitive_variables
 
 from annotation import models
-from annotation.core.errors import InvalidInput, LabelappError, NotFound
+from annotation.core.errors import Conflict, InvalidInput, LabelappError, NotFound
 from annotation.core.providers import Provider, ProviderKind
+from annotation.ml.provider_checks import checked
+from annotation.services.access import Actor, require_operator
+from annotation.services.validation import check_fields
+
+_DEED = "see or change providers"
+
+PROVIDER_HELP = {
+    "name": "What project admins choose it by.",
+    "kind": "chat: an OpenAI-compatible server. pooling: vLLM's pooling endpoint. transformers: run by the worker.",
+    "location": "A server's base URL, a Hugging Face hub name, or the full path of a folder.",
+    "model": "The model's name on the server.",
+    "key": "The server's API key, or a hub token. It is never shown again.",
+    "allow_remote_code": "Run the Python code that comes with the model. It can do all that the worker can.",
+    "options": "Such as convention=qwen or concurrency=8.",
+}
+
+
+def list_providers(*, actor: Actor) -> QuerySet[models.Provider]:
+    require_operator(actor, _DEED)
+    return models.Provider.objects.order_by("name")
+
+
+def get_provider(*, actor: Actor, name: str) -> models.Provider:
+    require_operator(actor, _DEED)
+    return find_provider(name, list(ProviderKind))
+
+
+@sensitive_variables()
+def save_provider(*, actor: Actor, provider: Provider, replace: bool = False) -> models.Provider:
+    """A replacement without a key keeps the old one, unless the location changes: it would go to another server."""
+    require_operator(actor, _DEED)
+    provider = checked(provider)
+    row = get_provider(actor=actor, name=provider.name) if replace else models.Provider(name=provider.name)
+    if provider.key or provider.location != row.location:
+        row.key = provider.key
+    row.kind, row.location, row.model = provider.kind, provider.location, provider.model
+    row.allow_remote_code, row.options = provider.allow_remote_code, provider.options
+    check_fields(row)
+    try:
+        with transaction.atomic():
+            row.save()
+    except IntegrityError:
+        raise Conflict(f'A provider named "{row}" exists. Choose another name, or change that one.') from None
+    return row
+
+
+def remove_provider(*, actor: Actor, name: str) -> None:
+    """Stored scores and fine-tuned models stay. Models that were added from it can score nothing new."""
+    get_provider(actor=actor, name=name).delete()
+
+
+def provider_choices() -> QuerySet[models.Provider, Any]:
+    """All that a project's admin may know of them."""
+    return models.Provider.objects.order_by("name").values("name", "kind")
 
 
 def provider_names(kinds: Collection[ProviderKind]) -> list[str]:
@@ -18,7 +77,7 @@ def find_provider(name: str, kinds: Collection[ProviderKind]) -> models.Provider
     if row is None:
         known = ", ".join(provider_names(kinds))
         remedy = f"Choose one of: {known}." if known else "Ask the operator to register one."
-        wanted = f"{' or '.join(kinds)} provider"
+        wanted = "provider" if len(kinds) == len(ProviderKind) else f"{' or '.join(kinds)} provider"
         cause = f'There is no {wanted} "{name}".' if name else f"This needs a {wanted}."
         raise NotFound(f"{cause} {remedy}")
     return row

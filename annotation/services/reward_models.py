@@ -28,7 +28,7 @@ class ModelDetail:
     model: RewardModel
     # The solutions that it can never score, and the commonest reasons, each with its count.
     unscored: int
-    reasons: list[tuple[str, int]]
+    reasons: dict[str, int]
     # The solutions that it has not been shown yet.
     waiting: int
     # For the current model, the one that was current before it.
@@ -48,7 +48,7 @@ def get_model(*, actor: Actor, slug: str, model_id: int) -> ModelDetail:
     reasons = model.unscored.values_list("reason").annotate(count=Count("*")).order_by("-count", "reason")
     waiting = project.solutions.filter(step_count__gt=0).exclude(scores__model=model).count() - unscored
     previous = _previous(project) if project.current_model_id == model.pk else None
-    return ModelDetail(model, unscored, list(reasons[:_REASONS_SHOWN]), waiting, previous)
+    return ModelDetail(model, unscored, dict(reasons[:_REASONS_SHOWN]), waiting, previous)
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 """Writes scores in bulk."""
 
 from collections.abc import Iterable
+from typing import NotRequired, TypedDict
 
 from django.db import connection, transaction
 
@@ -9,6 +10,16 @@ from annotation.models import RewardModel
 from annotation.services.bulk import copy_rows
 
 _COLUMNS = {"solution_id": "int8", "value": "float8", "sort_key": "float8", "steps": "float8[]", "classes": "float8[]"}
+
+
+class Scored(TypedDict):
+    model: str
+    # By this run.
+    scored: int
+    # In all: the solutions that the model can never score.
+    unscored: NotRequired[int]
+    # Of scores that were sent: those left out because the solution had one already.
+    repeated: NotRequired[int]
 
 
 @transaction.atomic

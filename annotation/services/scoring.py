@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import TypedDict
 
 from django.db import connection, transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotation.core.errors import InvalidInput
+from annotation.core.formats.containers.rows import Source
+from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.progress import Progress, silent
 from annotation.core.scores import Score
 from annotation.core.words import ModelKind, Role
@@ -22,22 +23,32 @@ from annotation.services.access import Actor
 from annotation.services.model_files import open_scorer
 from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
-from annotation.services.score_store import store_scores
+from annotation.services.score_store import Scored, store_scores
+from annotation.services.sent_scores import rows_of_file, take_scores
+from annotation.services.uploads import get_upload, open_upload
 
 # Problems are dealt into this many shares by id, and a worker holds one share at a time.
 _SHARES = 32
 
 
-class Scored(TypedDict):
-    model: str
-    # By this run.
-    scored: int
-    # In all: the solutions that the model can never score.
-    unscored: int
+def score_pool(
+    *,
+    actor: Actor,
+    slug: str,
+    name: str,
+    upload_id: int | None = None,
+    kind: ModelKind | None = None,
+    progress: Progress = silent,
+) -> Scored:
+    """Scores what the model has not scored yet. Each batch is kept, so an interrupted run goes on where it stopped.
 
-
-def score_pool(*, actor: Actor, slug: str, name: str, progress: Progress = silent) -> Scored:
-    """Scores what the model has not scored yet. Each batch is kept, so an interrupted run goes on where it stopped."""
+    With an upload, the scores are read from it instead; see `take_scores`.
+    """
+    if upload_id is not None:
+        upload = get_upload(actor=actor, slug=slug, upload_id=upload_id)
+        with open_upload(upload) as stream:
+            rows = rows_of_file(Source(stream, upload.name, MAX_UPLOAD_BYTES), progress)
+            return take_scores(actor=actor, slug=slug, name=name, kind=kind, rows=rows)
     model = find_scorer(actor=actor, slug=slug, name=name)
     return {"model": name, "scored": score_missing(model, progress), "unscored": model.unscored.count()}
 
@@ -61,10 +72,12 @@ def score_missing(model: RewardModel, progress: Progress, solutions: QuerySet[So
         step_count__gt=0,
     )
     counts = dict(missing.order_by("problem").values_list("problem").annotate(Count("pk")))
+    if not counts:
+        return 0
     shares = defaultdict(list)
     for problem in counts:
         shares[problem % _SHARES].append(problem)
-    backend = get_backend(model.backend) if counts else None
+    backend = get_backend(model.backend)
     total, seen, scored = sum(counts.values()), 0, 0
     with ExitStack() as stack:
         scorer = None
@@ -72,7 +85,7 @@ def score_missing(model: RewardModel, progress: Progress, solutions: QuerySet[So
         for wait in (False, True):
             for share in list(shares):
                 with _claim(model, share, wait=wait) as claimed:
-                    if not claimed or not backend:
+                    if not claimed:
                         continue
                     for problems in _batches(shares.pop(share), counts, backend.batch_solutions):
                         progress(seen / total, f"Scoring with {model}")

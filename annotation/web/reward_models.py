@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -6,21 +9,94 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from annotation.core.providers import ProviderKind
 from annotation.core.words import ModelKind, Role, SourceFilter
+from annotation.ml.backends import working_backends
+from annotation.ml.interfaces import TrainableBackend
+from annotation.models import Job
 from annotation.services import reward_models
-from annotation.services.jobs.start import start_scoring, start_training
+from annotation.services.jobs.start import start_adding_model, start_scoring, start_taking_scores, start_training
 from annotation.services.projects import get_project
-from annotation.services.training import Recipe
-from annotation.web.pages import actor_of, bind, choices, errors_on, project_page
+from annotation.services.providers import provider_names
+from annotation.services.training import RECIPE_HELP, Recipe
+from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
+
+_KINDS = [("prm", "PRM, which scores steps"), ("orm", "ORM, which scores whole solutions")]
+_HELD_OUT = {
+    "step_auc": "Step AUC",
+    "solution_auc": "Solution AUC",
+    "f1": "First-error F1",
+    "error_accuracy": "First error found",
+    "correct_accuracy": "Sound solutions cleared",
+    "step_brier": "Brier score",
+    "solution_brier": "Brier score",
+}
 
 
 class TrainingForm(forms.Form):
+    """A choice under "Start from" is a back end, and after a colon its provider."""
+
     name = forms.CharField(max_length=100)
     kind = forms.TypedChoiceField(
         choices=[("prm", "PRM, from step labels"), ("orm", "ORM, from final answers")], coerce=ModelKind
     )
+    start = forms.ChoiceField(label="Start from", required=False)
     source = forms.TypedChoiceField(label="Labels", choices=choices(SourceFilter), coerce=SourceFilter)
     make_current = forms.BooleanField(required=False, help_text="The next rounds then come from this model.")
+    seed = forms.IntegerField(required=False, help_text=RECIPE_HELP["seed"])
+    validation_share = forms.FloatField(required=False, help_text=RECIPE_HELP["validation_share"])
+    epochs = forms.IntegerField(required=False, help_text=RECIPE_HELP["epochs"])
+    learning_rate = forms.FloatField(required=False, help_text=RECIPE_HELP["learning_rate"])
+    batch_size = forms.IntegerField(required=False, help_text=RECIPE_HELP["batch_size"])
+    prefix_once = forms.BooleanField(required=False, help_text="Learn once from opening steps that solutions share.")
+    reweight = forms.BooleanField(required=False, help_text=RECIPE_HELP["reweight"])
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["start"].choices = _starts(training=True)  # type: ignore[attr-defined]
+
+
+class AddingForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    start = forms.ChoiceField(label="Provider")
+    kind = forms.TypedChoiceField(choices=_KINDS, coerce=ModelKind)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.starts = self.fields["start"].choices = _starts(training=False)  # type: ignore[attr-defined]
+
+
+class ScoresForm(forms.Form):
+    name = forms.CharField(label="Model", max_length=100, help_text="A new name, or a set of scores to add to.")
+    kind = forms.TypedChoiceField(choices=[("", "As the file shows"), *_KINDS], coerce=ModelKind, required=False)
+    file = forms.FileField(help_text="JSON Lines, JSON, CSV, xlsx or Parquet.")
+
+
+def _starts(*, training: bool) -> list[tuple[str, str]]:
+    starts = []
+    for name, backend in working_backends().items():
+        trains = isinstance(backend, TrainableBackend)
+        if training and not trains:
+            continue
+        if backend.provider_kind:
+            starts += [(f"{name}:{one}", f"{one} ({name})") for one in provider_names([backend.provider_kind])]
+        elif training == trains:
+            starts.append((name, "The built-in starter model" if name == "builtin" else name))
+    return starts
+
+
+def _entered(form: forms.Form) -> dict[str, Any]:
+    entered = given(form)
+    if start := entered.pop("start", None):
+        entered["backend"], _, entered["provider"] = start.partition(":")
+    return entered
+
+
+def _job_page(form: forms.Form, start: Callable[..., Job]) -> HttpResponse | None:
+    if form.is_valid():
+        with errors_on(form):
+            return redirect("job", start(**_entered(form)).pk)
+    return None
 
 
 @login_required
@@ -28,16 +104,52 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     listed = list(reward_models.list_models(actor=actor, slug=slug))
-    initial = {"name": f"prm-{sum(bool(model.backend) for model in listed) + 1}", "source": project.label_source}
+    name = f"prm-{sum(bool(model.files) for model in listed) + 1}"
+    initial = {"name": name, "source": project.label_source, "prefix_once": project.reuse_prefixes}
     form = bind(request, TrainingForm, initial=initial)
-    if form.is_valid():
-        with errors_on(form):
-            body = dict(form.cleaned_data)
-            name, current = body.pop("name"), body.pop("make_current")
-            return redirect(
-                "job", start_training(actor=actor, slug=slug, name=name, recipe=Recipe(**body), make_current=current).pk
-            )
-    return project_page(request, project, "models", "models/list.html", form=form, models=listed)
+
+    def train(name: str, make_current: bool, **recipe: Any) -> Job:
+        return start_training(actor=actor, slug=slug, name=name, recipe=Recipe(**recipe), make_current=make_current)
+
+    can_fine_tune = bool(provider_names([ProviderKind.TRANSFORMERS]))
+    return _job_page(form, train) or project_page(
+        request, project, "models", "models/list.html", form=form, models=listed, can_fine_tune=can_fine_tune
+    )
+
+
+@login_required
+def add(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = bind(request, AddingForm)
+    started = _job_page(form, lambda **entered: start_adding_model(actor=actor, slug=slug, **entered))
+    return started or project_page(request, project, "models", "models/add.html", form=form)
+
+
+@login_required
+def upload_scores(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = bind(request, ScoresForm, initial={"name": request.GET.get("model", "")})
+    started = _job_page(form, lambda **entered: start_taking_scores(actor=actor, slug=slug, **entered))
+    return started or project_page(request, project, "models", "models/scores.html", form=form)
+
+
+@login_required
+def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
+    actor = actor_of(request)
+    detail = reward_models.get_model(actor=actor, slug=slug, model_id=model_id)
+    figures = detail.model.figures
+    return project_page(
+        request,
+        get_project(actor=actor, slug=slug, need=Role.ADMIN),
+        "models",
+        "models/model.html",
+        detail=detail,
+        model=detail.model,
+        held_out=[(title, figures[name]) for name, title in _HELD_OUT.items() if name in figures],
+        counts=[(name.replace("_", " "), value) for name, value in figures.items() if name not in _HELD_OUT],
+    )
 
 
 @login_required
@@ -56,6 +168,9 @@ def score(request: HttpRequest, slug: str) -> HttpResponse:
 
 urlpatterns = [
     path("p/<slug:slug>/models/", models, name="models"),
+    path("p/<slug:slug>/models/<int:model_id>/", model, name="model"),
+    path("p/<slug:slug>/models/add/", add, name="add-model"),
+    path("p/<slug:slug>/models/scores/", upload_scores, name="upload-scores"),
     path("p/<slug:slug>/models/current/", make_current, name="make-current"),
     path("p/<slug:slug>/models/score/", score, name="score"),
 ]

@@ -1,24 +1,43 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.management.base import ProjectCommand, progress_bar
+from annotation.core.errors import InvalidInput
+from annotation.core.formats.containers.rows import Source
+from annotation.core.words import ModelKind
+from annotation.management.base import ProjectCommand, add_word, progress_bar
+from annotation.management.files import open_input, shown_name
 from annotation.services.access import CONSOLE
 from annotation.services.reward_models import make_current
 from annotation.services.scoring import score_pool
+from annotation.services.sent_scores import rows_of_file, take_scores
 
 
 class Command(ProjectCommand):
-    help = "Score the solutions that a model has not scored yet."
+    help = "Score the solutions that a model has not scored yet, or take its scores from a file."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--model", required=True, metavar="NAME")
+        parser.add_argument("--from", dest="file", metavar="FILE", help="Scores computed elsewhere, by native id.")
+        add_word(parser, "--kind", ModelKind, "Of a new model from a file. By default, a PRM if it has step scores.")
         parser.add_argument("--make-current", action="store_true", help="The next rounds come from this model.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        slug, name = options["project"], options["model"]
+        slug, name, file = options["project"], options["model"], options["file"]
+        if options["kind"] and not file:
+            raise InvalidInput("--kind is for scores from a file. Add --from FILE, or leave it out.")
         with progress_bar() as progress:
-            scored = score_pool(actor=CONSOLE, slug=slug, name=name, progress=progress)
+            if file:
+                with open_input(file) as stream:
+                    rows = rows_of_file(Source(stream, shown_name(file), None), progress)
+                    scored = take_scores(actor=CONSOLE, slug=slug, name=name, kind=options["kind"], rows=rows)
+            else:
+                scored = score_pool(actor=CONSOLE, slug=slug, name=name, progress=progress)
         if options["make_current"]:
             make_current(actor=CONSOLE, slug=slug, name=name)
-        self.report(options, scored, f"{name} scored {scored['scored']:,} solutions.")
+        notes = []
+        if unscored := scored.get("unscored"):
+            notes.append(f"Solutions that it cannot score: {unscored:,}. Its page gives the reasons.")
+        if repeated := scored.get("repeated"):
+            notes.append(f"Scores left out, because the solution has one already: {repeated:,}.")
+        self.report(options, scored, f"{name} scored {scored['scored']:,} solutions.", notes)

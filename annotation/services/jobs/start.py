@@ -1,20 +1,25 @@
 """Checks what can be checked at once, then hands the work to a worker."""
 
+from typing import Any
 from uuid import uuid4
 
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
 from annotation.core.selection import Plan
-from annotation.core.words import GraderName, Role
+from annotation.core.words import GraderName, ModelKind, Role
 from annotation.models import Job, User
 from annotation.services.exports import ExportOptions
 from annotation.services.importing import ImportOptions
 from annotation.services.jobs.table import enqueue
 from annotation.services.outcomes import get_problem
 from annotation.services.projects import get_project
-from annotation.services.reward_models import find_model
+from annotation.services.reward_models import add_model, find_model
 from annotation.services.scoring import find_scorer
+from annotation.services.sent_scores import receiving_model
 from annotation.services.snapshots import check_new_snapshot
 from annotation.services.training import Recipe, check_recipe
-from annotation.services.uploads import get_upload
+from annotation.services.uploads import get_upload, store_upload
 
 
 def start_import(*, actor: User, slug: str, upload_id: int, options: ImportOptions) -> Job:
@@ -38,6 +43,21 @@ def start_training(*, actor: User, slug: str, name: str, recipe: Recipe, make_cu
 
 def start_scoring(*, actor: User, slug: str, name: str) -> Job:
     return enqueue(find_scorer(actor=actor, slug=slug, name=name).project, actor, "score", name=name)
+
+
+def start_taking_scores(
+    *, actor: User, slug: str, name: str, file: "UploadedFile[bytes]", kind: ModelKind | None = None
+) -> Job:
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    receiving_model(project, name, kind)
+    upload = store_upload(actor=actor, slug=slug, file=file)
+    return enqueue(project, actor, "score", name=name, upload_id=upload.pk, kind=kind)
+
+
+@transaction.atomic
+def start_adding_model(*, actor: User, slug: str, name: str, **choice: Any) -> Job:
+    """Takes the arguments of `add_model`. The job scores the pool with it."""
+    return enqueue(add_model(actor=actor, slug=slug, name=name, **choice).project, actor, "score", name=name)
 
 
 def start_correction(*, actor: User, slug: str, problem_id: int, answer: str | None) -> Job:

@@ -1,0 +1,66 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.core.errors import InvalidInput
+from annotation.core.words import ModelKind
+from annotation.management.base import ProjectCommand, add_word, progress_bar
+from annotation.services import reward_models
+from annotation.services.access import CONSOLE
+from annotation.services.scoring import score_pool
+
+
+class Command(ProjectCommand):
+    help = "Add an existing reward model, list the models, or change the current one."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "action",
+            choices=["add", "list", "use", "back"],
+            help="use makes NAME current; back returns to the model that was current before.",
+        )
+        parser.add_argument("name", nargs="?", metavar="NAME")
+        super().add_arguments(parser)
+        parser.add_argument("--provider", default="", metavar="NAME", help="Where the model to add is.")
+        add_word(parser, "--kind", ModelKind, "Of the model to add. By default, prm.", default=ModelKind.PRM)
+        parser.add_argument("--backend", default="", metavar="NAME", help="A plug-in. By default, the provider's own.")
+        parser.add_argument("--no-score", action="store_true", help="Add the model without scoring the pool.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        action, slug, name = options["action"], options["project"], options["name"]
+        if bool(name) != (action in ("add", "use")):
+            raise InvalidInput(f'"model {action}" {"takes no" if name else "needs a"} name. See labelapp model --help.')
+        if action == "add":
+            self._add(slug, name, options)
+        elif action == "list":
+            self._list(slug, options)
+        else:
+            model = (
+                reward_models.make_current(actor=CONSOLE, slug=slug, name=name)
+                if name
+                else reward_models.go_back(actor=CONSOLE, slug=slug)
+            )
+            self.report(options, {"model": model.name}, f"The next rounds come from {model}.")
+
+    def _add(self, slug: str, name: str, options: dict[str, Any]) -> None:
+        choice = {key: options[key] for key in ("provider", "kind", "backend")}
+        reward_models.add_model(actor=CONSOLE, slug=slug, name=name, **choice)
+        if options["no_score"]:
+            self.report(options, {"model": name, "scored": 0}, f"Added {name}.")
+            return
+        self.stderr.write(f"Added {name}. If scoring stops, labelapp score goes on with it.", style_func=str)
+        with progress_bar() as progress:
+            scored = score_pool(actor=CONSOLE, slug=slug, name=name, progress=progress)
+        self.report(options, scored, f"{name} scored {scored['scored']:,} solutions.")
+
+    def _list(self, slug: str, options: dict[str, Any]) -> None:
+        rows = [
+            {name: getattr(model, name) for name in ("name", "kind", "backend", "scored", "figures")}
+            | {"current": model.pk == model.project.current_model_id}
+            for model in reward_models.list_models(actor=CONSOLE, slug=slug)
+        ]
+        lines = [
+            f"{'*' if row['current'] else ' '} {row['name']}: {row['kind']}, {row['backend'] or 'imported scores'}, "
+            f"{row['scored']:,} scored"
+            for row in rows
+        ]
+        self.report(options, {"models": rows}, "\n".join(lines) or "The project has no models yet.")
