@@ -3,7 +3,6 @@ import json
 from playwright.sync_api import expect
 
 from annotation.models import Membership
-from annotation.services.queue import next_work
 from tests.browser.checks import serious_faults
 from tests.browser.desk import Desk
 from tests.cases import Dispute
@@ -89,4 +88,5 @@ def test_a_reviewer_edits_accepts_and_sends_back_by_keyboard_at_phone_width(open
     expect(page.get_by_text("The review is sent back.")).to_be_visible()
     desk = Desk(open_browser(dispute.ann)).open()
     desk.expect_problem(3)
-    assert (desk.shown(), next_work(actor=dispute.ann, slug="p").sent_back) == (["negative"], "Add 1 and 3 again.")
+    expect(desk.page.get_by_text("Add 1 and 3 again.")).to_be_visible()
+    assert desk.shown() == ["negative"]
