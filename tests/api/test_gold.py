@@ -98,8 +98,10 @@ def transcript(slug, *, gold):
         client.put(f"{own}review/", {"ratings": WRONG}),
         client.get(own),
         client.get(f"/api/v1/projects/{slug}/history/"),
-        browser.get(reverse("own-figures", args=[slug])),
     ]
+    # The page shows their speed, which must not depend on this machine's.
+    user.reviews.update(elapsed_ms=60_000)
+    replies.append(browser.get(reverse("own-figures", args=[slug])))
     numbers = r'(?<="id":) ?\d+|(?<="review":)\d+|(?<=ssignments/)\d+|(?<=ssignment )\d+|(?<=label/)\d+'
     varying = rf"{slug}|{numbers}|\d{{4}}-\d\d-\d\dT[\d:.+Z]+|\b[A-Za-z0-9]{{64}}\b|\d+-\d{{10}}"
     return [(reply.status_code, sorted(reply.headers), re.sub(varying, "_", reply.text)) for reply in replies]
