@@ -6,14 +6,18 @@ from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.labels import Label, by_position, followed
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.prefixes import prefix_key
-from annotation.core.words import Role
-from annotation.models import CandidateStep, Solution, User
+from annotation.core.protocol import Mode
+from annotation.core.records import Occurrence, Problem, Record
+from annotation.core.sampling import MAX_OFFERED
+from annotation.core.words import Role, Split
+from annotation.models import CandidateStep, Project, Solution, User
+from annotation.reports.batches import in_batches
 from annotation.services.access import Actor
 from annotation.services.desk import no_such_assignment, own_assignments
 from annotation.services.projects import get_project
+from annotation.services.sampling import import_records
 
-# As many as PRM800K's labellers were shown.
-MAX_OFFERED = 5
+_BLANKS_AN_IMPORT = 5_000
 
 
 def list_candidates(*, actor: User, assignment_id: int, path: Sequence[str]) -> list[str]:
@@ -24,7 +28,7 @@ def list_candidates(*, actor: User, assignment_id: int, path: Sequence[str]) -> 
     steps = assignment.solution.steps
     own = steps[len(path) : len(path) + 1] if steps[: len(path)] == list(path) else []
     # Ordered by hash, so that the order says nothing of a score.
-    others = sorted(_on_offer(assignment.problem_id, path) - set(own), key=lambda text: prefix_key([text]))
+    others = sorted(on_offer(assignment.problem_id, path) - set(own), key=lambda text: prefix_key([text]))
     return [*own, *others][:MAX_OFFERED]
 
 
@@ -56,6 +60,18 @@ def store_candidates(problem_id: int, path: Sequence[str], texts: Iterable[str],
     CandidateStep.objects.bulk_create(rows, ignore_conflicts=True)
 
 
+def add_blank_solutions(project: Project, split: Split = Split.TRAIN) -> int:
+    """A round holds solutions, so in the candidates mode each problem that has none gets one without steps."""
+    if project.mode != Mode.CANDIDATES:
+        return 0
+    bare = project.problems.filter(split=split, solutions=None).order_by("position").values_list("text", flat=True)
+    added = 0
+    for texts in in_batches(bare, _BLANKS_AN_IMPORT):
+        records = (Record(Problem(text, split=split), [], [Occurrence()]) for text in texts)
+        added += import_records(project, records).solutions
+    return added
+
+
 def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Collection[int]) -> None:
     """A person's text must not pass as a generator's, and at the `owed` positions there must be nothing to rate."""
     if not owed and all(label.text is None or label.written for label in labels):
@@ -64,7 +80,7 @@ def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Colle
     for position, candidates in enumerate(by_position(labels)):
         shown = {label.text for label in candidates if label.text is not None and not label.written}
         if shown or position in owed:
-            offered = _on_offer(solution.problem_id, path)
+            offered = on_offer(solution.problem_id, path)
             own = set(solution.steps[position : position + 1])
             if shown - offered - own:
                 raise InvalidInput(
@@ -77,7 +93,7 @@ def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Colle
             path.append(solution.steps[position] if way.text is None else way.text)
 
 
-def _on_offer(problem_id: int, path: Sequence[str]) -> set[str]:
+def on_offer(problem_id: int, path: Sequence[str]) -> set[str]:
     proposed = CandidateStep.objects.filter(problem=problem_id, after=prefix_key(path)).values_list("text", flat=True)
     siblings = Solution.objects.filter(problem=problem_id, step_count__gt=len(path))
     if path:

@@ -1,4 +1,4 @@
-"""From a problem to a prompt, and from a reply to steps."""
+"""From a reply to steps."""
 
 import re
 from collections.abc import Sequence
@@ -7,23 +7,7 @@ from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.steps import split_steps
 from annotation.ml.served.reply import Reply
 
-DEFAULT_PROMPT = (
-    "Solve the problem step by step. Leave a blank line between steps, and put the final answer in \\boxed{}.\n\n"
-    "{problem}"
-)
-
-# The first branch passes over a LaTeX argument, such as that of \text{problem}.
-_PLACE = re.compile(r"\\[A-Za-z]{2,}\{problem\}|(\{\{ ?problem ?\}\}|\{problem\})")
 _FINAL = re.compile(r"\\boxed\b|^# Answer\b|^#### ?[-+$\d]", re.M)
-
-
-def has_place(prompt: str) -> bool:
-    return any(_PLACE.findall(prompt))
-
-
-def fill(prompt: str, problem: str) -> str:
-    """All other braces and backslashes, in the prompt and in the problem, stay as they are."""
-    return _PLACE.sub(lambda found: problem if found[1] else found[0], prompt)
 
 
 def solution_steps(reply: Reply, rule: str, *, keep_reasoning: bool) -> list[str]:

@@ -1,15 +1,7 @@
 import pytest
 
-from annotation.ml.generators.texts import fill, has_place, next_step, solution_steps
+from annotation.ml.generators.texts import next_step, solution_steps
 from annotation.ml.served.reply import Reply
-
-
-def test_braces_and_latex_stay_text():
-    problem = r"Is \frac{1}{2} in {problem} or \1 \g<0>?"
-    prompt = r"{0} {x} {{y}} %s \boxed{} \text{problem}: {problem}"
-    assert fill(prompt, problem) == r"{0} {x} {{y}} %s \boxed{} \text{problem}: " + problem
-    assert fill("{{problem}}", "Why?") == "Why?"
-    assert not has_place(r"\text{problem}")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.core.sampling import SPLITS, SolutionPlan
+from annotation.core.steps import SPLIT_RULES
+from annotation.management.base import ProjectCommand, given, progress_bar
+from annotation.management.sampling import add_option, add_sampling
+from annotation.services.access import CONSOLE
+from annotation.services.generation import generate_solutions
+
+
+class Command(ProjectCommand):
+    help = "Sample solutions from a generator. The same command again asks only for what is missing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        defaults = SolutionPlan(provider="")
+        add_sampling(parser, defaults)
+        add_option(parser, "n", defaults.n)
+        add_option(parser, "split", defaults.split, choices=SPLITS)
+        add_option(parser, "limit")
+        add_option(parser, "split_steps", defaults.split_steps, choices=SPLIT_RULES)
+        add_option(parser, "keep_reasoning", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        plan = SolutionPlan(**given(options, SolutionPlan))
+        with progress_bar() as progress:
+            result = generate_solutions(
+                actor=CONSOLE, slug=options["project"], plan=plan, budget=options["budget"], progress=progress
+            )
+        outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in result.outcomes.items())
+        text = (
+            f"Samples: {result.samples:,} new, {result.earlier:,} from before, {result.missing:,} missing. "
+            f"Requests: {result.requests:,}. Solutions added: {result.solutions:,}."
+        )
+        self.report(options, result, f"{text} Final answers: {outcomes}." if outcomes else text, result.notes)
