@@ -1,21 +1,31 @@
-"""The labelling page. It only shows work: its scripts save through the REST API."""
+"""The labelling page. It shows work; its scripts save through the REST API."""
 
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.urls import resolve, reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_GET, require_POST
 
+from annotation.core.gold import NO_ERROR, Purpose
+from annotation.core.protocol import Mode
 from annotation.models import User
-from annotation.services.projects import get_project
-from annotation.services.queue import Work, next_work, own_progress
+from annotation.services.candidate_steps import list_candidates
+from annotation.services.projects import acknowledge_guidelines, get_project
+from annotation.services.queue import Work, get_work, next_work, own_progress
+from annotation.services.reviews import is_revisable
+from annotation.services.screening import Barred, GuidelinesChanged
+from annotation.web.markup import text_to_html
 from annotation.web.pages import actor_of, project_page
 
-_RUN_LENGTH = 20
+_RUN_LENGTH = 10
+# The keys of the kinds of error, which follow the three ratings along the row of digits.
+_KIND_KEYS = "4567890"
 
 
 @login_required
@@ -24,25 +34,83 @@ _RUN_LENGTH = 20
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug)
-    return project_page(request, project, "label", "label/page.html", **_desk(actor, slug))
+    return project_page(request, project, "label", "label/page.html", desk=_next_desk(actor, slug))
 
 
 @login_required
 @require_GET
 @never_cache
 def next_solution(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "label/_desk.html", _desk(actor_of(request), slug))
+    return render(request, "label/_next.html", {"desk": _next_desk(actor_of(request), slug)})
 
 
-def _desk(actor: User, slug: str) -> dict[str, Any]:
-    work = next_work(actor=actor, slug=slug)
-    return {
-        "work": work,
-        "runs": work and _runs(work.steps),
-        "state": work and _state(work),
+@login_required
+@require_GET
+@never_cache
+def reopened(request: HttpRequest, slug: str, id: int) -> HttpResponse:
+    """One of the person's own submitted reviews."""
+    actor = actor_of(request)
+    work = get_work(actor=actor, assignment_id=id)
+    if work.finished_at is None:
+        return redirect("history", work.project)
+    project = get_project(actor=actor, slug=work.project)
+    return project_page(request, project, "label", "label/page.html", desk=_desk(actor, work.project, work))
+
+
+@login_required
+@require_POST
+def submit_and_go_on(request: HttpRequest, slug: str, id: int) -> HttpResponse:
+    """The REST submit, and what the page shows after it, in one round trip."""
+    # Handed to that call itself, so that a submit is checked and refused in one way only.
+    call = resolve(reverse("api:submit", args=[id]).removeprefix(request.META["SCRIPT_NAME"].rstrip("/")))
+    reply = call.func(request, **call.kwargs)
+    if reply.status_code >= 300:
+        refusal: HttpResponse = reply
+        return refusal
+    if feedback := reply.data["feedback"]:
+        steps = [position + 1 for position in feedback["accepted"] if position != NO_ERROR]
+        context = {**feedback, "steps": steps, "no_error": NO_ERROR in feedback["accepted"]}
+        return JsonResponse({"feedback": render_to_string("label/_feedback.html", context)})
+    desk = _next_desk(actor_of(request), slug)
+    return JsonResponse({"next": render_to_string("label/_next.html", {"desk": desk}, request)})
+
+
+@login_required
+@require_POST
+def acknowledge(request: HttpRequest, slug: str, version: int) -> HttpResponse:
+    acknowledge_guidelines(actor=actor_of(request), slug=slug, version=version)
+    return redirect("label", slug)
+
+
+def may_revise(purpose: Purpose, finished_at: datetime | None) -> bool:
+    return purpose is Purpose.WORK and finished_at is not None and is_revisable(finished_at)
+
+
+def _next_desk(actor: User, slug: str) -> dict[str, Any]:
+    try:
+        return _desk(actor, slug, next_work(actor=actor, slug=slug))
+    except Barred as refusal:
+        return _desk(actor, slug, None) | {"barred": str(refusal)}
+    except GuidelinesChanged:
+        return _desk(actor, slug, None) | {"changed": get_project(actor=actor, slug=slug)}
+
+
+def _desk(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
+    desk = {
+        "slug": slug,
         "progress": own_progress(actor=actor, slug=slug),
         # Names the browser's outbox. With the date, another installation at the same address cannot inherit it.
         "owner": f"{actor.pk}-{actor.date_joined.timestamp():.0f}",
+    }
+    if work is None:
+        return desk
+    kinds = work.protocol.error_kinds
+    return desk | {
+        "work": work,
+        "runs": [] if work.protocol.mode is Mode.CANDIDATES else _runs(work.steps),
+        "kinds": [(kind, _KIND_KEYS[index : index + 1]) for index, kind in enumerate(kinds)],
+        "carried": sum(label.carried for label in work.labels),
+        "state": _state(actor, work),
     }
 
 
@@ -52,7 +120,13 @@ def _runs(steps: list[str]) -> list[list[tuple[int, str]]]:
     return [numbered[start : start + _RUN_LENGTH] for start in range(0, len(steps), _RUN_LENGTH)]
 
 
-def _state(work: Work) -> dict[str, Any]:
+def _state(actor: User, work: Work) -> dict[str, Any]:
+    by_candidates = work.protocol.mode is Mode.CANDIDATES
+    openings = list_candidates(actor=actor, assignment_id=work.id, path=[]) if by_candidates else []
+    texts = [*openings, *(label.text for label in work.labels if label.text)]
+    urls = {call: reverse(f"api:{call}", args=[work.id]) for call in ("draft", "submit", "review", "skip", "resume")}
+    pages = {"submitAndGoOn": "label-submit", "offers": "label-offers", "reopen": "label-reopen"}
+    urls |= {name: reverse(route, args=[work.project, work.id]) for name, route in pages.items()}
     return {
         "id": work.id,
         "title": work.problem[:80],
@@ -60,5 +134,11 @@ def _state(work: Work) -> dict[str, Any]:
         "protocol": asdict(work.protocol),
         "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],
         "version": work.version,
-        "urls": {call: reverse(f"api:{call}", args=[work.id]) for call in ("draft", "submit")},
+        "revising": work.finished_at is not None,
+        "readOnly": work.finished_at is not None and not may_revise(work.purpose, work.finished_at),
+        "report": work.report,
+        "comment": work.comment or "",
+        "openings": openings,
+        "html": [(text, text_to_html(text)) for text in dict.fromkeys(texts)],
+        "urls": urls | {"preview": reverse("label-preview", args=[work.project])},
     }

@@ -3,6 +3,9 @@
 from annotation.models import Label, Review
 from tests.processes import ROOT
 
+MARKUP = '</textarea></script><img src="/x" onerror="alert(1)">'
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
 
 def stored():
     """The ratings of each review in the database, finished or not."""
@@ -12,9 +15,22 @@ def stored():
     ]
 
 
+def stored_labels(*fields):
+    return list(Label.objects.order_by("review", "position", "candidate").values_list(*fields))
+
+
+def faults_in_both_themes(page):
+    faults = []
+    for theme in ("dark", "light"):
+        page.emulate_media(color_scheme=theme)
+        faults += serious_faults(page)
+    return faults
+
+
 def serious_faults(page):
     """What axe-core finds serious or critical on the page as it is now."""
-    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text() + "; null")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text() + "; null")
     found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
     return [
         (fault["id"], node["html"][:120], node["failureSummary"])

@@ -10,12 +10,21 @@ class Desk:
 
     def open(self):
         self.page.goto("/p/p/label/")
-        expect(self.page.locator(".saved[data-state], .nothing-left:focus")).to_be_attached()
+        expect(self.page.locator(".saved[data-state], [data-owner]:focus")).to_be_attached()
         return self
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+
+    def expect_text(self, text):
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def expect_choices(self, count):
+        expect(self.page.locator(".choice:visible")).to_have_count(count)
 
     def step(self, position):
         return self.page.locator(f'[data-step="{position}"]')

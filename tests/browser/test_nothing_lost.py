@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -13,13 +14,13 @@ from playwright.sync_api import expect
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, LabelRevision, Project, Review
 from annotation.services.reviews import submit_review
-from tests.browser.checks import stored
+from tests.browser.checks import stored, stored_labels
 from tests.browser.desk import Desk
 from tests.factories import label_next, make_member
 from tests.processes import product_environment, wait_for
 from tests.startup.sites import free_port
 
-API = "**/api/v1/**"
+WRITES = re.compile("/api/v1/|/submit/")
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +29,7 @@ def _requests_may_fail(expected_errors):
 
 
 def cut(page):
-    page.route(API, lambda route: route.abort())
+    page.route(WRITES, lambda route: route.abort())
 
 
 def test_reload_resumes_at_the_same_step(desk):
@@ -72,7 +73,7 @@ def test_write_whose_reply_was_lost_is_no_conflict_after_a_reload(desk):
             route.fetch()
         route.abort()
 
-    desk.page.route(API, lose_reply)
+    desk.page.route(WRITES, lose_reply)
     desk.press("1")
     desk.expect_state("Not sent yet")
     desk.press("2")
@@ -193,13 +194,32 @@ def test_work_on_a_lease_that_was_handed_on_is_kept(desk):
     assert Review.objects.get(annotator="ann").late
 
 
-def test_change_of_protocol_keeps_the_ratings(desk):
+def test_change_of_protocol_holds_from_the_next_solution(desk):
     Project.objects.update(mode="every_step")
     desk.press("3", "Enter")
-    desk.expect_step(1)
-    desk.press("1", "1", "1", "Enter")
     desk.expect_problem(2)
-    assert stored() == [[-1, 1, 1, 1]]
+    desk.press("3", "1", "1", "1", "Enter")
+    desk.expect_problem(3)
+    assert stored() == [[-1], [-1, 1, 1, 1]]
+
+
+def test_half_written_text_outlasts_connection_tab_and_sign_in(desk, ann):
+    cut(desk.page)
+    desk.press("3", "w")
+    desk.type("Half a st")
+    desk.press("Escape", "c")
+    desk.type("Half a cri")
+    desk.press("Escape", "r", "Tab")
+    desk.type("Half a rea")
+    later = Desk(desk.page.context.new_page())
+    desk.page.close()
+    Session.objects.all().delete()
+    later.page.goto("/p/p/label/")
+    sign_in(later.page, ann)
+    for field, text in {"#write": "Half a st", "#critique": "Half a cri", "#reason": "Half a rea"}.items():
+        expect(later.page.locator(field)).to_have_value(text)
+    later.expect_state("Saved")
+    assert stored_labels("critique", "text") == [("Half a cri", None), ("", "Half a st")]
 
 
 def test_browser_without_storage_still_saves_and_warns_when_it_cannot(open_browser, ann):
@@ -209,6 +229,6 @@ def test_browser_without_storage_still_saves_and_warns_when_it_cannot(open_brows
     cut(page)
     desk.press("1")
     expect(page.get_by_text("This browser cannot store your ratings.")).to_be_visible()
-    page.unroute(API)
+    page.unroute(WRITES)
     desk.expect_state("Saved")
     assert stored() == [[1]]

@@ -1,11 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.checks import serious_faults, stored
+from tests.browser.checks import PHONE, serious_faults, stored
 from tests.browser.desk import Desk
 from tests.factories import import_lines, line, make_member, make_project, make_round
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 RICH = [
     "## A heading\n$" + r"\frac{" + " + ".join(["x^2"] * 60) + "}{2}$ is wide.",
     "|a|b|\n|-|-|\n|$1$|`two`|\n\n\\[" + " + ".join(["y"] * 90) + "\\]",
@@ -70,7 +69,7 @@ def test_phone_labels_by_touch_without_scrolling_sideways(open_record):
     page = desk.page
     for name in ("Positive", "Neutral", "Neutral", "Undo"):
         page.get_by_role("button", name=name).tap()
-        step, problem, dock = (page.locator(part).bounding_box() for part in ("[aria-current]", ".problem", ".dock"))
+        step, problem, dock = (page.locator(part).bounding_box() for part in ("[aria-current=step]", ".problem", ".dock"))
         assert problem["y"] + problem["height"] <= step["y"] < step["y"] + step["height"] <= dock["y"]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert serious_faults(page) == []

@@ -1,6 +1,7 @@
 import pytest
 
 from annotation.models import Assignment
+from annotation.services.queue import next_work, skip_work
 from tests.factories import import_lines, label_next, line, make_member, make_project, make_queue, make_round
 
 pytestmark = pytest.mark.django_db
@@ -44,3 +45,55 @@ def test_queries_do_not_grow_with_the_steps(client, django_assert_max_num_querie
     client.force_login(make_member())
     with django_assert_max_num_queries(14):
         assert client.get("/p/p/label/next/").text.count("data-step=") == step_count
+
+
+def test_submit_brings_the_next_solution_and_is_refused_as_the_api_refuses(client):
+    make_queue(2)
+    ann = make_member()
+    url = f"/p/p/label/{next_work(actor=ann, slug='p').id}/submit/"
+    client.force_login(ann)
+
+    def submit(ratings):
+        return client.post(url, {"ratings": ratings}, content_type="application/json")
+
+    assert "is not rated" in submit([1]).json()["detail"]
+    assert ["What is $2 + 2$?" in submit([-1]).json()["next"] for _ in range(2)] == [True, True]
+    assert submit([1, -1]).status_code == 409
+    assert Assignment.objects.count() == 2
+
+
+def test_someone_elses_assignment_is_not_found(client):
+    make_queue()
+    url = f"/p/p/label/{label_next(make_member(), [-1]).id}/"
+    client.force_login(make_member("bob"))
+    posts = [client.post(url + call, {}, content_type="application/json") for call in ("submit/", "offers/", "resume/")]
+    assert [reply.status_code for reply in (client.get(url), *posts)] == [404] * 4
+    assert "Nothing yet" in client.get("/p/p/label/history/").text
+
+
+@pytest.mark.parametrize("body", [b"", b"\xff", b'{"text": 1}', b'{"text": "a\\u0000"}', b'{"text": "\\ud800"}'])
+def test_unreadable_preview_is_refused(client, body):
+    make_project()
+    client.force_login(make_member())
+    assert client.post("/p/p/label/preview/", body, content_type="application/json").status_code == 400
+
+
+def test_resuming_what_someone_else_took_says_so(client):
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    skip_work(actor=ann, assignment_id=work.id)
+    label_next(make_member("bob"), [-1])
+    client.force_login(ann)
+    assert "gone to someone else" in client.post(f"/p/p/label/{work.id}/resume/", follow=True).text
+
+
+@pytest.mark.parametrize("count", [1, 4])
+def test_history_takes_no_query_a_row(client, django_assert_max_num_queries, count):
+    make_queue(count)
+    ann = make_member()
+    for _ in range(count):
+        label_next(ann, [1, -1])
+    client.force_login(ann)
+    with django_assert_max_num_queries(6):
+        assert client.get("/p/p/label/history/").text.count("an error at step 2") == count

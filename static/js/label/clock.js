@@ -26,7 +26,8 @@ export function startClock(id, labels) {
   position = null;
   lastInput = Date.now();
   spent = {};
-  for (const label of labels) spent[label.position] = { elapsed_ms: label.elapsed_ms ?? 0, active_ms: label.active_ms ?? 0 };
+  // A step's time is kept on its first label.
+  for (const label of labels.filter(({ candidate }) => !candidate)) spent[label.position] = { elapsed_ms: label.elapsed_ms ?? 0, active_ms: label.active_ms ?? 0 };
   try {
     // The time on a step that was not yet rated survives a reload.
     const kept = JSON.parse(sessionStorage.getItem(KEY));

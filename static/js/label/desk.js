@@ -1,17 +1,15 @@
 // Shows a review on the HTML that the server rendered. It touches only the steps that changed, so long solutions stay quick.
 import { typeset } from "../math/typeset.js";
-import { firstError, ratingName } from "./protocol.js";
+import { Panel } from "./panel.js";
+import { newRow, showMarks, showText } from "./rows.js";
 
 // Steps above the current one that are typeset before the first paint. The rest follow in the background.
 const STEPS_AT_ONCE = 8;
 const MARGIN = 20;
 
-const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
-
 export class Desk {
   #steps;
   #parts = {};
-  #drawn = [];
   #untypeset;
   #lastShown = -1;
   #current = null;
@@ -19,9 +17,11 @@ export class Desk {
 
   constructor(root) {
     this.root = root;
+    this.panel = new Panel(root);
     this.#steps = [...root.querySelectorAll("[data-step]")];
     this.#untypeset = new Set(this.#steps.keys());
-    typeset(this.#find(".problem"));
+    typeset(this.#find(".side"));
+    typeset(this.#find(".context"));
   }
 
   /** Remembered, because a search would walk through every typeset step. */
@@ -29,83 +29,110 @@ export class Desk {
     return (this.#parts[selector] ??= this.root.querySelector(selector));
   }
 
-  /** `locked` is true from Enter until the next solution is here. */
-  show(review, { locked }) {
-    const { labels, lastShown } = review;
-    const current = locked ? null : review.current;
-    const ratings = new Map(labels.map((label) => [label.position, label.rating]));
+  /** `locked` is true while nothing can be changed, and `feedback` is what a practice item answered. */
+  show(review, { locked, feedback }) {
+    const { lastShown, worn, next, work } = review;
+    const byPath = review.protocol.mode === "candidates";
+    const current = locked && !work.readOnly ? null : review.current;
     const near = current ?? lastShown;
+    if (byPath) this.#growPath(review);
     for (let position = Math.max(0, near - STEPS_AT_ONCE); position <= near; position++) this.#typeset(position);
 
     for (let position = 0; position <= Math.max(lastShown, this.#lastShown); position++) {
-      const look = position > lastShown ? "hidden" : (ratingName(ratings.get(position)) ?? "unrated");
-      if (look !== this.#drawn[position]) this.#drawStep(position, look);
+      const step = this.#steps[position];
+      if (step.hidden !== position > lastShown) step.hidden = position > lastShown;
+      showMarks(step, worn[position], position === current && !byPath && !review.candidate && review.unsureAhead && "unsure");
     }
     this.#lastShown = lastShown;
-    this.#steps[this.#current]?.removeAttribute("aria-current");
-    this.#steps[current]?.setAttribute("aria-current", "step");
+    if (current !== this.#current) {
+      this.#steps[this.#current]?.removeAttribute("aria-current");
+      this.#steps[current]?.setAttribute("aria-current", "step");
+    }
     this.#current = current;
     this.#markRunsBehind(near);
 
-    this.#drawEnding(review, locked);
-    this.#drawDock(review, locked);
+    this.panel.show(review, this.#steps, { locked });
+    this.#drawEnding(next, { shown: !work.readOnly && (locked || byPath || review.frontier === null), locked, feedback });
+    this.#drawDock(review, next, { locked, feedback, byPath });
     this.#typesetInBackground();
   }
 
-  /** Gives the current step the focus, which makes a screen reader read it, and brings it clear of the bars. */
+  sourceOf(position) {
+    return this.#steps[position].children[2].textContent;
+  }
+
+  showReport(attached) {
+    this.#find(".reported").hidden = !attached;
+  }
+
+  /** Gives what is in hand the focus, which makes a screen reader read it. */
   focus() {
-    const target = this.#steps[this.#current] ?? this.#find(".ending");
+    const target = this.panel.current ?? this.#steps[this.#current] ?? this.#find(".ending");
     target.focus({ preventScroll: true });
+    // With the last candidate rated, what comes next stands below the list.
+    if (target.closest(".open") && !target.matches(".choice:not([data-rating])")) this.reveal(this.#find(".ending"));
+    this.reveal(target);
+  }
+
+  /** Brings an element clear of the bars. */
+  reveal(target) {
     const problem = this.#find(".problem");
     const top = (getComputedStyle(problem).position === "sticky" ? problem.offsetHeight : 0) + MARGIN;
-    const bottom = this.#find(".dock").getBoundingClientRect().top - MARGIN;
+    const bottom = Math.min(innerHeight, this.#find(".dock").getBoundingClientRect().top) - MARGIN;
     const box = target.getBoundingClientRect();
     // The start of a step that does not fit matters more than its end.
     const distance = Math.min(box.top - top, Math.max(0, box.bottom - bottom));
     if (distance) scrollBy(0, distance);
   }
 
-  #drawStep(position, look) {
-    const step = this.#steps[position];
-    const badge = step.lastElementChild;
-    this.#drawn[position] = look;
-    step.hidden = look === "hidden";
-    badge.hidden = look === "hidden" || look === "unrated";
-    if (badge.hidden) {
-      delete step.dataset.rating;
-    } else {
-      step.dataset.rating = look;
-      badge.className = `badge ${look}`;
-      badge.textContent = capitalised(look);
+  /** Among candidates, the steps are those that the review has chosen or written. */
+  #growPath({ lastShown, worn, current, offers }) {
+    for (let position = 0; position <= lastShown; position++) {
+      if (!this.#steps[position]) {
+        this.#steps[position] = this.#find(".steps").appendChild(newRow(this.root, "step", position + 1));
+        this.#steps[position].dataset.step = position;
+      }
+      const open = position === current || !worn[position];
+      this.#steps[position].classList.toggle("open", open);
+      if (!open) showText(this.#steps[position], worn[position].text, offers);
     }
   }
 
   #markRunsBehind(near) {
-    const nearby = this.#steps[Math.max(0, near - STEPS_AT_ONCE)]?.parentElement;
-    let behind = true;
+    const nearby = this.#steps[Math.max(0, near - STEPS_AT_ONCE)]?.closest(".run");
+    let behind = Boolean(nearby);
     for (const run of this.#find(".steps").children) {
       behind &&= run !== nearby;
       run.classList.toggle("behind", behind);
     }
   }
 
-  #drawEnding({ labels, frontier }, locked) {
+  #drawEnding({ words }, { shown, locked, feedback }) {
     const ending = this.#find(".ending");
-    const error = firstError(labels);
-    const finding = error === null ? "No error found." : `The first error is in step ${error + 1}.`;
-    ending.hidden = frontier !== null && !locked;
-    ending.textContent = `${finding} ${locked ? "Submitting…" : "Submit to go on to the next solution."}`;
+    ending.hidden = !shown;
+    if (feedback) {
+      ending.innerHTML = feedback;
+      typeset(ending);
+    } else if (shown) {
+      ending.textContent = locked ? "Submitting…" : words;
+    }
   }
 
-  #drawDock({ work, labels, current, frontier, canUndo }, locked) {
-    const rated = (labels.at(-1)?.position ?? -1) + 1;
-    this.#find(".place").textContent = current === null ? `${rated} of ${work.stepCount} rated` : `Step ${current + 1} of ${work.stepCount}`;
-    this.#find("progress").value = rated;
-    for (const button of this.#find(".dock").querySelectorAll(".rate")) button.disabled = locked || current === null;
-    this.#find('[data-action="undo"]').disabled = locked || !canUndo;
-    const submit = this.#find('[data-action="submit"]');
-    submit.disabled = locked || frontier !== null;
-    submit.classList.toggle("primary", frontier === null);
+  #drawDock(review, next, { locked, feedback, byPath }) {
+    const { work, current, lastPosition } = review;
+    const total = byPath ? "" : ` of ${work.stepCount}`;
+    const button = (action) => this.#find(`.dock [data-action="${action}"]`);
+    this.#find(".place").textContent = current === null ? `${lastPosition + 1}${total} rated` : `Step ${current + 1}${total}`;
+    if (work.stepCount && !byPath) this.#find("progress").value = lastPosition + 1;
+    for (const rating of ["positive", "neutral", "negative"]) button(rating).disabled = locked || !review.canRate;
+    button("unsure").disabled = locked || !(review.canRate || review.labelInHand);
+    button("unsure").ariaPressed = review.isUnsure;
+    button("undo").disabled = locked || !review.canUndo;
+    const submit = button("submit");
+    // With a required part missing it stays enabled, and leads there.
+    submit.disabled = !feedback && (locked || !(next.does || next.missing));
+    submit.classList.toggle("primary", Boolean(feedback || (next.does && !next.ask)));
+    submit.firstElementChild.textContent = feedback || next.does === "go on" ? "Go on" : "Submit";
   }
 
   #typeset(position) {

@@ -1,46 +1,54 @@
 // Keys go by physical position, so they work on any layout. The character printed on a key works too.
 
-const BY_POSITION = {
-  Digit1: "positive",
-  Digit2: "neutral",
-  Digit3: "negative",
-  KeyG: "guidelines",
-  KeyS: "source",
-};
-const BY_NAME = {
-  1: "positive",
-  2: "neutral",
-  3: "negative",
+const LETTERS = {
+  a: "alternatives",
+  b: "back",
+  c: "critique",
+  e: "copy",
   g: "guidelines",
+  h: "history",
+  k: "next-kind",
+  n: "skip",
+  r: "report",
   s: "source",
-  "?": "help",
-  backspace: "undo",
-  enter: "submit",
-  arrowup: "up",
-  arrowdown: "down",
-  escape: "resume",
+  u: "unsure",
+  w: "write",
+  x: "give-up",
 };
+const DIGITS = { 1: "positive", 2: "neutral", 3: "negative" };
+const NAMED = { "?": "help", backspace: "undo", enter: "submit", arrowup: "up", arrowdown: "down", escape: "resume" };
+const KIND_DIGITS = [..."4567890"];
 
-function actionOf({ code, key = "", shiftKey, target }) {
-  if (target.closest("textarea, select, input, [contenteditable]")) return null;
-  const action = code === "Slash" && shiftKey ? "help" : (BY_POSITION[code] ?? BY_NAME[key.toLowerCase()]);
-  // Enter presses a focused control, and arrows scroll a focused box.
-  if (action === "submit" && target.closest("a, button, summary")) return null;
-  if ((action === "up" || action === "down") && target.matches('[tabindex="0"]')) return null;
-  return action;
+function meaningOf(name) {
+  if (KIND_DIGITS.includes(name)) return ["kind", KIND_DIGITS.indexOf(name)];
+  const action = LETTERS[name] ?? DIGITS[name] ?? NAMED[name];
+  return action ? [action] : null;
 }
 
-/** `act(name)` returns false for an action that it leaves to the browser. */
+/** `[action, detail]`, or null for a key that is the browser's. */
+function actionOf({ code = "", key = "", shiftKey, ctrlKey, metaKey, altKey, target }) {
+  if (ctrlKey || metaKey || altKey) return key === "Enter" && !altKey ? ["confirm"] : null;
+  if (target.closest("textarea, select, input, [contenteditable]")) return key === "Escape" ? ["leave-field"] : null;
+  if (shiftKey && code === "Slash") return ["help"];
+  if (shiftKey && key === "Backspace") return ["redo"];
+  const meaning = meaningOf(code.match(/^(?:Key|Digit)(.)$/)?.[1].toLowerCase()) ?? meaningOf(key.toLowerCase());
+  // Enter presses a focused control, and arrows scroll a focused box.
+  if (meaning?.[0] === "submit" && target.closest("a, button, summary")) return null;
+  if (["up", "down"].includes(meaning?.[0]) && target.matches('[tabindex="0"]')) return null;
+  return meaning;
+}
+
+/** `act(action, detail)` returns false for an action that it leaves to the browser. */
 export function listenToKeys(act) {
   const dialogs = [...document.querySelectorAll("dialog")];
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    const action = actionOf(event);
+    const [action, detail] = (!event.isComposing && actionOf(event)) || [];
     if (!action) return;
     const dialog = dialogs.find(({ open }) => open);
     // A key that is held down must not rate steps that nobody has read.
     if (event.repeat && action !== "up" && action !== "down") event.preventDefault();
     else if (dialog?.id === action) dialog.close();
-    else if (!dialog && act(action) !== false) event.preventDefault();
+    else if (dialog && action === "confirm") dialog.querySelector(".primary")?.click();
+    else if (!dialog && act(action, detail) !== false) event.preventDefault();
   });
 }

@@ -1,17 +1,21 @@
 // Gets every draft to the server. A draft is on the shelf before it is sent, and annotation/core/drafts.py makes
 // sending it twice harmless.
 //
-// Events: "change"; and about the open draft "submitted", "conflict" (detail: the stored labels and version) and
-// "reopened" (the protocol refused the submit).
+// Events: "change"; and about the open draft "submitted" (detail: the reply), "conflict" (detail: the stored labels
+// and version) and "reopened" (detail: why the protocol refused the submit).
 import { Retry, Trouble, sendJson } from "./server.js";
+import { isHeld } from "./shelf.js";
 
 const SEND_AFTER_MS = 30;
+// Typing and long traces are sent in pauses, since each request carries the whole draft.
+const PAUSE_MS = 700;
+const LONG_DRAFT = 50;
 // Not randomUUID, which pages served over plain HTTP lack.
 const WRITER = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** A short stand-in for a list of labels, which is the same whether or not defaults are spelled out. */
 function fingerprint(labels) {
-  const fields = labels.map((label) => Object.entries(label).filter(([name, value]) => value && name !== "meta").sort());
+  const fields = labels.map((label) => Object.entries(label).filter(([name, value]) => (value || name === "rating") && name !== "carried").sort());
   let hash = 0;
   for (const character of JSON.stringify(fields)) hash = (Math.imul(hash, 31) + character.codePointAt(0)) | 0;
   return hash;
@@ -28,6 +32,7 @@ export class Outbox extends EventTarget {
   #unsent = new Set();
   #inConflict = null;
   #sending = false;
+  #timer;
   #retry = new Retry(() => this.#send());
 
   constructor(shelf) {
@@ -37,6 +42,7 @@ export class Outbox extends EventTarget {
 
   get state() {
     if (this.refused.size || this.#inConflict) return "refused";
+    if (this.open && isHeld(this.open) && !this.open.sent) return "held";
     if (!this.#unsent.size) return "saved";
     return this.trouble ? "waiting" : "saving";
   }
@@ -50,14 +56,14 @@ export class Outbox extends EventTarget {
 
     for (const draft of this.#unsent) if (draft.writer !== WRITER || isAhead(draft)) this.#forget(draft);
     // What closed tabs left behind.
-    for (const draft of shelved) if (!draft.sent && draft.writer !== WRITER && !isAhead(draft)) this.#unsent.add(draft);
+    for (const draft of shelved) if (!draft.sent && draft.writer !== WRITER && !isAhead(draft) && !isHeld(draft)) this.#unsent.add(draft);
 
     this.open = null;
     if (work) {
-      const { id: assignment, urls, title, labels, version } = work;
+      const { id: assignment, urls, title, labels, version, revising } = work;
       const stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
       // Under a new name, because the tab that wrote it may still be open.
-      this.open = { ...stored, ...ahead, assignment, urls, title, writer: WRITER };
+      this.open = { ...stored, ...ahead, assignment, urls, title, revising, writer: WRITER };
       if (ahead && (!ahead.sent || ahead.submit)) {
         this.#queue(this.open);
         if (ahead.writer !== WRITER && !this.shelf.broken) this.shelf.remove(ahead);
@@ -67,11 +73,11 @@ export class Outbox extends EventTarget {
     return this.open;
   }
 
-  save(labels) {
-    this.#edit({ labels });
+  save(labels, { typing }) {
+    this.#edit({ labels }, typing || labels.length > LONG_DRAFT ? PAUSE_MS : SEND_AFTER_MS);
   }
 
-  /** `details` may hold a finish_reason and a comment. */
+  /** `details` may hold a finish_reason, a report and a comment. */
   submit(details = {}) {
     this.#edit({ submit: details });
   }
@@ -105,19 +111,20 @@ export class Outbox extends EventTarget {
     if (this.#inConflict === draft) this.#inConflict = null;
   }
 
-  #edit(changes) {
+  #edit(changes, wait = SEND_AFTER_MS) {
     Object.assign(this.open, changes).version++;
     this.refused.delete(this.open);
     this.#queue(this.open);
     this.#emit("change");
     // A rating is safe on the shelf, so the next step can be painted first.
+    clearTimeout(this.#timer);
     if (this.open.submit) this.#send();
-    else setTimeout(() => this.#send(), SEND_AFTER_MS);
+    else this.#timer = setTimeout(() => this.#send(), wait);
   }
 
   #queue(draft) {
     this.shelf.put(Object.assign(draft, { sent: false, changedAt: Date.now() }));
-    this.#unsent.add(draft);
+    if (!isHeld(draft)) this.#unsent.add(draft);
   }
 
   #emit(type, detail) {
@@ -156,15 +163,21 @@ export class Outbox extends EventTarget {
     return !shelved || shelved.sent || shelved.version !== draft.version;
   }
 
+  #callFor(draft) {
+    const { urls, submit, revising } = draft;
+    if (!submit || revising) return ["PUT", revising ? urls.review : urls.draft];
+    return ["POST", draft === this.open ? urls.submitAndGoOn : urls.submit];
+  }
+
   async #deliver(draft) {
     if (this.#isOutdated(draft)) return this.#forget(draft);
-    const { urls, labels, writer, base, version, submit } = draft;
+    const { labels, writer, base, version, submit } = draft;
     const print = fingerprint(labels);
     if (!draft.tried.includes(print)) draft.tried.push(print);
     this.shelf.put(draft);
 
     const message = { labels, writer, base, version, ...submit };
-    const { ok, status, body } = await (submit ? sendJson("POST", urls.submit, message) : sendJson("PUT", urls.draft, message));
+    const { ok, status, body } = await sendJson(...this.#callFor(draft), message);
     if (!this.#unsent.has(draft) || this.#isOutdated(draft)) return this.#forget(draft);
 
     if (ok && submit) {
@@ -180,16 +193,16 @@ export class Outbox extends EventTarget {
     } else if (status === 409 && body.labels && draft === this.open) {
       this.#inConflict = draft;
       this.#emit("conflict", body);
-    } else if (status === 400 && submit) {
-      // The project's protocol changed meanwhile. The ratings are still good as a draft.
+    } else if (status === 400 && submit && (draft === this.open || !draft.revising)) {
+      // Alternatives may have come on offer meanwhile. The ratings are still good as a draft.
       draft.submit = null;
-      if (draft === this.open) this.#emit("reopened");
+      if (draft === this.open) this.#emit("reopened", body.detail);
     } else if (draft.version === version) {
       this.refused.set(draft, body.detail ?? `The server answered with error ${status}.`);
     }
 
     this.shelf.put(draft);
-    if (draft.sent) this.#unsent.delete(draft);
-    if (draft.sent && submit && draft === this.open) this.#emit("submitted");
+    if (draft.sent || isHeld(draft)) this.#unsent.delete(draft);
+    if (draft.sent && submit && draft === this.open) this.#emit("submitted", body);
   }
 }

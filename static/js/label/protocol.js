@@ -1,23 +1,23 @@
-// The rules of annotation/core/protocol.py that the page needs in order to move on without asking the server.
-// A review is a list of labels, in the shape that the REST API takes.
+// A review is a list of labels, in the shape that the REST API takes. The page repeats those rules of
+// annotation/core/protocol.py that it needs in order to move on without asking the server.
 
 export const RATINGS = { positive: 1, neutral: 0, negative: -1 };
 
 export const ratingName = (rating) => Object.keys(RATINGS).find((name) => RATINGS[name] === rating);
 
-export const firstError = (labels) => labels.find((label) => label.rating === RATINGS.negative)?.position ?? null;
+export const isNegative = (label) => label?.rating === RATINGS.negative;
 
-const stopsAt = (protocol, labels) => (protocol.mode === "first_error" ? firstError(labels) : null);
+export const isUnrated = (label) => label.rating === null && !label.written;
 
-/** The step whose turn it is, or null once the review can be submitted. */
-export function nextPosition({ protocol, stepCount }, labels) {
-  const next = (labels.at(-1)?.position ?? -1) + 1;
-  return next < stepCount && stopsAt(protocol, labels) === null ? next : null;
-}
+/** Candidates go by letter, so that they are not taken for steps. */
+export const letterOf = (index) => String.fromCharCode(65 + index);
 
-/** The labels after one step is rated, or rated anew. A new first error drops what was rated after it. */
-export function withLabel({ protocol }, labels, label) {
-  const before = labels.filter(({ position }) => position < label.position);
-  const after = labels.filter(({ position }) => position > label.position);
-  return stopsAt(protocol, [label]) === null ? [...before, label, ...after] : [...before, label];
+/** A label with another rating. Only a negative keeps its explanation. */
+export const rerated = (label, rating) => ({ ...label, rating, ...(rating === RATINGS.negative ? {} : { error_kind: "", critique: "" }) });
+
+/** The first required part of a negative's explanation that is missing, as `[part, words]`. */
+export function unexplained(protocol, label) {
+  if (protocol.error_kind === "required" && !label.error_kind) return ["kind", "Name the kind of error in"];
+  if (protocol.critique === "required" && !label.critique?.trim()) return ["critique", "Add a critique of"];
+  return null;
 }

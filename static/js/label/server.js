@@ -31,7 +31,7 @@ export async function sendJson(method, url, body) {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
   const { ok, status, text } = await request(url, { method, headers, body: JSON.stringify(body) });
   try {
-    return { ok, status, body: JSON.parse(text) };
+    return { ok, status, body: status === 204 ? {} : JSON.parse(text) };
   } catch {
     // A proxy or a captive portal answered, so nothing is known to be saved.
     throw new Trouble("offline");
@@ -41,8 +41,12 @@ export async function sendJson(method, url, body) {
 /** The desk with the next solution on it, or null if the server answered with some other page. */
 export async function fetchDesk(url) {
   const { ok, text } = await request(url);
+  return parseDesk(ok ? text : "");
+}
+
+export function parseDesk(html) {
   const template = document.createElement("template");
-  template.innerHTML = ok ? text : "";
+  template.innerHTML = html;
   return template.content.querySelector("[data-owner]");
 }
 
@@ -53,23 +57,26 @@ export class Retry {
 
   constructor(attempt) {
     this.attempt = attempt;
-    for (const type of ["online", "focus"]) addEventListener(type, () => this.#timer !== null && this.#now());
   }
 
-  #now() {
-    clearTimeout(this.#timer);
-    this.#timer = null;
+  #now = () => {
+    this.#stop();
     this.attempt();
+  };
+
+  #stop() {
+    clearTimeout(this.#timer);
+    for (const type of ["online", "focus"]) removeEventListener(type, this.#now);
   }
 
   later() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#now(), Math.min(5000, 250 * 2 ** this.#failures++));
+    for (const type of ["online", "focus"]) addEventListener(type, this.#now);
+    this.#timer = setTimeout(this.#now, Math.min(5000, 250 * 2 ** this.#failures++));
   }
 
   reset() {
-    clearTimeout(this.#timer);
-    this.#timer = null;
+    this.#stop();
     this.#failures = 0;
   }
 }

@@ -2,6 +2,11 @@
 
 // A draft that the server has is kept a while: a page that was rendered just before it arrived needs it.
 const KEEP_SENT_MS = 3_600_000;
+// What was written for a solution that its author never came back to.
+const KEEP_UNUSED_MS = 30 * 86_400_000;
+
+/** Changes to a submitted review stay in the browser until they are submitted too. */
+export const isHeld = (draft) => Boolean(draft.revising) && !draft.submit;
 
 export class Shelf {
   /** Whether the last write failed, because storage is blocked or full. */
@@ -9,6 +14,7 @@ export class Shelf {
 
   constructor(owner) {
     this.prefix = `labelapp:outbox:${owner}:`;
+    this.notesKey = `labelapp:notes:${owner}`;
   }
 
   #key({ assignment, writer }) {
@@ -41,6 +47,29 @@ export class Shelf {
     if (this.get(draft)) localStorage.removeItem(this.#key(draft));
   }
 
+  #allNotes() {
+    try {
+      return JSON.parse(localStorage.getItem(this.notesKey)) ?? {};
+    } catch {
+      return {};
+    }
+  }
+
+  /** What the server has no place for until the submit, such as a report. */
+  notes(assignment) {
+    return this.#allNotes()[assignment];
+  }
+
+  keepNotes(assignment, notes) {
+    const all = Object.entries({ ...this.#allNotes(), [assignment]: notes && { ...notes, changedAt: Date.now() } });
+    const recent = all.filter(([, kept]) => Date.now() - kept?.changedAt < KEEP_UNUSED_MS);
+    try {
+      localStorage.setItem(this.notesKey, JSON.stringify(Object.fromEntries(recent)));
+    } catch {
+      this.broken = true;
+    }
+  }
+
   /** Oldest first. */
   all() {
     let keys;
@@ -50,7 +79,7 @@ export class Shelf {
       return [];
     }
     const drafts = keys.map((key) => this.#read(key)).filter(Boolean);
-    const isSpent = (draft) => draft.sent && Date.now() - draft.changedAt > KEEP_SENT_MS;
+    const isSpent = (draft) => Date.now() - draft.changedAt > (draft.sent ? KEEP_SENT_MS : isHeld(draft) ? KEEP_UNUSED_MS : Infinity);
     drafts.filter(isSpent).forEach((draft) => this.remove(draft));
     return drafts.filter((draft) => !isSpent(draft)).sort((a, b) => a.changedAt - b.changedAt);
   }

@@ -1,7 +1,7 @@
 // Tells the person whether their ratings are saved, and asks when the server will not take them.
 import { ratingName } from "./protocol.js";
 
-const WORDS = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved" };
+const WORDS = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved", held: "Not submitted" };
 
 const alerts = document.querySelector(".alerts");
 const shownRefusals = new Map();
@@ -11,10 +11,14 @@ export function announce(message) {
   document.getElementById("announcer").textContent = message;
 }
 
+const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
+
 function listRatings(box, labels) {
-  const badges = labels.map(({ position, rating }) => {
-    const name = ratingName(rating) ?? "unrated";
-    return Object.assign(document.createElement("span"), { className: `badge ${name}`, textContent: `Step ${position + 1} ${name}` });
+  const badges = labels.flatMap(({ position, candidate, rating, written, text, critique }) => {
+    const name = ratingName(rating) ?? (written ? "written" : "unrated");
+    const badge = element("span", `badge ${name}`, `Step ${position + 1}${candidate && !written ? ", another candidate" : ""} ${name}`);
+    // What the person wrote is shown too, so that it can be copied before it is given up.
+    return [badge, ...[written && text, critique].filter(Boolean).map((words) => element("q", "", words))];
   });
   box.replaceChildren(...(badges.length ? badges : ["No step is rated."]));
 }
@@ -53,7 +57,11 @@ export function tell(message) {
   notice.textContent = message;
   notice.hidden = false;
   clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => (notice.hidden = true), 6000);
+  messageTimer = setTimeout(hush, 6000);
+}
+
+export function hush() {
+  alerts.querySelector("[data-message]").hidden = true;
 }
 
 /** Resolves to "ours" or "theirs". */

@@ -1,0 +1,44 @@
+"""An annotator's own past work, and the ways back into it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from annotation.core.errors import Conflict
+from annotation.core.gold import Purpose
+from annotation.services.projects import get_project
+from annotation.services.queue import list_history, resume_work
+from annotation.services.reviews import REVISABLE_FOR
+from annotation.services.screening import Barred
+from annotation.web.label import may_revise
+from annotation.web.pages import actor_of, page_of, project_page
+
+
+@login_required
+@require_GET
+@never_cache
+def history(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug)
+    page = page_of(request, list_history(actor=actor, slug=slug), 25)
+    rows = []
+    for assignment in page:
+        review, purpose = getattr(assignment, "review", None), Purpose(assignment.purpose).as_shown
+        rows.append((assignment, review, purpose, review and may_revise(purpose, review.finished_at)))
+    return project_page(
+        request, project, "history", "label/history.html", page=page, rows=rows, days=REVISABLE_FOR.days
+    )
+
+
+@login_required
+@require_POST
+def resume(request: HttpRequest, slug: str, id: int) -> HttpResponse:
+    try:
+        work = resume_work(actor=actor_of(request), assignment_id=id)
+    except (Barred, Conflict) as error:
+        messages.warning(request, str(error))
+        return redirect("history", slug)
+    return redirect("label", work.project)

@@ -1,0 +1,67 @@
+// What each key or button does to the review on the desk. An action may return the part of the panel to go to.
+import { RATINGS, letterOf } from "./protocol.js";
+import { announce, tell } from "./status.js";
+
+function rate(review, name) {
+  if (!review.canRate) return;
+  const { current, candidate, panel } = review;
+  const index = panel?.position === current ? panel.choices.findIndex((label) => label.candidate === candidate) : -1;
+  review.rate(RATINGS[name]);
+  const more = name === "negative" && index < 0 && review.panel ? " Tab leads to what you can add." : "";
+  announce(`${index < 0 ? `Step ${current + 1}` : letterOf(index)} is ${name}.${more}`);
+}
+
+function nameKind(review, index) {
+  const { error_kind: need, error_kinds: kinds } = review.protocol;
+  if (!review.panel?.subject || need === "off" || !kinds[index]) return;
+  review.nameKind(kinds[index]);
+  announce(`Kind of error: ${review.panel.subject.error_kind || "none"}.`);
+}
+
+function write(review) {
+  if (review.panel?.canWrite) return "write";
+  if (review.protocol.mode === "candidates") tell("A step is written once all candidates are rated and none is positive.");
+}
+
+export const EDITS = {
+  positive: (review) => rate(review, "positive"),
+  neutral: (review) => rate(review, "neutral"),
+  negative: (review) => rate(review, "negative"),
+  unsure(review) {
+    if (!review.canRate && !review.labelInHand) return;
+    review.toggleUnsure();
+    announce(review.isUnsure ? "Marked as unsure." : "No longer unsure.");
+  },
+  undo(review) {
+    if (!review.canUndo) return;
+    const hadText = review.labels.filter((label) => label.written || label.critique);
+    review.undo();
+    if (hadText.some((label) => !review.labels.includes(label))) tell("Undone. Shift+Backspace brings it back.");
+    else announce("Undone.");
+  },
+  redo: (review) => review.redo(),
+  kind: nameKind,
+  "next-kind"(review) {
+    const kinds = review.protocol.error_kinds;
+    nameKind(review, (kinds.indexOf(review.panel?.subject?.error_kind) + 1) % kinds.length);
+  },
+  critique: (review) => (review.panel?.subject && review.protocol.critique !== "off" ? "critique" : undefined),
+  write,
+  copy(review, _, desk) {
+    const { canWrite, written, position, choices, subject } = review.panel ?? {};
+    const source = review.protocol.mode === "candidates" ? (choices[review.candidate] ?? subject ?? choices[0])?.text : canWrite && desk.sourceOf(position);
+    if (canWrite && !written && source) review.write(source);
+    return write(review);
+  },
+  alternatives(review) {
+    if (review.panel?.choices.length && review.protocol.mode !== "candidates") review.selectAlternative();
+  },
+};
+
+/** These change no label, so they work on a review that can only be read. */
+export const MOVES = {
+  up: (review) => review.move(-1),
+  down: (review) => review.move(1),
+  resume: (review) => review.resume(),
+  select: (review, [position, candidate]) => review.select(position, candidate),
+};

@@ -1,0 +1,93 @@
+// The part of a step that opens after a negative or among candidates: choices, kind of error, critique and written step.
+import { isUnrated, letterOf } from "./protocol.js";
+import { newRow, showMarks, showText } from "./rows.js";
+
+export class Panel {
+  #opened = new Set();
+  #position = null;
+
+  constructor(desk) {
+    this.desk = desk;
+    this.root = desk.querySelector(".panel");
+    this.list = this.root.querySelector(".choices");
+  }
+
+  #find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  /** The choice in hand, if there is one. */
+  get current() {
+    return this.root.hidden ? null : this.list.querySelector(":scope > [aria-current]");
+  }
+
+  /** Opens "kind", "critique" or "write", and gives it the focus. */
+  enter(part) {
+    this.#opened.add(part);
+    const box = this.#find(`[data-part="${part}"]`);
+    box.hidden = false;
+    const field = box.querySelector("textarea");
+    field?.focus({ preventScroll: true });
+    field?.setSelectionRange(field.value.length, field.value.length);
+  }
+
+  show(review, steps, { locked }) {
+    const { panel, protocol, offers } = review;
+    if (panel?.position !== this.#position) this.#opened.clear();
+    this.#position = panel?.position;
+    this.root.hidden = !panel;
+    if (!panel) return;
+    const { position, choices, subject, canWrite, written } = panel;
+    if (this.root.parentElement !== steps[position]) steps[position].append(this.root);
+
+    const byPath = protocol.mode === "candidates";
+    const inHand = review.current === position && !locked ? review.candidate : null;
+    const required = (part) => protocol[part] === "required" && !subject?.carried;
+    const showChoices = choices.length > 0 && (byPath || required("alternatives") || inHand > 0 || !choices.every(isUnrated));
+    this.#showChoices(showChoices ? choices : [], inHand, review);
+
+    const canCriticise = Boolean(subject) && protocol.critique !== "off";
+    // A field that has had text stays open, so that deleting the last letter does not take it away.
+    if (subject?.critique || required("critique")) this.#opened.add("critique");
+    if (written || (!byPath && required("correction"))) this.#opened.add("write");
+    const parts = {
+      kind: Boolean(subject) && protocol.error_kind !== "off" && protocol.error_kinds.length > 0,
+      critique: canCriticise && this.#opened.has("critique"),
+      write: canWrite && this.#opened.has("write"),
+    };
+    const openers = {
+      write: canWrite && !parts.write,
+      critique: canCriticise && !parts.critique,
+      alternatives: !byPath && choices.length > 0 && (!showChoices || (!inHand && choices.some(isUnrated))),
+    };
+    for (const [part, shown] of Object.entries(parts)) this.#find(`[data-part="${part}"]`).hidden = !shown;
+    for (const [action, shown] of Object.entries(openers)) this.#find(`[data-action="${action}"]`).hidden = !shown || review.work.readOnly;
+    this.#find(".openers").hidden = !Object.values(openers).some(Boolean);
+    this.root.hidden = !showChoices && ![...Object.values(parts), ...Object.values(openers)].some(Boolean);
+    this.#find('[data-action="alternatives"] span').textContent = `Rate ${choices.length} alternative${choices.length === 1 ? "" : "s"}`;
+    this.#find('[data-action="copy"]').hidden = Boolean(written) || (byPath && !choices.length);
+    this.#find(".preview").hidden = !written;
+
+    for (const name of this.root.querySelectorAll("[data-subject]")) name.textContent = byPath && subject ? `, candidate ${letterOf(subject.candidate)}` : "";
+    for (const chip of this.root.querySelectorAll(".chip")) chip.ariaPressed = protocol.error_kinds[chip.dataset.index] === subject?.error_kind;
+    for (const [id, text] of Object.entries({ critique: subject?.critique ?? "", write: written })) {
+      const field = this.#find(`#${id}`);
+      field.readOnly = locked;
+      if (field !== document.activeElement) field.value = text;
+    }
+    offers.fill(this.#find(".preview .prose"), written);
+  }
+
+  #showChoices(choices, inHand, { offers, unsureAhead }) {
+    this.list.hidden = !choices.length;
+    while (this.list.children.length > choices.length) this.list.lastElementChild.remove();
+    for (const [index, label] of choices.entries()) {
+      const row = this.list.children[index] ?? this.list.appendChild(newRow(this.desk, "choice", letterOf(index)));
+      const current = label.candidate === inHand;
+      row.dataset.candidate = label.candidate;
+      row.ariaCurrent = current ? "true" : null;
+      showText(row, label.text, offers);
+      showMarks(row, label, current && unsureAhead && "unsure", label.chosen && "chosen");
+    }
+  }
+}

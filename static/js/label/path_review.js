@@ -1,0 +1,151 @@
+// A review in the candidates mode: at each step all candidates are rated, and the path goes on from one of them or
+// from a written step.
+import { RATINGS, isNegative, isUnrated, letterOf, rerated, unexplained } from "./protocol.js";
+import { Review } from "./review.js";
+
+const isWay = (label) => label.chosen || label.written;
+const isPositive = (label) => label.rating === RATINGS.positive;
+const isNeutral = (label) => label.rating === RATINGS.neutral;
+
+export class PathReview extends Review {
+  #picked = null;
+  #justRated = null;
+  // A written step is saved as it is typed, so it counts as done only once the person has gone on from it.
+  #wentOnFrom = null;
+
+  constructor(...parts) {
+    super(...parts);
+    if (this.work.revising) this.#wentOnFrom = this.labels.at(-1)?.text;
+    this.resume();
+  }
+
+  get worn() {
+    return this.labels.filter(isWay);
+  }
+
+  get frontier() {
+    const way = this.at(this.lastPosition).find(isWay);
+    const open = this.labels.length && (!way || (way.written && way.text !== this.#wentOnFrom));
+    return this.lastPosition + (open ? 0 : 1);
+  }
+
+  get lastShown() {
+    return Math.max(this.frontier, this.current);
+  }
+
+  get atEnd() {
+    return this.current === this.lastShown && !this.#choices?.length;
+  }
+
+  get #path() {
+    return this.worn.slice(0, this.current).map(({ text }) => text);
+  }
+
+  /** Undefined while they are on their way. */
+  get #choices() {
+    const stored = this.at(this.current);
+    if (stored.length) return stored.filter(({ written }) => !written);
+    return this.offers.get({ path: this.#path })?.map((text, candidate) => ({ candidate, text, rating: null }));
+  }
+
+  get #written() {
+    return this.at(this.current).find(({ written }) => written);
+  }
+
+  /** The picked one, or else the next to rate, or else the best way on. */
+  get candidate() {
+    const choices = this.#choices ?? [];
+    const best = [isUnrated, isWay, isPositive, isNeutral].map((test) => choices.find(test)).find(Boolean);
+    return this.#picked ?? (this.#written ? null : (best?.candidate ?? null));
+  }
+
+  get panel() {
+    const choices = this.#choices;
+    const subject = [this.candidate, this.#justRated].map((candidate) => choices?.[candidate]).find(isNegative) ?? null;
+    const canWrite = Boolean(choices) && !choices.some((label) => isUnrated(label) || isPositive(label));
+    return { position: this.current, choices: choices ?? [], subject, canWrite, written: this.#written?.text ?? "" };
+  }
+
+  /** This step's candidates, and those after each way on from it. */
+  get wanted() {
+    const path = this.#path;
+    const ways = [...(this.#choices ?? []), this.#written].filter((label) => label && !isNegative(label));
+    return [{ path }, ...ways.map(({ text }) => ({ path: [...path, text] }))];
+  }
+
+  get next() {
+    const choices = this.#choices;
+    if (!this.at(this.current).length) {
+      const none = choices?.length === 0;
+      if (!this.current) return { does: null, words: none ? "No step is on offer. Write the first one." : "Rate each candidate." };
+      if (none) return { does: "submit", words: "No further step is on offer. Submit if the solution is complete, or write the next step." };
+      const words = choices ? "Rate each candidate, or submit if the solution is complete." : "Fetching the next candidates…";
+      return { does: "submit", words, ask: "The solution may go on. Submit once more if it is complete." };
+    }
+    if (choices.some(isUnrated)) return { does: null, words: "Rate each candidate." };
+    for (const label of this.labels.filter((other) => isNegative(other) && other.position <= this.current)) {
+      const [part, words] = unexplained(this.protocol, label) ?? [];
+      if (part) return { does: null, words: `${words} candidate ${letterOf(label.candidate)}.`, missing: { ...label, part } };
+    }
+    const inHand = choices[this.candidate];
+    if (inHand && !isNegative(inHand)) return { does: "go on", words: `Go on from candidate ${letterOf(inHand.candidate)}, or pick another good one.` };
+    if (this.#written) return { does: "go on", words: "Go on from your step when it is ready." };
+    if (!choices.every(isNegative)) return { does: null, words: "Pick a positive or neutral candidate to go on from." };
+    return { does: "submit", words: "All are negative. Write a better step, or submit to end here.", ask: "Submit once more to end the solution at this error." };
+  }
+
+  select(position, candidate = null) {
+    Object.assign(this, { current: position, unsureAhead: false });
+    this.#picked = candidate;
+    this.#justRated = null;
+  }
+
+  resume() {
+    this.select(this.frontier);
+  }
+
+  /** Through the candidates, and past them to the step before or after. */
+  move(by) {
+    const count = this.#choices?.length ?? 0;
+    const candidate = (this.candidate ?? count) + by;
+    if (candidate >= 0 && candidate < count) this.select(this.current, candidate);
+    else if (this.current + by >= 0 && this.current + by <= this.frontier) this.select(this.current + by);
+  }
+
+  get canRate() {
+    return this.candidate !== null;
+  }
+
+  rate(rating) {
+    const { current: position, candidate, isUnsure: unsure } = this;
+    const choices = this.#choices.map((label) =>
+      label.candidate === candidate ? { ...rerated(label, rating), unsure, chosen: Boolean(label.chosen) && rating !== RATINGS.negative } : label,
+    );
+    // A lone positive leaves nothing to choose.
+    const lone = choices.length === 1 && rating === RATINGS.positive;
+    const written = this.#written && !choices.some(isPositive) ? [this.#written] : [];
+    const candidates = lone ? [{ ...choices[0], chosen: true }] : [...choices, ...written];
+    const way = (labels) => labels.find(isWay)?.text;
+    this.change(position, candidates, { dropLater: way(candidates) !== way(this.at(position)) });
+    if (lone) return this.resume();
+    this.select(position);
+    this.#justRated = candidate;
+  }
+
+  write(text) {
+    // What followed was on offer after the earlier wording only.
+    super.write(text, { dropLater: true });
+    this.#picked = null;
+  }
+
+  goOn() {
+    const inHand = this.#choices[this.candidate];
+    if (!inHand || isNegative(inHand)) {
+      if (this.current === this.lastPosition) this.#wentOnFrom = this.#written.text;
+    } else if (!inHand.chosen) {
+      const candidates = this.#choices.map((label) => ({ ...label, chosen: label === inHand }));
+      this.change(this.current, candidates, { dropLater: true });
+    }
+    this.resume();
+  }
+}

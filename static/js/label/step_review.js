@@ -1,0 +1,128 @@
+// A review of the solution's own steps, up to the first error or to the end.
+import { RATINGS, isNegative, isUnrated, rerated, unexplained } from "./protocol.js";
+import { Review } from "./review.js";
+
+export class StepReview extends Review {
+  /** 0 for the step itself, and from 1 for its alternatives. */
+  candidate = 0;
+  #justRated = null;
+  #carried;
+
+  constructor(...parts) {
+    super(...parts);
+    this.#carried = new Map(this.work.labels.filter(({ carried }) => carried).map(({ position, rating }) => [position, rating]));
+    this.resume();
+  }
+
+  get #negatives() {
+    return this.labels.filter((label) => !label.candidate && isNegative(label));
+  }
+
+  get #stopsAtError() {
+    return this.protocol.mode === "first_error";
+  }
+
+  /** The first step without a rating, or null once all that need one have it. */
+  get frontier() {
+    const next = this.lastPosition + 1;
+    return next < this.work.stepCount && !(this.#stopsAtError && this.#negatives.length) ? next : null;
+  }
+
+  get lastShown() {
+    return this.frontier ?? this.lastPosition;
+  }
+
+  get atEnd() {
+    return this.current === this.frontier;
+  }
+
+  /** By position, the label that each step wears. */
+  get worn() {
+    return this.labels.filter(({ candidate }) => !candidate);
+  }
+
+  get panel() {
+    const above = (this.current ?? this.lastShown + 1) - 1;
+    const position = [this.current, this.#justRated, above].find((near) => isNegative(this.at(near)[0]));
+    if (position === undefined) return null;
+    const labels = this.at(position);
+    const written = labels.find((label) => label.written)?.text ?? "";
+    return { position, choices: this.#alternatives(position) ?? [], subject: labels[0], canWrite: this.protocol.correction !== "off", written };
+  }
+
+  get wanted() {
+    const { alternatives } = this.protocol;
+    // Where they are required, they are fetched ahead, so that a negative needs no server.
+    const positions = alternatives === "required" ? [this.current, ...this.#negatives.map(({ position }) => position)] : [this.panel?.position];
+    return alternatives === "off" ? [] : positions.filter(Number.isInteger).map((position) => ({ position }));
+  }
+
+  get next() {
+    const { frontier } = this;
+    if (frontier !== null) return { does: null, words: `Rate step ${frontier + 1} before you submit.` };
+    const negatives = this.#negatives;
+    for (const label of negatives) {
+      const [part, words] = (!label.carried && this.#owed(label)) || [];
+      if (part) return { does: null, words: `${words} step ${label.position + 1} before you submit.`, missing: { ...label, part } };
+    }
+    const finding = negatives.length ? `The first error is in step ${negatives[0].position + 1}.` : "No error found.";
+    return { does: "submit", words: `${finding} Submit to go on to the next solution.` };
+  }
+
+  #owed(label) {
+    const { position } = label;
+    const alternatives = this.#alternatives(position);
+    if (this.protocol.alternatives === "required" && !alternatives) return ["alternatives", "Wait for the alternatives to"];
+    if (this.protocol.alternatives === "required" && alternatives.some(isUnrated)) return ["alternatives", "Rate the alternatives to"];
+    const uncorrected = this.protocol.correction === "required" && !this.at(position).at(-1).written;
+    return unexplained(this.protocol, label) ?? (uncorrected ? ["write", "Write the correction of"] : null);
+  }
+
+  /** Undefined while they are on their way. */
+  #alternatives(position) {
+    const stored = this.at(position).filter((label) => label.candidate && !label.written);
+    return stored.length ? stored : this.offers.get({ position })?.map((text, index) => ({ candidate: index + 1, text, rating: null }));
+  }
+
+  select(position, candidate = 0) {
+    Object.assign(this, { current: position, candidate, unsureAhead: false });
+    this.#justRated = null;
+  }
+
+  resume() {
+    this.select(this.frontier);
+  }
+
+  selectAlternative() {
+    const { position, choices } = this.panel;
+    this.select(position, (choices.find(isUnrated) ?? choices[0]).candidate);
+  }
+
+  /** One up (-1) or down (1). Below the last step lies the end of a finished review. */
+  move(by) {
+    if (this.candidate && this.candidate + by <= this.panel.choices.length) return this.select(this.current, this.candidate + by);
+    const position = Math.max(0, (this.current ?? this.lastShown + 1) + by);
+    if (position > this.lastShown) this.resume();
+    else this.select(position);
+  }
+
+  get canRate() {
+    return this.current !== null;
+  }
+
+  rate(rating) {
+    const { current: position, candidate, isUnsure: unsure } = this;
+    const [own, ...beside] = this.at(position);
+    const negative = rating === RATINGS.negative;
+    if (candidate) {
+      const alternatives = this.#alternatives(position).map((label) => (label.candidate === candidate ? { ...label, rating, unsure } : label));
+      this.change(position, [own, ...alternatives, ...beside.filter(({ written }) => written)]);
+      if (alternatives.some(isUnrated)) return this.selectAlternative();
+    } else {
+      const label = { ...rerated(own, rating), unsure, carried: this.#carried.get(position) === rating };
+      this.change(position, negative ? [label, ...beside] : [label], { dropLater: negative && this.#stopsAtError });
+    }
+    this.resume();
+    this.#justRated = position;
+  }
+}
