@@ -17,6 +17,7 @@ x-labelapp: &labelapp
     LABELAPP_WEB_WORKERS: ${LABELAPP_WEB_WORKERS:-}
     LABELAPP_WEB_THREADS: ${LABELAPP_WEB_THREADS:-}
     LABELAPP_JOB_WORKERS: ${LABELAPP_JOB_WORKERS:-}
+    LABELAPP_MODEL_WORKERS: ${LABELAPP_MODEL_WORKERS:-}
   volumes:
     - home:/data
   depends_on:
@@ -43,6 +44,10 @@ services:
   worker:
     <<: *labelapp
     command: [labelapp, serve, worker]
+
+  model-worker:
+    <<: *labelapp
+    command: [labelapp, serve, model-worker]
 
   beat:
     <<: *labelapp

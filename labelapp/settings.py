@@ -52,6 +52,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 WEB_WORKERS = environment.number("LABELAPP_WEB_WORKERS", default=2, most=64)
 WEB_THREADS = environment.number("LABELAPP_WEB_THREADS", default=8, most=64)
 JOB_WORKERS = environment.number("LABELAPP_JOB_WORKERS", default=2, most=64)
+MODEL_WORKERS = environment.number("LABELAPP_MODEL_WORKERS", default=2, most=64)
 
 # Application
 
@@ -185,7 +186,14 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "annotation.sweep", "schedule": 30.0, "options": {"expires": 30}}}
+# Model work can take hours, so it has a queue of its own. A worker that names no queue takes both.
+QUICK_QUEUE = CELERY_TASK_DEFAULT_QUEUE = "celery"
+MODEL_QUEUE = "models"
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {QUICK_QUEUE: {}, MODEL_QUEUE: {}}
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "annotation.sweep", "schedule": 30.0, "options": {"expires": 30}},
+    "autopilot": {"task": "annotation.autopilot", "schedule": 10.0, "options": {"expires": 10}},
+}
 
 # Logs
 

@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.jobs import runner, table
 from annotation.services.uploads import remove_old_uploads
 
@@ -15,3 +16,8 @@ def run_job(job_id: int) -> None:
 def sweep() -> None:
     table.resend_unfinished()
     remove_old_uploads()
+
+
+@shared_task(name="annotation.autopilot")  # type: ignore[untyped-decorator]
+def autopilot() -> None:
+    queue_due_turns()

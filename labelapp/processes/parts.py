@@ -1,4 +1,4 @@
-"""The product's own processes. `labelapp up` runs all three, and `labelapp serve` one."""
+"""The product's own processes. `labelapp up` runs them all, and `labelapp serve` one."""
 
 import errno
 import socket
@@ -14,7 +14,7 @@ from labelapp.address import local_url
 from labelapp.home import Home
 from labelapp.processes.service import Launch
 
-PARTS = ("web", "worker", "beat")
+PARTS = ("web", "worker", "model-worker", "beat")
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,7 @@ def _not_ours(host: str) -> InvalidInput:
 def launch_of(part: str, listener: Listener) -> Launch:
     celery = [sys.executable, "-m", "celery", "--app=labelapp.celery", "--quiet"]
     level = f"--loglevel={settings.LOG_LEVEL}"
+    worker = [*celery, "worker", level, "--without-mingle", "--without-gossip"]
     commands = {
         "web": [
             *(sys.executable, "-m", "granian", "labelapp.wsgi:application", "--interface=wsgi", "--no-ws"),
@@ -77,13 +78,12 @@ def launch_of(part: str, listener: Listener) -> Launch:
             *(f"--blocking-threads={settings.WEB_THREADS}", "--blocking-threads-idle-timeout=600"),
             *("--respawn-failed-workers", "--workers-kill-timeout=3", "--log-level=error"),
         ],
-        "worker": [
-            *celery,
-            "worker",
-            level,
-            f"--concurrency={settings.JOB_WORKERS}",
-            "--without-mingle",
-            "--without-gossip",
+        "worker": [*worker, f"--queues={settings.QUICK_QUEUE}", f"--concurrency={settings.JOB_WORKERS}"],
+        "model-worker": [
+            *worker,
+            *(f"--queues={settings.MODEL_QUEUE}", f"--concurrency={settings.MODEL_WORKERS}", "--hostname=models@%h"),
+            # A process gives back what a model took, a GPU's memory included, only when it ends.
+            "--max-tasks-per-child=1",
         ],
         # This scheduler keeps no file, which a crash could leave broken.
         "beat": [*celery, "beat", level, "--scheduler=celery.beat:Scheduler"],

@@ -37,7 +37,7 @@ def test_there_is_no_default_password():
 
 
 def test_only_the_web_server_is_published_and_only_on_loopback(services):
-    assert set(services) == {"web", "worker", "beat", "postgres", "redis"}
+    assert set(services) == {"web", "worker", "model-worker", "beat", "postgres", "redis"}
     published = [(name, port["host_ip"]) for name, service in services.items() for port in service.get("ports", [])]
     assert published == [("web", "127.0.0.1")]
 
@@ -53,7 +53,7 @@ def test_the_commands_run_a_site_on_outside_servers(services, tmp_path):
         stack.enter_context(postgres_service(outside).use())
         stack.enter_context(redis_service(outside).use())
         processes = []
-        for name in ("web", "worker", "beat"):  # all at once, on a database that is not migrated yet
+        for name in ("web", "worker", "model-worker", "beat"):  # all at once, on a database that is not migrated yet
             program, *arguments = services[name]["command"]
             assert program == "labelapp"
             on_loopback = [argument.replace("0.0.0.0", "127.0.0.1") for argument in arguments]
@@ -70,7 +70,7 @@ def test_the_commands_run_a_site_on_outside_servers(services, tmp_path):
         for process in processes:
             assert process.poll() is None
             process.terminate()
-        assert [process.wait(timeout=30) for process in processes] == [0, 0, 0]
+        assert [process.wait(timeout=30) for process in processes] == [0, 0, 0, 0]
     assert not (cli.home / "postgres").exists()
 
 

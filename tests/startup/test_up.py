@@ -55,7 +55,7 @@ def kill_and_await_another(home, name):
 
 def test_a_server_that_dies_is_started_again_and_the_others_reconnect(cli):
     with up(cli) as site:
-        for name in ("beat", "worker", "web"):
+        for name in ("beat", "worker", "model-worker", "web"):
             kill_and_await_another(cli.home, name)
             assert f"The {name} process has stopped" in site.output
         admin = add_pool(cli)

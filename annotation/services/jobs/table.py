@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 from celery import current_app
-from django.db import transaction
+from django.conf import settings
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
@@ -17,6 +18,8 @@ from annotation.core.words import Role
 from annotation.models import Job, Project, User
 from annotation.models.jobs import UNFINISHED, JobState
 from annotation.services.access import Actor, require_role, visible_projects
+from annotation.services.jobs.queues import queue_of
+from annotation.services.locks import Lock
 from annotation.services.projects import get_project
 
 logger = logging.getLogger(__name__)
@@ -24,21 +27,44 @@ logger = logging.getLogger(__name__)
 
 def enqueue(project: Project, actor: User, kind: str, /, **arguments: Any) -> Job:
     job = Job.objects.create(project=project, kind=kind, arguments=msgspec.to_builtins(arguments), created_by=actor)
-    transaction.on_commit(partial(_wake_worker, job.pk))
+    transaction.on_commit(partial(_wake_worker, job.pk, queue_of(job)))
     return job
 
 
 def resend_unfinished() -> None:
-    """Makes up for lost messages and dead workers. A job that is really running ignores the second message."""
-    waiting = Job.objects.filter(state__in=UNFINISHED, created_at__lt=timezone.now() - timedelta(seconds=5))
-    for job_id in waiting.order_by("pk").values_list("pk", flat=True):
-        _wake_worker(job_id)
+    """Makes up for lost messages and dead workers.
+
+    A queue that still holds messages is left alone: its workers are busy, and a further message would only wait too.
+    """
+    unfinished = Job.objects.filter(state__in=UNFINISHED, created_at__lt=timezone.now() - timedelta(seconds=5))
+    unattended = [job for job in unfinished.order_by("pk") if not _is_running(job)]
+    empty = _empty_queues() if unattended else set()
+    for job in unattended:
+        if (queue := queue_of(job)) in empty:
+            _wake_worker(job.pk, queue)
 
 
-def _wake_worker(job_id: int) -> None:
+def _is_running(job: Job) -> bool:
+    """Whether a process holds the job's lock. Trying for the lock instead could turn that job's worker away."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' "
+            "AND database = (SELECT oid FROM pg_database WHERE datname = current_database()) "
+            "AND classid::bigint << 32 | objid::bigint = hashtextextended(%s, %s)",
+            [str(job.pk), Lock.JOB.value],
+        )
+        return cursor.fetchone() is not None
+
+
+def _empty_queues() -> set[str]:
+    with current_app.connection_for_write() as broker, broker.channel() as channel:
+        return {queue for queue in settings.CELERY_TASK_QUEUES if not channel.queue_declare(queue).message_count}
+
+
+def _wake_worker(job_id: int, queue: str) -> None:
     try:
         # By name, because tasks sit above services.
-        current_app.send_task("annotation.run_job", args=[job_id])
+        current_app.send_task("annotation.run_job", args=[job_id], queue=queue)
     except OperationalError as error:
         logger.warning("Job %s waits until Redis is back: %s", job_id, error)
 

@@ -25,7 +25,7 @@ from labelapp.processes.supervisor import supervise
 
 
 class Command(BaseCommand):
-    help = "Start everything and print a sign-in link. Runs Postgres, Redis, web, worker and beat until Ctrl-C."
+    help = "Start everything and print a sign-in link. Runs Postgres, Redis, web, workers and beat until Ctrl-C."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a small demo project, unless it is there")
@@ -66,7 +66,7 @@ class Command(BaseCommand):
 
                 say("Preparing the demo project")
                 ensure_demo()
-            say("Starting the web server, the worker and beat")
+            say("Starting the web server, the workers and beat")
             for part in others:
                 part.start()
             web.start()

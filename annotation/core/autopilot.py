@@ -1,0 +1,136 @@
+"""When the autopilot trains, and when it picks a round."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from annotation.core.errors import InvalidInput
+from annotation.core.selection import CONVINCING_WRONG, MAX_SEED, MAX_SIZE, PLAN_HELP, Plan
+from annotation.core.words import Split
+
+_MAX_REVIEWS = 100 * MAX_SIZE
+
+
+class Action(StrEnum):
+    STARTED = "started"
+    CHANGED = "changed"
+    STOPPED = "stopped"
+    TRAINED = "trained"
+    NOT_TRAINED = "not_trained"
+    PROMOTED = "promoted"
+    NOT_PROMOTED = "not_promoted"
+    PICKED = "picked"
+    NOT_PICKED = "not_picked"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Policy:
+    size: int = 50
+    refill_at: int = 10
+    train_every: int = 40
+    budget: int | None = None
+    approval: bool = False
+    strategy: str = CONVINCING_WRONG
+    per_problem: int = 2
+    right_share: float = 0.2
+    control: float = 0.1
+    overlap: int = 1
+    backend: str = "builtin"
+    provider: str = ""
+    validation_share: float = 0.2
+    reweight: bool = True
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, low, high in (
+            ("refill_at", 0, MAX_SIZE),
+            ("train_every", 1, _MAX_REVIEWS),
+            ("budget", 1, _MAX_REVIEWS),
+            ("validation_share", 0.05, 0.5),
+            ("seed", 0, MAX_SEED),
+        ):
+            if (value := getattr(self, name)) is not None and not low <= value <= high:
+                raise InvalidInput(f"{name} is {value}. Give a number from {low} to {high:,}.")
+        self.plan(self.size, rounds_so_far=0)
+
+    def plan(self, size: int, *, rounds_so_far: int) -> Plan:
+        return Plan(
+            size=size,
+            strategy=self.strategy,
+            per_problem=self.per_problem,
+            right_share=self.right_share,
+            control=self.control,
+            overlap=self.overlap,
+            split=Split.TRAIN,
+            seed=(self.seed + rounds_so_far) % MAX_SEED,
+        )
+
+
+POLICY_HELP = {
+    "size": "Solutions a round.",
+    "refill_at": "Pick a round when the queue is down to this many reviews.",
+    "train_every": "Train the next PRM after this many new reviews by people.",
+    "budget": "The most reviews that the autopilot's rounds may ask for, in all. By default, no limit.",
+    "approval": "Each round waits, paused, until an admin approves it.",
+    **{name: PLAN_HELP[name] for name in ("strategy", "per_problem", "right_share", "control", "overlap")},
+    "backend": "What trains each PRM.",
+    "provider": "The registered model that fine-tuning starts from.",
+    "validation_share": "The share of train problems that no PRM learns from, to compare them on.",
+    "reweight": "Train as if the labelled solutions had the pool's mix of right and wrong answers.",
+    "seed": "Repeats the picks and the training.",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Situation:
+    policy: Policy
+    # Reviews that open rounds still wait for, those in someone's hands included.
+    queued: int
+    # By people, since the last training.
+    new_reviews: int
+    # Reviews that the autopilot's rounds have asked for.
+    spent: int
+    # One of its rounds that is paused, as each is until it is approved.
+    paused_round: int | None
+    # The last pick found nothing, and the pool has not changed since.
+    exhausted: bool
+
+    @property
+    def affordable(self) -> int:
+        """The solutions that the next round may hold."""
+        size, budget = self.policy.size, self.policy.budget
+        return size if budget is None else max(min(size, (budget - self.spent) // self.policy.overlap), 0)
+
+    @property
+    def should_pick(self) -> bool:
+        blocked = self.paused_round is not None or self.exhausted or not self.affordable
+        return not blocked and self.queued <= self.policy.refill_at
+
+    @property
+    def reason_to_train(self) -> str | None:
+        made = f"People have made {self.new_reviews:,} new review{'s' * (self.new_reviews != 1)}"
+        if self.new_reviews >= self.policy.train_every:
+            return f"{made}, and training is due after {self.policy.train_every:,}."
+        if (
+            self.new_reviews
+            and not self.queued
+            and self.paused_round is None
+            and (self.exhausted or not self.affordable)
+        ):
+            return f"{made}, and no more are to come."
+        return None
+
+    @property
+    def summary(self) -> str:
+        """What the next round waits for."""
+        if self.paused_round is not None:
+            return f"Round {self.paused_round} is paused. No other is picked until it is approved or closed."
+        if not self.affordable:
+            return f"The budget of {self.policy.budget:,} reviews is spent. Raise it for more rounds."
+        if self.exhausted:
+            return "No train solution is left to pick. Import or generate more."
+        if self.should_pick:
+            return "The next round is due."
+        return f"The next round is picked when the queue is down to {self.policy.refill_at:,}."

@@ -1,0 +1,73 @@
+"""Whether a newly trained PRM replaces the current one."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from annotation.core.scores import Score
+
+# With fewer than this on either side, an AUC says more about chance than about the models.
+MIN_CASES = 10
+
+
+class Trial(NamedTuple):
+    """A solution that people have reviewed and neither model has learnt from."""
+
+    # The first wrong step, or None when there is none.
+    error: int | None
+    current: Score
+    challenger: Score
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    # "step", or "solution" where a model does not score steps.
+    unit: str
+    sound: int
+    wrong: int
+    # The AUCs. None when there is too little to compare.
+    current: float | None
+    challenger: float | None
+
+    @property
+    def promotes(self) -> bool:
+        return self.current is not None and self.challenger is not None and self.challenger >= self.current
+
+    def explain(self, current: str, challenger: str) -> str:
+        cases = f"{self.wrong:,} wrong and {self.sound:,} sound {self.unit}s of validation problems"
+        if self.current is None:
+            return f"There is too little to compare {challenger} with {current}: {cases}, and it takes {MIN_CASES} of each."
+        verdict = "is no worse" if self.promotes else "is worse"
+        return (
+            f"{challenger} {verdict} than {current}: AUC {self.challenger:.3f} against {self.current:.3f} on {cases}."
+        )
+
+
+def compare(trials: Sequence[Trial]) -> Comparison:
+    """By AUC over the steps up to and including each first error."""
+    by_step = all(trial.current.steps is not None and trial.challenger.steps is not None for trial in trials)
+    current = _split([(trial.error, trial.current) for trial in trials], by_step)
+    challenger = _split([(trial.error, trial.challenger) for trial in trials], by_step)
+    sound, wrong = map(len, current)
+    aucs = (auc(*current), auc(*challenger)) if min(sound, wrong) >= MIN_CASES else (None, None)
+    return Comparison("step" if by_step else "solution", sound, wrong, *aucs)
+
+
+def auc(sound: Sequence[float], wrong: Sequence[float]) -> float:
+    """The chance that a sound case outscores a wrong one. A tie counts half."""
+    ordered = sorted(wrong)
+    doubled_wins = sum(bisect_left(ordered, score) + bisect_right(ordered, score) for score in sound)
+    return doubled_wins / (2 * len(sound) * len(wrong))
+
+
+def _split(cases: Sequence[tuple[int | None, Score]], by_step: bool) -> tuple[list[float], list[float]]:
+    sound: list[float] = []
+    wrong: list[float] = []
+    for error, score in cases:
+        if by_step and score.steps is not None:
+            sound += score.steps[:error]
+            wrong += [] if error is None else [score.steps[error]]
+        else:
+            (sound if error is None else wrong).append(score.sort_key)
+    return sound, wrong

@@ -1,0 +1,72 @@
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import asdict
+from typing import Any
+
+from annotation.core.autopilot import POLICY_HELP, Policy
+from annotation.core.errors import Conflict, InvalidInput
+from annotation.management.base import ProjectCommand, given, progress_bar
+from annotation.services.access import CONSOLE
+from annotation.services.autopilot import control, take_turn
+
+_SWITCHES = {"on": True, "off": False, "set": None}
+_METAVARS = {int: "N", float: "F", str: "NAME"}
+_DECISIONS_SHOWN = 20
+
+
+class Command(ProjectCommand):
+    help = "Run the loop unattended: keep the queue filled, and train and promote PRMs as labels arrive."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "action",
+            choices=["status", *_SWITCHES, "turn", "approve", "reject"],
+            help="set only changes settings. turn does what is due now, without waiting for beat.",
+        )
+        super().add_arguments(parser)
+        for name, default in asdict(Policy()).items():
+            flag, text = f"--{name.replace('_', '-')}", POLICY_HELP[name]
+            if isinstance(default, bool):
+                parser.add_argument(flag, action=BooleanOptionalAction, help=text)
+            else:
+                kind = int if default is None else type(default)
+                first = "" if default in (None, "") else f" At first: {default}."
+                parser.add_argument(flag, type=kind, metavar=_METAVARS[kind], help=text + first)
+        parser.add_argument("--no-budget", action="store_true", help="Lift the budget.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        action, slug, settings = options["action"], options["project"], given(options, Policy)
+        if options["no_budget"]:
+            if "budget" in settings:
+                raise InvalidInput("--budget and --no-budget contradict each other. Give one.")
+            settings["budget"] = None
+        if settings and action not in _SWITCHES:
+            raise InvalidInput(f"autopilot {action} takes no settings. Change them with autopilot set.")
+        if action == "turn":
+            with progress_bar() as progress:
+                turn = take_turn(actor=CONSOLE, slug=slug, progress=progress)
+            lines = [f"{decision['action']}: {decision['reason']}" for decision in turn["decisions"]]
+            self.report(options, turn, "\n".join([*lines, turn["summary"]]))
+            return
+        if action in _SWITCHES:
+            control.update_autopilot(actor=CONSOLE, slug=slug, enabled=_SWITCHES[action], **settings)
+        elif action != "status":
+            number = control.get_status(actor=CONSOLE, slug=slug).paused_round
+            if number is None:
+                raise Conflict("No round waits for approval. Run autopilot status to see what it is waiting for.")
+            control.answer_round(actor=CONSOLE, slug=slug, number=number, approve=action == "approve")
+        self._show(options, with_decisions=action == "status")
+
+    def _show(self, options: dict[str, Any], *, with_decisions: bool) -> None:
+        status = control.get_status(actor=CONSOLE, slug=options["project"])
+        latest = control.list_decisions(actor=CONSOLE, slug=options["project"])[:_DECISIONS_SHOWN]
+        decisions = list(latest.values("created_at", "action", "reason"))
+        budget = f" of {status.policy.budget:,}" if status.policy.budget else ""
+        lines = [
+            f"The autopilot is {'on' if status.enabled else 'off'}. {status.summary}",
+            f"Reviews: {status.queued:,} in the queue, {status.new_reviews:,} new since training, "
+            f"{status.spent:,}{budget} asked for.",
+        ]
+        if with_decisions:
+            lines += ["{created_at:%Y-%m-%d %H:%M}  {action:<12}  {reason}".format(**row) for row in decisions[::-1]]
+        notes = [status.error] if status.error else []
+        self.report(options, asdict(status) | {"decisions": decisions}, "\n".join(lines), notes)

@@ -1,0 +1,79 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.core.errors import InvalidInput
+from annotation.core.teaching import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
+from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.reports.synthetic import TeacherLabels
+from annotation.services import synthetic
+from annotation.services.access import CONSOLE
+
+# The options that each action needs, and those that it may take.
+_OPTIONS = {
+    "label": (["teacher"], ["threshold", "supervision"]),
+    "check": (["teacher", "size"], ["seed"]),
+    "list": ([], []),
+    "remove": (["teacher"], []),
+}
+
+
+class Command(ProjectCommand):
+    help = "Have a PRM label the train split for a smaller model, and have people check a sample."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("action", choices=_OPTIONS)
+        super().add_arguments(parser)
+        parser.add_argument("--teacher", metavar="NAME", help=TEACHING_HELP["teacher"])
+        threshold = f"{TEACHING_HELP['threshold']} Default: {NEGATIVE_ABOVE}."
+        parser.add_argument("--threshold", type=float, metavar="F", help=threshold)
+        add_word(parser, "--supervision", Supervision, TEACHING_HELP["supervision"])
+        parser.add_argument("--size", type=int, metavar="N", help="For check: how many solutions go to people.")
+        parser.add_argument("--seed", type=int, metavar="N", help="For check: repeats the draw. Default: 0.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        action, slug, teacher = options["action"], options["project"], options["teacher"]
+        needed, optional = _OPTIONS[action]
+        for name in ("teacher", "threshold", "supervision", "size", "seed"):
+            if options[name] is None and name in needed:
+                raise InvalidInput(f"synthetic {action} needs --{name}. Add it.")
+            if options[name] is not None and name not in needed + optional:
+                raise InvalidInput(f"synthetic {action} takes no --{name}. Leave it out.")
+        if action == "label":
+            self._label(options)
+        elif action == "check":
+            size, seed = options["size"], options["seed"] or 0
+            picked = synthetic.send_for_check(actor=CONSOLE, slug=slug, teacher=teacher, size=size, seed=seed)
+            self.report(options, picked, f"Round {picked['round']}: {len(picked['items']):,} solutions to check.")
+        elif action == "remove":
+            removed = synthetic.remove_labels(actor=CONSOLE, slug=slug, teacher=teacher)
+            self.report(options, {"removed": removed}, f"Removed {removed:,} model-made reviews by {teacher}.")
+        else:
+            found = synthetic.list_teachers(actor=CONSOLE, slug=slug)
+            self.report(
+                options, {"teachers": found}, "\n".join(map(_describe, found)) or "No teacher has labelled yet."
+            )
+
+    def _label(self, options: dict[str, Any]) -> None:
+        teaching = Teaching(**given(options, Teaching))
+        with progress_bar() as progress:
+            taught = synthetic.label_with_model(
+                actor=CONSOLE, slug=options["project"], teaching=teaching, progress=progress
+            )
+        notes = {
+            "replaced": "{replaced:,} of its reviews were made under other settings, and have been replaced.",
+            "unscored": "{unscored:,} train solutions have no step scores from it, and got no labels.",
+        }
+        counts: dict[str, Any] = dict(taught)
+        text = "{teacher} labelled {reviews:,} solutions and found an error in {with_error:,}.".format(**counts)
+        self.report(options, taught, text, [note.format(**counts) for name, note in notes.items() if counts[name]])
+
+
+def _describe(entry: TeacherLabels) -> str:
+    lines = [
+        f"{entry.teacher}: {entry.supervision} labels at {entry.threshold} on {entry.reviews:,} solutions, "
+        f"{entry.with_error:,} with an error"
+    ]
+    for title, agreement in (("in random checks", entry.in_checks), ("on all that they reviewed", entry.overall)):
+        step = f"; on the first wrong step: {agreement.first_error}" if agreement.first_error.total else ""
+        lines.append(f"  People agree, {title}: {agreement.verdict}{step}")
+    return "\n".join(lines)

@@ -1,0 +1,88 @@
+from dataclasses import asdict
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
+
+from annotation.core.autopilot import POLICY_HELP
+from annotation.core.selection import STRATEGIES
+from annotation.core.words import Role
+from annotation.services.autopilot import control
+from annotation.services.jobs.table import get_job
+from annotation.services.projects import get_project
+from annotation.web.pages import actor_of, bind, choices, errors_on, page_of, project_page
+
+
+class PolicyForm(forms.Form):
+    size = forms.IntegerField(label="Round size")
+    refill_at = forms.IntegerField()
+    train_every = forms.IntegerField()
+    budget = forms.IntegerField(required=False)
+    strategy = forms.ChoiceField(choices=choices(STRATEGIES))
+    per_problem = forms.IntegerField()
+    right_share = forms.FloatField()
+    control = forms.FloatField(label="Control share")
+    overlap = forms.IntegerField()
+    backend = forms.CharField(label="Back end", widget=forms.Select)
+    provider = forms.CharField(required=False, widget=forms.Select)
+    validation_share = forms.FloatField()
+    seed = forms.IntegerField()
+    reweight = forms.BooleanField(required=False)
+    approval = forms.BooleanField(required=False, label="Ask for approval")
+
+
+@login_required
+@vary_on_headers("HX-Request")
+def autopilot(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    status = control.get_status(actor=actor, slug=slug)
+    shown = {
+        "status": status,
+        "job": status.job and get_job(actor=actor, job_id=status.job),
+        "page": page_of(request, control.list_decisions(actor=actor, slug=slug), 25),
+    }
+    if "HX-Request" in request.headers:
+        return project_page(request, project, "autopilot", "autopilot/_live.html", **shown)
+    form = bind(request, PolicyForm, initial=asdict(status.policy))
+    for name, field in form.fields.items():
+        field.help_text = POLICY_HELP[name]
+    backends, providers = control.training_choices()
+    form.fields["backend"].widget.choices = [(name, name) for name in backends]
+    form.fields["provider"].widget.choices = [("", "none"), *((name, name) for name in providers)]
+    if form.is_valid():
+        with errors_on(form):
+            enabled = True if "start" in request.POST else None
+            control.update_autopilot(actor=actor, slug=slug, enabled=enabled, **form.cleaned_data)
+            messages.success(request, "The autopilot is on." if enabled else "The autopilot's settings are saved.")
+            return redirect("autopilot", slug)
+    return project_page(request, project, "autopilot", "autopilot/page.html", form=form, **shown)
+
+
+@login_required
+@require_POST
+def stop(request: HttpRequest, slug: str) -> HttpResponse:
+    control.update_autopilot(actor=actor_of(request), slug=slug, enabled=False)
+    messages.success(request, "The autopilot is off. Its open rounds are still served.")
+    return redirect("autopilot", slug)
+
+
+@login_required
+@require_POST
+def answer(request: HttpRequest, slug: str, number: int, approve: bool) -> HttpResponse:
+    control.answer_round(actor=actor_of(request), slug=slug, number=number, approve=approve)
+    messages.success(request, f"Round {number} is {'open' if approve else 'closed, and the autopilot is off'}.")
+    return redirect("autopilot", slug)
+
+
+urlpatterns = [
+    path("p/<slug:slug>/autopilot/", autopilot, name="autopilot"),
+    path("p/<slug:slug>/autopilot/stop/", stop, name="autopilot-stop"),
+    path("p/<slug:slug>/autopilot/rounds/<int:number>/approve/", answer, {"approve": True}, name="autopilot-approve"),
+    path("p/<slug:slug>/autopilot/rounds/<int:number>/reject/", answer, {"approve": False}, name="autopilot-reject"),
+]
