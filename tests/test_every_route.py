@@ -159,8 +159,11 @@ def objects(callers, tmp_path):
     report = start_report(**admin, options=EvaluationOptions())
     Job.objects.filter(pk=report.pk).update(state="done", result={"project": "p", "made_on": "2026-01-01", "parts": []})
     provider = Provider.objects.create(name="own", kind=next(iter(ProviderKind)), location=tmp_path)
-    StepSupply.objects.create(project=review.project, provider=provider, plan={}, ahead=1, daily_budget=1)
+    StepSupply.objects.create(
+        project=review.project, provider=provider, plan={"provider": "own"}, ahead=1, daily_budget=1
+    )
     import_lines([line(9, reviews=[{"annotator": "imported", "source": "model", "ratings": [-1]}])])
+    Review.objects.filter(source="model").update(meta={"threshold": 0.2, "supervision": "process"})
     invited = invite(**admin)
     issue_token(actor=ann, name="spare")
     return {
