@@ -61,7 +61,7 @@ class RoundItem(models.Model):
     free_places = models.PositiveSmallIntegerField()
     # The overlap was raised by one, because its reviews disagreed.
     tie_broken = models.BooleanField(default=False)
-    # Not served any more, because its problem has since been held out.
+    # Not served any more, because its problem has since been held out or its solution made gold.
     withdrawn = models.BooleanField(default=False)
     # Not served while this review of a sibling shows its first error. See `annotation.services.prefixes`.
     settled_by = models.ForeignKey("Review", models.SET_NULL, null=True, blank=True, related_name="+")

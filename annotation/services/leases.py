@@ -13,7 +13,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.core.gold import Purpose
-from annotation.models import Assignment, GoldItem, Membership, Project, RoundItem, User
+from annotation.models import Assignment, GoldItem, Membership, Project, Review, RoundItem, User
 from annotation.models.rounds import WAITING, LeaseState, RoundState
 
 _RELEASE = """
@@ -68,12 +68,17 @@ _RENEW = f"""
     LEFT JOIN annotation_membership member ON member.project_id = %(project)s AND member.user_id = %(user)s
 """
 
+# Not what the person has had before, or has an imported review or a ruling of.
 _FIRST_WAITING = """
     SELECT id FROM annotation_rounditem item
     WHERE free_places > 0 AND NOT withdrawn AND settled_by_id IS NULL AND {wish}
         AND NOT EXISTS (
             SELECT FROM annotation_assignment WHERE annotator_id = %(user)s AND problem_id = item.problem_id
                 AND solution_id = item.solution_id AND (state <> 'expired' OR gold_id IS NOT NULL) OFFSET 0
+        )
+        AND NOT EXISTS (
+            SELECT FROM annotation_review WHERE solution_id = item.solution_id AND assignment_id IS NULL
+                AND source = 'human' AND annotator = %(name)s OFFSET 0
         )
     ORDER BY {order} LIMIT 1 FOR NO KEY UPDATE {wait}
 """
@@ -141,6 +146,7 @@ def _run(statement: str, project: Project, user: User) -> tuple[Any, ...] | None
     values: dict[str, int | str | datetime] = {
         "project": project.pk,
         "user": user.pk,
+        "name": user.username,
         "now": timezone.now(),
         "until": lease_end(project),
         "reuse": project.reuse_prefixes,
@@ -179,7 +185,10 @@ def waiting_for(project: Project, user: User) -> QuerySet[RoundItem]:
     had = Assignment.objects.filter(annotator=user, problem=OuterRef("problem"), solution=OuterRef("solution"))
     rounds = project.rounds.filter(Q(only_for=[]) | Q(only_for__contains=[user.pk]), state=RoundState.OPEN)
     had = had.exclude(state=LeaseState.EXPIRED, gold__isnull=True)
-    return RoundItem.objects.filter(WAITING, ~Exists(had), round__in=rounds)
+    judged = Review.objects.filter(
+        solution=OuterRef("solution"), assignment=None, source="human", annotator=user.username
+    )
+    return RoundItem.objects.filter(WAITING, ~Exists(had), ~Exists(judged), round__in=rounds)
 
 
 def open_gold(project: Project, user: User, gold: GoldItem, purpose: Purpose) -> int:

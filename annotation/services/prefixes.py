@@ -2,7 +2,7 @@
 
 from django.db import connection
 
-from annotation.core.selection import CONTROL
+from annotation.core.selection import CHOSEN, CONTROL
 from annotation.models import Project, RoundItem
 from annotation.reports.prefixes import SETTLING_REVIEW
 
@@ -11,7 +11,8 @@ _RESETTLE = f"""
     WITH judged AS MATERIALIZED (
         SELECT item.id, ({SETTLING_REVIEW}) AS review
         FROM annotation_rounditem item JOIN annotation_solution s ON s.id = item.solution_id
-        WHERE {{which}} AND (free_places > 0 OR settled_by_id IS NOT NULL) AND overlap = 1 AND reason <> '{CONTROL}'
+        WHERE {{which}} AND (free_places > 0 OR settled_by_id IS NOT NULL) AND overlap = 1
+            AND reason NOT IN ('{CONTROL}', '{CHOSEN}')
     ), changed AS (
         SELECT id, review FROM judged JOIN annotation_rounditem item USING (id)
         WHERE settled_by_id IS DISTINCT FROM review FOR NO KEY UPDATE OF item SKIP LOCKED

@@ -7,7 +7,7 @@ from annotation.services.overview import get_progress
 from annotation.services.projects import update_project
 from annotation.services.queue import next_work
 from annotation.services.reviews import revise_review, save_label, submit_review
-from annotation.services.rounds import get_round
+from annotation.services.rounds import choose_round, get_round
 from tests.factories import export_lines, import_lines, label_next, line, make_member, make_project, make_round
 
 pytestmark = pytest.mark.django_db
@@ -104,6 +104,14 @@ def test_a_round_leaves_out_what_a_person_settled(source, scores):
     reviews = [{"annotator": "x", "source": source, "ratings": [-1]}]
     import_lines([solution("ab", 0.9, reviews=reviews), solution("ac", 0.8), solution("xy", 0.7)])
     assert [item["score"] for item in make_round(5, per_problem=5)["items"]] == scores
+
+
+def test_a_solution_that_an_admin_chose_is_never_skipped():
+    import_lines([solution("ab", 0.9), solution("ac", 0.8)])
+    choose_round(**P, solutions=[row["id"] for row in export_lines()])
+    ann = make_member()
+    label_next(ann, [-1])
+    assert letters(take(ann)) == "ac"
 
 
 def test_an_admin_can_turn_it_all_off_and_on():

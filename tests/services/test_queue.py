@@ -10,7 +10,7 @@ from annotation.models import Label as LabelRow
 from annotation.services.queue import next_work, own_progress
 from annotation.services.reviews import save_label, submit_review
 from tests.concurrency import at_once
-from tests.factories import export_lines, label_next, line, make_member, make_project, make_queue
+from tests.factories import export_lines, import_lines, label_next, line, make_member, make_project, make_queue
 
 pytestmark = pytest.mark.django_db
 
@@ -51,6 +51,13 @@ def test_a_solution_is_offered_until_as_many_people_as_its_overlap_have_it():
     assert take(ann) is None
     assert take(bob).solution == first.solution
     assert take(cyd) is None
+
+
+def test_nobody_is_served_what_they_have_an_imported_review_of():
+    make_queue(1, overlap=2)
+    import_lines([line(1, reviews=[{"annotator": "ann", "ratings": [-1]}])])
+    assert take(make_member()) is None
+    assert take(make_member("bob")).problem == line(1)["problem"]
 
 
 def test_a_lapsed_lease_hands_the_work_on_without_the_draft():
