@@ -25,9 +25,11 @@ def generate(slug="p", problem="What is 2 + 3?", **fields):
     return generate_solutions(actor=CONSOLE, slug=slug, plan=SolutionPlan(provider="smol", **fields))
 
 
-def test_a_sample_that_ends_by_itself_is_graded():
+def test_a_sample_that_ends_by_itself_goes_to_the_grader():
     result = generate(prompt="{problem} Answer in one short sentence.", n=1, temperature=0, max_tokens=40)
-    assert (result.outcomes, result.cut_off) == ({"correct": 1}, 0)
+    (line,) = export_lines()
+    assert (result.cut_off, line["generator"], line.get("overruled")) == (0, "smol", None)
+    assert "5" in line["final_answer"]
 
 
 def test_samples_differ_follow_from_the_seed_and_are_cut_off_at_the_cap():

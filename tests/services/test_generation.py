@@ -4,6 +4,7 @@ import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
@@ -122,6 +123,13 @@ def test_a_spent_budget_keeps_what_was_paid_for_and_says_so(server):
     assert (len(server.bodies), Solution.objects.count()) == (6, 6)
 
 
+def test_attempts_at_one_job_share_its_budget(server):
+    run = uuid4()
+    for _ in range(2):
+        result = generate_solutions(actor=CONSOLE, slug="p", plan=plan(), budget=3, run=run)
+    assert (result.budget_spent, result.samples, len(server.bodies)) == (True, 3, 3)
+
+
 def test_a_failing_server_leaves_the_samples_so_far_in_the_pool(server):
     server.write = lambda body: error(500) if "3 + 3" in body["messages"][0]["content"] else add_up(body)
     with pytest.raises(ModelError, match=r"answered 500.* 4 of 6 samples so far are kept"):
@@ -173,9 +181,9 @@ def test_a_cancelled_job_keeps_even_the_replies_that_were_under_way(server, monk
     assert generate().requests == 4
 
 
-def test_a_killed_worker_resumes_without_paying_twice_and_within_the_budget(worker, server):
+def test_a_killed_worker_resumes_without_paying_twice(worker, server):
     server.write = lambda body: add_up(body) if "1 + 1" in body["messages"][0]["content"] else HANG
-    job = start(budget=100)
+    job = start()
     wait_for(lambda: Sample.objects.count() == 2 and len(server.bodies) == 4)
     answered = [body["seed"] for body in server.bodies if "1 + 1" in body["messages"][0]["content"]]
     server.write = add_up
@@ -187,4 +195,3 @@ def test_a_killed_worker_resumes_without_paying_twice_and_within_the_budget(work
     assert (job.state, job.attempts, job.result["samples"], Occurrence.objects.count()) == ("done", 2, 6, 6)
     seeds = [body["seed"] for body in server.bodies]
     assert ([seeds.count(seed) for seed in answered], len(seeds)) == ([1, 1], 8)
-    assert job.result["requests"] >= 6

@@ -11,6 +11,7 @@ from annotation.ml.served.budget import Budget
 from annotation.ml.served.errors import ModelError, TooLong
 from annotation.ml.served.options import options_of
 from annotation.ml.served.reply import Reply
+from annotation.ml.transformer import options as local_options
 
 logger = logging.getLogger(__name__)
 
@@ -22,9 +23,9 @@ class LocalGenerator:
 
     def __init__(self, provider: Provider, budget: int | None = None, *, spent: int = 0) -> None:
         self._provider = provider
-        self._options = options_of(provider)
+        self._options = local_options.options_of(provider)
         self._stopped = False
-        self.budget = Budget(budget, self._options.max_requests, spent=spent)
+        self.budget = Budget(budget, options_of(provider).max_requests, spent=spent)
 
     def sample(self, request: Request) -> Reply:
         torch, tokenizer, model = self._loaded
@@ -82,14 +83,19 @@ class LocalGenerator:
             raise self._error(
                 "needs torch and transformers. Ask the operator to install labelapp[transformers] on the workers."
             ) from None
-        location, trust = self._provider.location, self._provider.allow_remote_code
-        device = self._options.device or ("cuda" if torch.cuda.is_available() else "cpu")
+        location, options = self._provider.location, self._options
+        source = {"trust_remote_code": self._provider.allow_remote_code, "revision": options.revision or "main"}
+        device = options.device or ("cuda" if torch.cuda.is_available() else "cpu")
+        dtype = "float32" if (options.dtype, device) == ("auto", "cpu") else options.dtype
         transformers.logging.disable_progress_bar()
         try:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(location, trust_remote_code=trust)
-            model = transformers.AutoModelForCausalLM.from_pretrained(
-                location, trust_remote_code=trust, use_safetensors=True, dtype="float32" if device == "cpu" else "auto"
+            tokenizer = transformers.AutoTokenizer.from_pretrained(location, **source)
+            model, loading = transformers.AutoModelForCausalLM.from_pretrained(
+                location, use_safetensors=True, dtype=dtype, output_loading_info=True, **source
             )
+            if loading["missing_keys"]:
+                # As in a reward model. The head would be random, and so would the text.
+                raise ValueError(f"It has no weights for {sorted(loading['missing_keys'])[:3]}.")
             return torch, tokenizer, model.to(device).eval()
         except (OSError, ValueError, RuntimeError) as error:
             # Only in the log, since it names folders.

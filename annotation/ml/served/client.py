@@ -91,8 +91,7 @@ class Client:
     def _url(self, endpoint: str) -> httpx.URL:
         path = _ENDPOINT.sub("", self._base.path.rstrip("/"))
         path = path.removesuffix("/v1") if endpoint == "pooling" else path or "/v1"
-        # Without a password, because httpx logs the address.
-        return self._base.copy_with(path=f"{path}/{endpoint}", userinfo=b"")
+        return self._base.copy_with(path=f"{path}/{endpoint}")
 
     def _pause_until(self, due: float) -> None:
         while not self._stopped.is_set():
@@ -119,13 +118,12 @@ class Client:
         headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
-        auth = (self._base.username, self._base.password) if self._base.userinfo and not self._key else None
         timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
         body = bytearray()
         try:
             async with (
                 asyncio.timeout(self.options.timeout),
-                httpx.AsyncClient(verify=self._tls, timeout=timeout, auth=auth, follow_redirects=False) as http,
+                httpx.AsyncClient(verify=self._tls, timeout=timeout, follow_redirects=False) as http,
                 http.stream("POST", url, content=content, headers=headers) as response,
             ):
                 async for chunk in response.aiter_raw():
@@ -190,8 +188,8 @@ class Client:
         return f'The provider "{self.provider.name}" {fault}'
 
     def _quote(self, text: str) -> str:
-        for secret in filter(None, (self._key, self._base.password)):
-            text = text.replace(secret, "[hidden]")
+        if self._key:
+            text = text.replace(self._key, "[key]")
         return storable(" ".join(text.split())[:300])
 
 

@@ -22,7 +22,6 @@ class Options(msgspec.Struct, frozen=True):
     max_length: _Count | None = None
     continue_prefix: bool = True
     judge_tokens: _Count = 2048
-    device: str | None = None
 
 
 class PoolingOptions(msgspec.Struct, frozen=True):
