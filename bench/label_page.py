@@ -7,6 +7,7 @@ Each time runs from the key's event to the end of the rendering of the first fra
 
 import argparse
 import json
+import os
 import statistics
 from pathlib import Path
 
@@ -19,7 +20,8 @@ DELAY_MS = 300
 # A person reads before pressing a key.
 PAUSE_MS = 250
 WATCH = """() => addEventListener("keydown", (key) => {
-  const place = () => document.querySelector('[aria-current="step"], .ending:not([hidden]), .nothing-left');
+  // The page keeps the focus on what is in hand. A search of 500 typeset steps would add time of its own.
+  const place = () => document.activeElement;
   const [before, desk] = [place(), document.querySelector(".desk")];
   const isThere = () => place() !== before && !place().querySelector("[data-tex]")
     && (key.key !== "Enter" || !desk.isConnected);
@@ -106,6 +108,7 @@ def main() -> None:
         page.wait_for_selector('.saved[data-state="saved"]')
         page.evaluate(WATCH)
         report("key to next step, steps 471 to 500 of 500", rate(page, 30))
+        print(f"\nLoad average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,8 @@ def test_path_goes_through_chosen_and_written_steps(open_desk):
     desk.expect_text("No further step is on offer.")
     expect(desk.step(1).locator("> .prose .katex")).to_be_visible()
     desk.press("Enter")
+    desk.expect_text("The solution may go on.")
+    desk.press("Enter")
     desk.expect_problem(2)
     assert stored_labels("text", "rating", "chosen", "written", "error_kind") == [
         (OWN[0], 1, False, False, ""),
@@ -56,6 +58,18 @@ def test_next_candidates_are_there_before_they_are_needed(open_desk, expected_er
     desk.page.context.set_offline(True)
     desk.press("1", "3", "Enter")
     expect(desk.page.locator(".choice .source")).to_have_text(OWN[1])
+
+
+def test_path_that_ends_in_an_answer_is_submitted_at_once(open_desk):
+    desk = open_desk()
+    desk.press("1", "3", "Enter")
+    for text in OWN[1:]:
+        expect(desk.page.locator(".choice .source")).to_have_text(text)
+        desk.press("1")
+    desk.expect_text("No further step is on offer.")
+    desk.press("Enter")
+    desk.expect_problem(2)
+    assert Review.objects.get().finish_reason == "solution"
 
 
 def test_another_way_on_takes_off_what_followed(open_desk):

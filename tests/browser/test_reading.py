@@ -69,7 +69,9 @@ def test_phone_labels_by_touch_without_scrolling_sideways(open_record):
     page = desk.page
     for name in ("Positive", "Neutral", "Neutral", "Undo"):
         page.get_by_role("button", name=name).tap()
-        step, problem, dock = (page.locator(part).bounding_box() for part in ("[aria-current=step]", ".problem", ".dock"))
+        step, problem, dock = (
+            page.locator(part).bounding_box() for part in ("[aria-current=step]", ".problem", ".dock")
+        )
         assert problem["y"] + problem["height"] <= step["y"] < step["y"] + step["height"] <= dock["y"]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert serious_faults(page) == []

@@ -7,7 +7,8 @@ function rate(review, name) {
   const { current, candidate, panel } = review;
   const index = panel?.position === current ? panel.choices.findIndex((label) => label.candidate === candidate) : -1;
   review.rate(RATINGS[name]);
-  const more = name === "negative" && index < 0 && review.panel ? " Tab leads to what you can add." : "";
+  const asksMore = ["correction", "error_kind", "critique"].some((part) => review.protocol[part] !== "off");
+  const more = name === "negative" && index < 0 && asksMore ? " Shift+Tab leads to what you can add." : "";
   announce(`${index < 0 ? `Step ${current + 1}` : letterOf(index)} is ${name}.${more}`);
 }
 

@@ -27,7 +27,7 @@ function meaningOf(name) {
 
 /** `[action, detail]`, or null for a key that is the browser's. */
 function actionOf({ code = "", key = "", shiftKey, ctrlKey, metaKey, altKey, target }) {
-  if (ctrlKey || metaKey || altKey) return key === "Enter" && !altKey ? ["confirm"] : null;
+  if (ctrlKey || metaKey || altKey) return key === "Enter" && !altKey && !target.closest("a") ? ["confirm"] : null;
   if (target.closest("textarea, select, input, [contenteditable]")) return key === "Escape" ? ["leave-field"] : null;
   if (shiftKey && code === "Slash") return ["help"];
   if (shiftKey && key === "Backspace") return ["redo"];

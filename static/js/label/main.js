@@ -32,7 +32,6 @@ let feedback = null;
 let asked = null;
 let loading = false;
 let loadTrouble = null;
-let offerTrouble = null;
 
 const isBusy = () => loading || loadTrouble !== null || Boolean(outbox.open?.submit);
 const isLocked = () => isBusy() || review.work.readOnly;
@@ -44,7 +43,7 @@ function openDesk() {
   const work = JSON.parse(root.querySelector("#work")?.textContent ?? "null");
   const draft = outbox.begin(work);
   review?.offers.close();
-  feedback = offerTrouble = null;
+  feedback = null;
   review = work && reviewOf(work, draft.labels, new Offers(work, onOffers));
   desk = work && new Desk(root);
   showSource(holder.classList.contains("show-source"));
@@ -104,9 +103,8 @@ async function handOver(url, onDone) {
   loadNext();
 }
 
-function onOffers(trouble) {
+function onOffers() {
   const waited = review.protocol.mode === "candidates" && !desk.panel.current && document.activeElement?.matches(".step");
-  offerTrouble = trouble;
   if (!feedback) draw({ focus: waited });
   drawStatus();
 }
@@ -121,7 +119,7 @@ function draw({ focus = true } = {}) {
 }
 
 function drawStatus() {
-  showStatus(outbox, outbox.trouble ?? loadTrouble ?? offerTrouble, {
+  showStatus(outbox, outbox.trouble ?? loadTrouble ?? review?.offers.trouble, {
     onDiscard(draft) {
       outbox.discard(draft);
       if (draft === outbox.open) loadNext();

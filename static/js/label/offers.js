@@ -13,9 +13,11 @@ export class Offers {
   #wanted = [];
   #unrendered = new Map();
   #timer;
+  /** "offline" or "signed-out" while offers that are wanted cannot be had. */
+  trouble = null;
   #retry = new Retry(() => this.#fetchAll());
 
-  /** `onChange(trouble)` is called when offers arrive, or fail to. */
+  /** `onChange` is called when offers arrive, or `trouble` changes. */
   constructor({ urls, html, openings }, onChange) {
     this.#urls = urls;
     this.#html = new Map(html);
@@ -59,17 +61,24 @@ export class Offers {
     typeset(box.parentElement);
   }
 
+  #report(trouble) {
+    this.trouble = trouble;
+    this.onChange();
+  }
+
   #fetchSoon() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#fetchAll(), FETCH_AFTER_MS);
   }
 
   #fetchAll() {
-    for (const place of this.#wanted.filter((wanted) => !this.get(wanted))) {
+    const missing = this.#wanted.filter((place) => !this.get(place));
+    if (this.trouble && !missing.length) this.#report(null);
+    for (const place of missing) {
       this.#fetch(this.#urls.offers, place, ({ offers }) => {
         for (const { text, html } of offers) this.#html.set(text, html);
         this.#texts.set(JSON.stringify(place), offers.map(({ text }) => text));
-        this.onChange(null);
+        this.#report(null);
       });
     }
     for (const text of this.#unrendered.values()) {
@@ -94,7 +103,7 @@ export class Offers {
       if (!(error instanceof Trouble)) throw error;
       for (const [box, text] of this.#unrendered) box.textContent = text;
       this.#retry.later();
-      if (url === this.#urls.offers) this.onChange(error.kind);
+      if (url === this.#urls.offers) this.#report(error.kind);
     } finally {
       this.#asked.delete(key);
     }

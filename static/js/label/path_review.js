@@ -3,6 +3,8 @@
 import { RATINGS, isNegative, isUnrated, letterOf, rerated, unexplained } from "./protocol.js";
 import { Review } from "./review.js";
 
+const FINAL = /\\boxed|# Answer|####|answer is/i;
+
 const isWay = (label) => label.chosen || label.written;
 const isPositive = (label) => label.rating === RATINGS.positive;
 const isNeutral = (label) => label.rating === RATINGS.neutral;
@@ -78,9 +80,10 @@ export class PathReview extends Review {
     if (!this.at(this.current).length) {
       const none = choices?.length === 0;
       if (!this.current) return { does: null, words: none ? "No step is on offer. Write the first one." : "Rate each candidate." };
-      if (none) return { does: "submit", words: "No further step is on offer. Submit if the solution is complete, or write the next step." };
-      const words = choices ? "Rate each candidate, or submit if the solution is complete." : "Fetching the next candidates…";
-      return { does: "submit", words, ask: "The solution may go on. Submit once more if it is complete." };
+      // Enter also goes on from a candidate, so one too many must not pass half a solution as whole.
+      const ask = none && FINAL.test(this.labels.findLast(isWay).text) ? null : "The solution may go on. Submit once more if it is complete.";
+      if (none) return { does: "submit", words: "No further step is on offer. Write the next one, or submit if the solution is complete.", ask };
+      return { does: "submit", words: choices ? "Rate each candidate, or submit if the solution is complete." : "Fetching the next candidates…", ask };
     }
     if (choices.some(isUnrated)) return { does: null, words: "Rate each candidate." };
     for (const label of this.labels.filter((other) => isNegative(other) && other.position <= this.current)) {
