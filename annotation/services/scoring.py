@@ -152,7 +152,7 @@ def _score(model: RewardModel, backend: Backend, scorer: Scorer, problems: list[
 
 def _check(model: RewardModel, score: Score, step_count: int) -> None:
     if score.kind != model.kind:
-        raise _misbehaved(model, f"the scores of a {score.kind} model")
+        raise _misbehaved(model, f"scores of the kind {score.kind}")
     if any(given is not None and len(given) != step_count for given in (score.steps, score.classes)):
         raise _misbehaved(model, f"step scores that do not fit a solution of {step_count} steps")
     chances = [score.solution, *(score.steps or ())] if score.kind is ModelKind.PRM else ()

@@ -64,7 +64,8 @@ def remove(request: HttpRequest, name: str) -> HttpResponse:
 def _save(request: HttpRequest, form: ProviderForm, *, replace: bool) -> HttpResponse | None:
     if form.is_valid():
         with errors_on(form):
-            entered = form.cleaned_data | {"options": parse_options(form.cleaned_data["options"].splitlines())}
+            entered = form.cleaned_data
+            entered["options"] = parse_options(entered["options"].splitlines())
             row = save_provider(actor=actor_of(request), provider=Provider(**entered), replace=replace)
             messages.success(request, f"Saved {row}.")
             return redirect("providers")

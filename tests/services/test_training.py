@@ -1,14 +1,15 @@
 import pytest
 
 from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.records import problem_key
 from annotation.core.words import ModelKind, SourceFilter
-from annotation.models import Label, Project, Review, Score
+from annotation.models import Label, Project, Review, RewardModel, Score
 from annotation.reports.attempts import training_examples
 from annotation.services.access import CONSOLE
 from annotation.services.demo import ensure_demo
 from annotation.services.reward_models import make_current
 from annotation.services.scoring import score_pool
-from annotation.services.training import Recipe, train_model
+from annotation.services.training import Recipe, is_validation_problem, train_model, trained_problem_keys
 from tests.factories import export_bytes, import_bytes, import_lines, labelled_pool, line, make_round
 
 pytestmark = pytest.mark.django_db
@@ -86,3 +87,35 @@ def test_the_demo_is_model_labelled_scored_and_ready_to_label():
     assert set(Review.objects.values_list("source", flat=True)) == {"model"}
     assert project.current_model.scores.count() == project.solutions.count()
     assert project.rounds.get().notes == []
+
+
+def test_validation_problems_are_left_out_and_the_rest_are_on_record():
+    import_lines([*labelled_pool(), line(50)])
+    labelled = {problem_key(record["problem"]) for record in labelled_pool()}
+    kept_back = {key for key in labelled if is_validation_problem(key, 0.3)}
+    figures = train_model(**P, name="m", recipe=Recipe(validation_share=0.3))["figures"]
+    assert trained_problem_keys(RewardModel.objects.get()) == labelled - kept_back
+    assert figures["problems"] == 20 - len(kept_back) < 20
+
+
+def test_a_larger_validation_share_only_adds_problems():
+    keys = [problem_key(str(n)) for n in range(2000)]
+    none, few, more = ({key for key in keys if is_validation_problem(key, share)} for share in (0, 0.1, 0.3))
+    assert set() == none < few < more
+    assert len(more) == pytest.approx(600, abs=60)
+
+
+@pytest.mark.parametrize(("setting", "asked", "labels"), [(True, None, 3), (False, None, 4), (True, False, 4)])
+def test_a_shared_opening_step_is_learnt_once(setting, asked, labels):
+    ends = {"Right.": 1, "Wrong.": -1}
+    import_lines([line(steps=["Begin.", end], reviews=[{"ratings": [1, rating]}]) for end, rating in ends.items()])
+    Project.objects.update(reuse_prefixes=setting)
+    assert train_model(**P, name="m", recipe=Recipe(prefix_once=asked))["figures"]["labels"] == labels
+
+
+def test_reweighting_restores_the_pools_mix_of_outcomes():
+    reviewed = {"reviews": [{"ratings": [1, 1, 1]}]}
+    wrong = [line(n, **reviewed) for n in (1, 2, 3)]
+    import_lines([*wrong, line(4, says=8, **reviewed), line(5, says=10), line(6, says=12)])
+    examples = training_examples(Project.objects.get(), ModelKind.PRM, SourceFilter.ALL, reweight=True)
+    assert [target.weight for one in examples for target in one.targets] == pytest.approx([2 / 3] * 3 + [2])

@@ -198,3 +198,15 @@ def test_features_stay_as_stored_models_expect_them():
     words = zlib.crc32(str(rows.words.indices.tolist()).encode())
     signals = zlib.crc32(" ".join(f"{value:.3f}" for value in rows.signals.flat).encode())
     assert (FORMAT_VERSION, words, signals) == (1, 2529137768, 2670080114)
+
+
+def disputed(extra):
+    """The chance given to a step that each problem's review calls positive, and its `extra` target negative."""
+    attempts = [Attempts(f"Riddle {n}", [["Perhaps so.", "Or not."]]) for n in range(20)]
+    trained = train([Example(one, [Target(0, [1, -1]), extra]) for one in attempts])
+    return Model.from_files(trained.files).score(attempts[:1])[0][0].steps[0], trained.figures["labels"]
+
+
+def test_ratings_count_by_their_weight_and_from_their_start():
+    assert disputed(Target(0, [-1], weight=0.1))[0] > 0.75 > 0.25 > disputed(Target(0, [-1], weight=9))[0]
+    assert disputed(Target(0, [-1, -1], start=1)) == (pytest.approx(1, abs=0.1), 60)
