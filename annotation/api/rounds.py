@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
+from annotation.api.shares import GapSerializer, ShareSerializer
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Split
 from annotation.models import Round
@@ -21,6 +22,7 @@ class PlanSerializer(Input):
     size = serializers.IntegerField(help_text=PLAN_HELP["size"])
     strategy = serializers.CharField(required=False, help_text=f"One of: {', '.join(STRATEGIES)}.")
     model = serializers.CharField(required=False, allow_null=True, help_text=PLAN_HELP["model"])
+    rival = serializers.CharField(required=False, allow_null=True, help_text=PLAN_HELP["rival"])
     per_problem = serializers.IntegerField(required=False, help_text=PLAN_HELP["per_problem"])
     right_share = serializers.FloatField(required=False, help_text=PLAN_HELP["right_share"])
     control = serializers.FloatField(required=False, help_text=PLAN_HELP["control"])
@@ -68,6 +70,51 @@ class ItemSerializer(Output):
     done = serializers.IntegerField()
 
 
+class PoolProfileSerializer(Output):
+    solutions = serializers.IntegerField()
+    mean_steps = serializers.FloatField()
+    outcomes = serializers.DictField(child=serializers.IntegerField())
+    lengths = serializers.DictField(child=serializers.IntegerField(), help_text="By number of steps.")
+    difficulties = serializers.DictField(
+        child=serializers.IntegerField(), help_text="By how many of the problem's solutions miss the answer."
+    )
+
+
+class RoundPreviewSerializer(Output):
+    plan = PlanSerializer(help_text="Post this to get these picks.")
+    reasons = serializers.DictField(child=serializers.IntegerField())
+    picks = PoolProfileSerializer()
+    pool = PoolProfileSerializer()
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class YieldSerializer(Output):
+    reason = serializers.CharField()
+    missed = ShareSerializer(help_text="An error at a step that the round's PRM had let pass.")
+    with_error = ShareSerializer()
+
+
+class GainSerializer(Output):
+    reasons = YieldSerializer(many=True)
+    over_control = GapSerializer(allow_null=True, help_text="The strategy's share of missed errors less the control's.")
+    summary = serializers.CharField()
+
+
+class RoundPreviewView(AdminView):
+    @extend_schema(tags=["rounds"], request=PlanSerializer, responses=RoundPreviewSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        """Compares what a plan would pick with the pool, and makes no round."""
+        preview = rounds.preview_round(actor=self.actor, slug=slug, plan=Plan(**self.body(PlanSerializer)))
+        return Response(RoundPreviewSerializer(preview).data)
+
+
+class GainView(AdminView):
+    @extend_schema(tags=["rounds"], responses=GainSerializer)
+    def get(self, request: Request, slug: str, number: int) -> Response:
+        """How often people found an error that the PRM had missed, among the picks and among the control items."""
+        return Response(GainSerializer(rounds.get_gain(actor=self.actor, slug=slug, number=number)).data)
+
+
 class RoundsView(AdminView):
     @extend_schema(tags=["rounds"], responses=RoundSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
@@ -103,4 +150,6 @@ urlpatterns = [
     path("projects/<slug:slug>/rounds/", RoundsView.as_view(), name="rounds"),
     path("projects/<slug:slug>/rounds/<int:number>/", RoundView.as_view(), name="round"),
     path("projects/<slug:slug>/rounds/<int:number>/items/", ItemsView.as_view(), name="items"),
+    path("projects/<slug:slug>/rounds/<int:number>/gain/", GainView.as_view(), name="round-gain"),
+    path("projects/<slug:slug>/rounds/preview/", RoundPreviewView.as_view(), name="round-preview"),
 ]

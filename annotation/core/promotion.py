@@ -37,7 +37,7 @@ class Comparison:
     def explain(self, current: str, challenger: str) -> str:
         cases = f"{self.wrong:,} wrong and {self.sound:,} sound {self.unit}s of validation problems"
         if self.current is None:
-            return f"There is too little to compare {challenger} with {current}: {cases}, and it takes {MIN_CASES} of each."
+            return f"There is too little to compare {challenger} with {current}: {cases}. It takes {MIN_CASES} of each."
         verdict = "is no worse" if self.promotes else "is worse"
         return (
             f"{challenger} {verdict} than {current}: AUC {self.challenger:.3f} against {self.current:.3f} on {cases}."

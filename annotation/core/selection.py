@@ -16,6 +16,8 @@ CHOSEN = "chosen"
 CONVINCING_WRONG = "convincing-wrong"
 CONVINCING_RIGHT = "convincing-right"
 RANDOM = "random"
+UNCERTAIN = "uncertain"
+DISAGREEMENT = "disagreement"
 
 MAX_SIZE = 1_000_000
 # A chosen round is made while its request waits.
@@ -32,10 +34,19 @@ class Candidate(NamedTuple):
 
 
 class Pool(Protocol):
-    """The solutions that may be picked. Both orders are read lazily, as far as the round needs."""
+    """The solutions that may be picked. Each order is read lazily, and its ties go to the earlier import."""
 
     def best_first(self, outcome: Outcome) -> Iterator[Candidate]:
-        """The scored ones with this outcome, highest score first; ties go to the earlier import."""
+        """The scored ones with this outcome, highest score first."""
+
+    def weakest_first(self, outcome: Outcome) -> Iterator[Candidate]:
+        """The scored ones with this outcome, by their lowest step score. Without step scores, by the solution's."""
+
+    def most_uncertain(self) -> Iterator[Candidate]:
+        """The scored ones, by how near that lowest score is to one half."""
+
+    def most_disputed(self) -> Iterator[Candidate]:
+        """By how far apart two models rank them or, with one model, by how far the score is from the outcome."""
 
     def shuffled(self) -> Iterator[Candidate]:
         """All of them, in an order that follows from the seed."""
@@ -43,8 +54,11 @@ class Pool(Protocol):
 
 STRATEGIES: dict[str, Callable[[Pool], Iterator[Candidate]]] = {
     CONVINCING_WRONG: lambda pool: pool.best_first(Outcome.WRONG),
-    CONVINCING_RIGHT: lambda pool: pool.best_first(Outcome.CORRECT),
     RANDOM: lambda pool: pool.shuffled(),
+    UNCERTAIN: lambda pool: pool.most_uncertain(),
+    DISAGREEMENT: lambda pool: pool.most_disputed(),
+    # The answer convinces and the PRM doubts a step: where outcome supervision would reward wrong reasoning.
+    CONVINCING_RIGHT: lambda pool: pool.weakest_first(Outcome.CORRECT),
 }
 
 
@@ -53,6 +67,7 @@ class Plan:
     size: int
     strategy: str = CONVINCING_WRONG
     model: str | None = None
+    rival: str | None = None
     per_problem: int = 2
     right_share: float = 0.2
     control: float = 0.1
@@ -64,6 +79,8 @@ class Plan:
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:
             raise InvalidInput(f'There is no strategy "{self.strategy}". Choose one of: {", ".join(STRATEGIES)}.')
+        if self.rival and self.strategy != DISAGREEMENT:
+            raise InvalidInput(f"Only {DISAGREEMENT} takes a rival. Choose that strategy, or leave the rival out.")
         bounds = {
             "size": (self.size, 1, MAX_SIZE),
             "per_problem": (self.per_problem, 1, MAX_SIZE),
@@ -81,12 +98,18 @@ class Plan:
                 f"right_share ({self.right_share}) and control ({self.control}) add up to more than 1. Lower one."
             )
 
+    @property
+    def needs_probabilities(self) -> bool:
+        """An ORM's scores can be on any scale, so they can only be ranked."""
+        return self.strategy == UNCERTAIN or (self.strategy == DISAGREEMENT and not self.rival)
+
 
 # Pages, commands and the API explain a plan in the same words.
 PLAN_HELP = {
     "size": "How many solutions.",
     "strategy": "Which solutions to prefer.",
     "model": "The reward model whose scores are used. By default, the current one.",
+    "rival": "For disagreement: a second model. Without one, the PRM is held against the outcome.",
     "per_problem": "At most this many solutions of one problem.",
     "right_share": "The share of top-scoring right answers, so that something is not always wrong.",
     "control": "The share picked at random, against which the strategy's gain is measured.",

@@ -44,7 +44,7 @@ def is_flagged(score: float, threshold: float = NEGATIVE_ABOVE) -> bool:
 
 def teacher_ratings(steps: Sequence[float], classes: Sequence[Sequence[float]] | None, threshold: float) -> list[int]:
     """Up to the first negative step. Without `classes`, every step that passes is positive."""
-    ratings = []
+    ratings: list[int] = []
     for position, score in enumerate(steps):
         if is_flagged(score, threshold):
             return [*ratings, NEGATIVE]

@@ -2,8 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import BigIntegerField, Case, Exists, Func, OuterRef, Q, QuerySet, TextField, Value, When
+from django.db.models import (
+    BigIntegerField,
+    Case,
+    Exists,
+    F,
+    FilteredRelation,
+    FloatField,
+    Func,
+    OrderBy,
+    OuterRef,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+    When,
+    Window,
+)
+from django.db.models.functions import Abs, Coalesce, Rank
 
 from annotation.core.protocol import Mode
 from annotation.core.selection import Candidate
@@ -11,6 +29,11 @@ from annotation.core.words import Outcome, Source, Split
 from annotation.models import Project, Review, RewardModel, RoundItem, Solution
 from annotation.reports.batches import in_batches
 from annotation.reports.prefixes import settled_among
+
+_WEAKEST_STEP = Coalesce(
+    Func("own__steps", template="(SELECT min(step) FROM unnest(%(expressions)s) step)", output_field=FloatField()),
+    "own__value",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,26 +44,56 @@ class CandidatePool:
     model: RewardModel | None
     split: Split
     seed: int
+    rival: RewardModel | None = None
 
     def best_first(self, outcome: Outcome) -> Iterator[Candidate]:
-        if self.model is None:
-            return iter(())
-        scored = self._eligible().filter(outcome=outcome, scores__model=self.model)
-        return self._stream(scored.order_by("-scores__sort_key", "scores__solution"))
+        return self._by(F("own__sort_key").desc(), outcome=outcome)
+
+    def weakest_first(self, outcome: Outcome) -> Iterator[Candidate]:
+        return self._by(_WEAKEST_STEP.asc(), outcome=outcome)
+
+    def most_uncertain(self) -> Iterator[Candidate]:
+        return self._by(Abs(_WEAKEST_STEP - 0.5).asc())
+
+    def most_disputed(self) -> Iterator[Candidate]:
+        if self.rival:
+            ours, theirs = (Window(Rank(), order_by=F(f"{name}__sort_key").desc()) for name in ("own", "rival"))
+            return self._by(Abs(ours - theirs).desc(), rival__isnull=False)
+        truth = Case(When(outcome=Outcome.CORRECT, then=1.0), default=0.0)
+        return self._by(Abs(F("own__value") - truth).desc(), outcome__in=(Outcome.CORRECT, Outcome.WRONG))
 
     def shuffled(self) -> Iterator[Candidate]:
         # Hashing the native id gives the same order on every installation.
         draw = Func("digest", Value(self.seed), function="hashtextextended", output_field=BigIntegerField())
-        return self._stream(self._eligible().order_by(draw, "pk"))
+        return self._stream(self.eligible().order_by(draw, "pk"))
 
-    def _eligible(self) -> QuerySet[Solution]:
+    def eligible(self) -> QuerySet[Solution]:
         reviewed = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, counts=True)
         return self.project.solutions.filter(~Exists(reviewed), *_conditions(self.project, self.split).values())
+
+    def _by(self, order: OrderBy, **wanted: Any) -> Iterator[Candidate]:
+        if self.model is None:
+            return iter(())
+        models = {"own": self.model, "rival": self.rival}
+        joins = {
+            name: FilteredRelation("scores", condition=Q(scores__model=model))
+            for name, model in models.items()
+            if model
+        }
+        scored: QuerySet[Any] = self.eligible().alias(**joins)
+        return self._stream(scored.filter(own__isnull=False, **wanted).order_by(order, "own__solution"))
 
     def _stream(self, solutions: QuerySet[Solution]) -> Iterator[Candidate]:
         for batch in in_batches(solutions.values_list("pk", "problem__key")):
             settled = settled_among([pk for pk, _ in batch]) if self.project.settles_prefixes else set()
             yield from (Candidate(pk, problem, pk in settled) for pk, problem in batch)
+
+
+def has_scoring_to_do(model: RewardModel) -> bool:
+    untried = (~Exists(rows.filter(solution=OuterRef("pk"))) for rows in (model.scores, model.unscored))
+    return (
+        bool(model.backend) and Solution.objects.filter(*untried, project=model.project_id, step_count__gt=0).exists()
+    )
 
 
 def with_obstacles(project: Project, solutions: QuerySet[Solution], split: Split) -> Iterator[tuple[int, str | None]]:

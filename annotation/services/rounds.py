@@ -1,7 +1,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from typing import TypedDict
 
 from django.db import transaction
@@ -10,15 +10,19 @@ from django.db.models import Max, QuerySet
 from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.progress import Progress, part, silent
 from annotation.core.selection import CHOSEN, FALLBACK, MAX_CHOSEN, MAX_SEED, Pick, Plan, overlaps, pick
-from annotation.core.words import Role, Split
+from annotation.core.words import ModelKind, Role, Split
 from annotation.models import Project, RewardModel, Round, RoundItem, Score, Solution
-from annotation.reports.candidates import CandidatePool, with_obstacles
+from annotation.reports.candidates import CandidatePool, has_scoring_to_do, with_obstacles
 from annotation.reports.progress import items_with_progress, rounds_with_progress
+from annotation.reports.round_gain import Gain, round_gain
+from annotation.reports.round_profile import Profile, profiles
 from annotation.services.access import Actor, user_of
 from annotation.services.locks import Lock, take_turn
 from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
 from annotation.services.scoring import score_missing
+
+_MARKEDLY_SHORTER = 0.75
 
 
 class PickedItem(TypedDict):
@@ -35,26 +39,58 @@ class PickedRound(TypedDict):
     notes: list[str]
 
 
-@transaction.atomic
-def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = silent) -> PickedRound:
-    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    # Two rounds picked at once would both take the top solutions.
-    take_turn(Lock.POOL, slug)
-    model = find_model(project, plan.model) if plan.model else project.current_model
-    if model and model.backend:
-        # Solutions imported since the model last scored would otherwise be passed over.
-        score_missing(model, part(progress, 0, 0.8))
-    seed = secrets.randbelow(MAX_SEED) if plan.seed is None else plan.seed
-    plan = replace(plan, seed=seed, model=model.name if model else None)
+@dataclass(frozen=True, slots=True)
+class Preview:
+    # Its seed and model are filled in: picking with it gives these picks while the pool stays as it is.
+    plan: Plan
+    reasons: dict[str, int]
+    picks: Profile
+    pool: Profile
+    notes: list[str]
 
-    progress(0.8, "Picking solutions")
-    picks = pick(CandidatePool(project, model, plan.split, seed), plan)
-    if not picks:
-        raise InvalidInput(
-            f'The project "{slug}" has no {plan.split} solution left to pick: there are none, or each is in a round '
-            "or has a person's review or a known first error. Import more solutions."
+
+class NothingToPick(InvalidInput):
+    pass
+
+
+def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = silent) -> PickedRound:
+    plan, pool = _resolve(get_project(actor=actor, slug=slug, need=Role.ADMIN), plan)
+    # Solutions imported since a model last scored would otherwise be passed over. Before the lock, as it can be slow.
+    for model in _behind(pool):
+        score_missing(model, part(progress, 0, 0.8))
+    with transaction.atomic():
+        # Two rounds picked at once would both take the top solutions.
+        take_turn(Lock.POOL, slug)
+        progress(0.8, "Picking solutions")
+        picks = _pick(pool, plan)
+        return _create_round(pool.project, actor, pool.model, picks, plan, _notes(picks, plan, pool.model))
+
+
+# Outside a transaction, Postgres would work out each of the pool's orders to its end.
+@transaction.atomic
+def preview_round(*, actor: Actor, slug: str, plan: Plan) -> Preview:
+    """What `pick_round` would take, going by the scores that exist. It changes nothing."""
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    plan, pool = _resolve(project, plan)
+    picks = _pick(pool, plan)
+    solutions = project.solutions.all()
+    picked, pooled = profiles(solutions, solutions.filter(pk__in=[entry.solution for entry in picks]), pool.eligible())
+    notes = _notes(picks, plan, pool.model)
+    notes += [
+        f'"{model}" has not scored everything yet. Picking does that first, so the round may differ.'
+        for model in _behind(pool)
+    ]
+    if picked.mean_steps < _MARKEDLY_SHORTER * pooled.mean_steps:
+        notes.append(
+            f"The picks have {picked.mean_steps:.1f} steps on average, and the pool {pooled.mean_steps:.1f}. "
+            "A product of step scores favours short solutions; a larger control share evens that out."
         )
-    return _create_round(project, actor, model, picks, plan, _notes(picks, plan, model))
+    return Preview(plan, dict(Counter(entry.reason for entry in picks).most_common()), picked, pooled, notes)
+
+
+def scorers_behind(project: Project, plan: Plan) -> list[RewardModel]:
+    """The plan's models that have solutions to score before a round can be picked. Refuses a plan that cannot be."""
+    return _behind(_resolve(project, plan)[1])
 
 
 @transaction.atomic
@@ -111,6 +147,41 @@ def get_round(*, actor: Actor, slug: str, number: int) -> Round:
 
 def list_items(*, actor: Actor, slug: str, number: int) -> QuerySet[RoundItem]:
     return items_with_progress(get_round(actor=actor, slug=slug, number=number))
+
+
+def get_gain(*, actor: Actor, slug: str, number: int) -> Gain:
+    return round_gain(get_round(actor=actor, slug=slug, number=number))
+
+
+def _resolve(project: Project, plan: Plan) -> tuple[Plan, CandidatePool]:
+    model = find_model(project, plan.model) if plan.model else project.current_model
+    rival = find_model(project, plan.rival) if plan.rival else None
+    if rival and model in (None, rival):
+        raise InvalidInput(
+            f'"{rival}" needs another model to disagree with. Name one as the model, or leave the rival out.'
+        )
+    if model and model.kind == ModelKind.ORM and plan.needs_probabilities:
+        raise InvalidInput(
+            f'"{model}" is an ORM, whose scores are no probabilities, and {plan.strategy} needs those. '
+            "Choose a PRM, or disagreement with a rival."
+        )
+    seed = secrets.randbelow(MAX_SEED) if plan.seed is None else plan.seed
+    return replace(plan, seed=seed, model=model.name if model else None), CandidatePool(
+        project, model, plan.split, seed, rival
+    )
+
+
+def _behind(pool: CandidatePool) -> list[RewardModel]:
+    return [model for model in (pool.model, pool.rival) if model and has_scoring_to_do(model)]
+
+
+def _pick(pool: CandidatePool, plan: Plan) -> list[Pick]:
+    if picks := pick(pool, plan):
+        return picks
+    raise NothingToPick(
+        f'The project "{pool.project.slug}" has no {plan.split} solution left to pick: there are none, or each is in '
+        "a round or has a person's review or a known first error. Import more solutions."
+    )
 
 
 def _by_id(project: Project, ids: Sequence[str]) -> QuerySet[Solution]:

@@ -1,7 +1,10 @@
 """Celery tasks. Each takes ids, calls a service and is safe to run twice."""
 
 from celery import shared_task
+from django.conf import settings
 
+from annotation.models.generation import StepSupply
+from annotation.services import proposals
 from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.jobs import runner, table
 from annotation.services.uploads import remove_old_uploads
@@ -16,6 +19,14 @@ def run_job(job_id: int) -> None:
 def sweep() -> None:
     table.resend_unfinished()
     remove_old_uploads()
+    # It waits on model servers, so it belongs with the model work. One message at a time is enough.
+    if StepSupply.objects.exists() and settings.MODEL_QUEUE in table.empty_queues():
+        top_up.apply_async(queue=settings.MODEL_QUEUE)
+
+
+@shared_task(name="annotation.top_up")  # type: ignore[untyped-decorator]
+def top_up() -> None:
+    proposals.top_up()
 
 
 @shared_task(name="annotation.autopilot")  # type: ignore[untyped-decorator]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -10,11 +12,13 @@ from annotation.core.errors import InvalidInput
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Role, Split
 from annotation.models.rounds import RoundState
+from annotation.reports.round_gain import gain_plot
+from annotation.reports.round_profile import profile_plots
 from annotation.services.jobs.start import start_round
 from annotation.services.projects import get_project
 from annotation.services.reward_models import list_models
 from annotation.services.round_control import MOST_PRIORITY, eligible_people, update_round
-from annotation.services.rounds import get_round, list_items, list_rounds
+from annotation.services.rounds import get_gain, get_round, list_items, list_rounds, preview_round
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
 
 _SUGGESTED = Plan(size=20)
@@ -24,6 +28,7 @@ class PlanForm(forms.Form):
     size = forms.IntegerField()
     strategy = forms.ChoiceField(choices=choices(STRATEGIES))
     model = forms.ChoiceField(required=False)
+    rival = forms.ChoiceField(required=False)
     per_problem = forms.IntegerField()
     right_share = forms.FloatField()
     control = forms.FloatField(label="Control share")
@@ -52,11 +57,19 @@ def rounds(request: HttpRequest, slug: str) -> HttpResponse:
     names = list_models(actor=actor, slug=slug).values_list("name", "name")
     current = f"current ({project.current_model})" if project.current_model else "none yet"
     form.fields["model"].choices = [("", current), *names]  # type: ignore[attr-defined]
+    form.fields["rival"].choices = [("", "none"), *names]  # type: ignore[attr-defined]
+    shown: dict[str, Any] = {}
     if form.is_valid():
         with errors_on(form):
-            return redirect("job", start_round(actor=actor, slug=slug, plan=Plan(**given(form))).pk)
+            plan = Plan(**given(form))
+            if "preview" not in request.POST:
+                return redirect("job", start_round(actor=actor, slug=slug, plan=plan).pk)
+            preview = preview_round(actor=actor, slug=slug, plan=plan)
+            shown = {"preview": preview, "plots": profile_plots(preview.picks, preview.pool)}
+            # So that the round which is picked next is the one on show.
+            form.data = {**request.POST.dict(), "seed": preview.plan.seed, "model": preview.plan.model or ""}
     page = page_of(request, list_rounds(actor=actor, slug=slug))
-    return project_page(request, project, "rounds", "rounds/list.html", form=form, page=page)
+    return project_page(request, project, "rounds", "rounds/list.html", form=form, page=page, **shown)
 
 
 @login_required
@@ -73,9 +86,9 @@ def round_detail(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             messages.success(request, "The round's serving is saved.")
             return redirect("round", slug, number)
     page = page_of(request, list_items(actor=actor, slug=slug, number=number))
-    return project_page(
-        request, round_.project, "rounds", "rounds/detail.html", round=round_, page=page, form=form, named=named
-    )
+    gain = get_gain(actor=actor, slug=slug, number=number)
+    shown = {"round": round_, "page": page, "form": form, "named": named, "gain": gain, "plot": gain_plot(gain)}
+    return project_page(request, round_.project, "rounds", "rounds/detail.html", **shown)
 
 
 @login_required

@@ -13,7 +13,7 @@ from tests.processes import product_environment
 
 def test_beat_sends_a_task_that_the_worker_knows(worker):
     (tasks,) = app.control.inspect(timeout=30, limit=1).registered().values()
-    assert app.conf.beat_schedule["sweep"]["task"] in tasks
+    assert {entry["task"] for entry in app.conf.beat_schedule.values()} <= set(tasks)
 
 
 def test_a_task_sent_from_a_web_thread_reaches_our_broker(broker):

@@ -6,7 +6,7 @@ from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.services.access import CONSOLE
-from annotation.services.rounds import pick_round
+from annotation.services.rounds import Preview, pick_round, preview_round
 
 
 class Command(ProjectCommand):
@@ -19,6 +19,7 @@ class Command(ProjectCommand):
         parser.add_argument("--size", type=int, required=True, metavar="N", help=PLAN_HELP["size"])
         parser.add_argument("--strategy", choices=STRATEGIES, help=explained["strategy"])
         parser.add_argument("--model", metavar="NAME", help=PLAN_HELP["model"])
+        parser.add_argument("--rival", metavar="NAME", help=PLAN_HELP["rival"])
         parser.add_argument("--per-problem", type=int, metavar="K", help=explained["per_problem"])
         parser.add_argument("--right-share", type=float, metavar="F", help=explained["right_share"])
         parser.add_argument("--control", type=float, metavar="F", help=explained["control"])
@@ -26,11 +27,36 @@ class Command(ProjectCommand):
         parser.add_argument("--overlap-share", type=float, metavar="F", help=explained["overlap_share"])
         add_word(parser, "--split", Split, PLAN_HELP["split"])
         parser.add_argument("--seed", type=int, metavar="N", help=PLAN_HELP["seed"])
+        parser.add_argument(
+            "--preview", action="store_true", help="Compare the picks with the pool, and make no round."
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         plan = Plan(**given(options, Plan))
+        if options["preview"]:
+            preview = preview_round(actor=CONSOLE, slug=options["project"], plan=plan)
+            self.report(options, preview, _describe(preview), preview.notes)
+            return
         with progress_bar() as progress:
             picked = pick_round(actor=CONSOLE, slug=options["project"], plan=plan, progress=progress)
         reasons = Counter(item["reason"] for item in picked["items"])
         mix = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
         self.report(options, picked, f"Round {picked['round']}: {mix} (seed {picked['seed']}).", picked["notes"])
+
+
+def _describe(preview: Preview) -> str:
+    picks, pool = preview.picks, preview.pool
+    mix = ", ".join(f"{count:,} {reason}" for reason, count in preview.reasons.items())
+    lines = [f"No round was made. With --seed {preview.plan.seed} it would hold {mix}."]
+    for title, picked, pooled in (
+        ("Outcome", picks.outcomes, pool.outcomes),
+        ("Steps", picks.lengths, pool.lengths),
+        ("The problem's solutions that miss", picks.difficulties, pool.difficulties),
+    ):
+        lines.append(f"\n{title:<34}{'picks':>7}{'pool':>7}")
+        lines += [
+            f"  {group:<32}{picked[group] / picks.solutions:>7.0%}{count / pool.solutions:>7.0%}"
+            for group, count in pooled.items()
+            if count
+        ]
+    return "\n".join(lines)

@@ -25,7 +25,7 @@ from annotation.services.autopilot.journal import decide, find_pilot, lock_pilot
 from annotation.services.locks import Lock, try_to_hold
 from annotation.services.projects import get_project
 from annotation.services.reward_models import make_current
-from annotation.services.rounds import pick_round
+from annotation.services.rounds import NothingToPick, pick_round
 from annotation.services.scoring import score_missing
 from annotation.services.training import Recipe, check_recipe, is_validation_problem, train_model, trained_problem_keys
 
@@ -169,7 +169,7 @@ def _pick(actor: Actor, project: Project) -> None:
     plan = policy.plan(situation.affordable, rounds_so_far=own_rounds(project).count())
     try:
         picked = pick_round(actor=actor, slug=project.slug, plan=plan)
-    except InvalidInput as error:
+    except NothingToPick as error:
         pilot.exhausted_at = mark
         decide(pilot, Action.NOT_PICKED, str(error))
         return

@@ -38,7 +38,7 @@ def resend_unfinished() -> None:
     """
     unfinished = Job.objects.filter(state__in=UNFINISHED, created_at__lt=timezone.now() - timedelta(seconds=5))
     unattended = [job for job in unfinished.order_by("pk") if not _is_running(job)]
-    empty = _empty_queues() if unattended else set()
+    empty = empty_queues() if unattended else set()
     for job in unattended:
         if (queue := queue_of(job)) in empty:
             _wake_worker(job.pk, queue)
@@ -56,7 +56,7 @@ def _is_running(job: Job) -> bool:
         return cursor.fetchone() is not None
 
 
-def _empty_queues() -> set[str]:
+def empty_queues() -> set[str]:
     with current_app.connection_for_write() as broker, broker.channel() as channel:
         return {queue for queue in settings.CELERY_TASK_QUEUES if not channel.queue_declare(queue).message_count}
 

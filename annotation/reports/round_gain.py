@@ -1,0 +1,81 @@
+"""What a round's picks have shown that its control items have not."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from annotation.core.plots import Kind, Plot, Series, Tone
+from annotation.core.scores import Score
+from annotation.core.selection import CONTROL
+from annotation.core.shares import Gap, Share, gap
+from annotation.core.teaching import is_flagged
+from annotation.core.words import ModelKind
+from annotation.models import Round, Solution
+from annotation.reports.verdicts import first_errors, scores_of
+
+
+@dataclass(frozen=True, slots=True)
+class Yield:
+    reason: str
+    # Of the solutions that people have settled: those with an error.
+    with_error: Share
+    # Of those that the round's PRM scored too: an error at a step that it had let pass.
+    missed: Share
+
+
+@dataclass(frozen=True, slots=True)
+class Gain:
+    reasons: list[Yield]
+    # The strategy's share of missed errors less the control items'.
+    over_control: Gap | None
+    summary: str
+
+
+def round_gain(round_: Round) -> Gain:
+    errors = first_errors(Solution.objects.filter(item__round=round_))
+    prm = round_.model if round_.model and round_.model.kind == ModelKind.PRM else None
+    scores = scores_of(prm, errors) if prm else {}
+    by_reason = defaultdict(list)
+    for pk, reason in round_.items.values_list("solution", "reason").iterator():
+        if pk in errors:
+            by_reason[reason].append(pk)
+    strategy, yields = round_.plan["strategy"], {}
+    for reason in sorted(by_reason, key=lambda reason: (reason != strategy, reason == CONTROL, reason)):
+        found = [errors[pk] is not None for pk in by_reason[reason]]
+        missed = [_missed(scores[pk], errors[pk]) for pk in by_reason[reason] if pk in scores]
+        yields[reason] = Yield(reason, Share.of(sum(found), len(found)), Share.of(sum(missed), len(missed)))
+    over = gap(yields[strategy].missed, yields[CONTROL].missed) if {strategy, CONTROL} <= yields.keys() else None
+    return Gain(list(yields.values()), over, _summary(over, has_prm=prm is not None))
+
+
+def gain_plot(gain: Gain) -> Plot:
+    def series(name: str, shares: list[Share], tone: Tone) -> Series:
+        intervals = [None if s.low is None or s.high is None else (s.low, s.high) for s in shares]
+        return Series(name, [share.value for share in shares], intervals, tone)
+
+    found = series("An error", [row.with_error for row in gain.reasons], Tone.MUTED)
+    missed = series("An error that the PRM missed", [row.missed for row in gain.reasons], Tone.ACCENT)
+    return Plot(
+        title="By reason",
+        kind=Kind.BARS,
+        x_label="Why the solution was picked",
+        y_label="Reviewed solutions",
+        x=[row.reason for row in gain.reasons],
+        series=[found, missed] if any(row.missed.total for row in gain.reasons) else [found],
+        shares=True,
+    )
+
+
+def _missed(score: Score, error: int | None) -> bool:
+    return error is not None and not is_flagged(score.steps[error] if score.steps else score.solution)
+
+
+def _summary(over: Gap | None, *, has_prm: bool) -> str:
+    if not has_prm:
+        return "No PRM picked this round, so there is none whose misses could be counted."
+    if over is None:
+        return "A comparison takes reviewed solutions both from the strategy and from the control share."
+    points = f"{100 * over.value:+.0f} points, 95% interval {100 * over.low:+.0f} to {100 * over.high:+.0f}"
+    if over.low <= 0 <= over.high:
+        return f"The picks and the control items cannot be told apart yet in errors that the PRM missed ({points})."
+    amount = "more" if over.low > 0 else "fewer"
+    return f"The picks show {amount} errors that the PRM missed than the control items do ({points})."

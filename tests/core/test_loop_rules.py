@@ -1,0 +1,54 @@
+from dataclasses import astuple
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+
+from annotation.core.errors import InvalidInput
+from annotation.core.promotion import MIN_CASES, Trial, auc, compare
+from annotation.core.scores import Score
+from annotation.core.shares import Share, gap
+from annotation.core.teaching import Teaching, teacher_ratings
+from annotation.core.words import ModelKind
+
+SCORES = st.lists(st.sampled_from([0, 0.1, 0.5, 0.9, 1]), min_size=1, max_size=12)
+
+
+@given(SCORES, SCORES)
+def test_auc_is_scikit_learns(sound, wrong):
+    assert auc(sound, wrong) == pytest.approx(roc_auc_score([1] * len(sound) + [0] * len(wrong), sound + wrong))
+
+
+def test_steps_after_the_first_error_have_no_say_and_a_tie_promotes():
+    trials = [Trial(1, Score.from_steps([0.9, 0.1, 0.0]), Score.from_steps([0.6, 0.5, 1.0]))] * MIN_CASES
+    assert (astuple(compare(trials)), compare(trials).promotes) == (("step", MIN_CASES, MIN_CASES, 1, 1), True)
+    assert not compare(trials[1:]).promotes
+
+
+def test_a_model_without_step_scores_is_compared_by_solution():
+    sound = Trial(None, Score(ModelKind.ORM, 7), Score.from_steps([0.2]))
+    wrong = Trial(0, Score(ModelKind.ORM, -7), Score.from_steps([0.9]))
+    assert astuple(compare([sound, wrong] * MIN_CASES)) == ("solution", MIN_CASES, MIN_CASES, 1, 0)
+
+
+def test_intervals_match_newcombes_worked_example():
+    first, second = Share.of(56, 70), Share.of(48, 80)
+    assert astuple(gap(first, second)) == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
+    assert gap(first, Share.of(0, 0)) is None
+
+
+@pytest.mark.parametrize(("score", "threshold"), [(0.8, 0.2), (0.7, 0.3), (1, 0)])
+def test_a_step_exactly_at_the_threshold_passes(score, threshold):
+    assert teacher_ratings([score, score - 1e-6, 1], None, threshold) == [1, -1]
+
+
+def test_a_teacher_with_three_classes_tells_neutral_from_positive():
+    score = Score.from_classes([[0.1, 0.6, 0.3], [0.1, 0.3, 0.6], [0.25, 0.05, 0.7]])
+    assert teacher_ratings(score.steps, score.classes, 0.2) == [0, 1, -1]
+
+
+@pytest.mark.parametrize("threshold", [-0.1, 1, 20, float("nan")])
+def test_a_threshold_is_a_probability(threshold):
+    with pytest.raises(InvalidInput, match="threshold"):
+        Teaching(teacher="m", threshold=threshold)
