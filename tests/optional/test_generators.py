@@ -29,7 +29,9 @@ def test_a_sample_that_ends_by_itself_goes_to_the_grader():
     result = generate(prompt="{problem} Answer in one short sentence.", n=1, temperature=0, max_tokens=40)
     (line,) = export_lines()
     assert (result.cut_off, line["generator"], line.get("overruled")) == (0, "smol", None)
-    assert "5" in line["final_answer"]
+    # So small a model may well be wrong. It writes a sentence, without the prompt or an end token.
+    assert line["steps"][-1].endswith(".")
+    assert "short sentence" not in line["steps"][0]
 
 
 def test_samples_differ_follow_from_the_seed_and_are_cut_off_at_the_cap():
