@@ -172,13 +172,13 @@ class _Source:
         texts = [self.text[start:end] for start, end in pieces]
         lone = [_is_lone_heading(text, following) for text, following in pairwise([*texts, ""])]
         last_body = max((index for index, is_lone in enumerate(lone) if not is_lone), default=-1)
-        return _join(
-            pieces,
-            (
-                lone[index - 1] or index > last_body or (lone[index] and texts[index].startswith("</"))
-                for index in range(1, len(pieces))
-            ),
-        )
+        joins, awaits_body = [], bool(lone and lone[0])
+        for index in range(1, len(pieces)):
+            # A closing tag ends what is above it, and opens nothing.
+            closes = lone[index] and texts[index].startswith("</")
+            joins.append(awaits_body or closes or index > last_body)
+            awaits_body = awaits_body if closes else lone[index]
+        return _join(pieces, joins)
 
     def _part(self, span: _Span, *, by_thought: bool) -> list[_Span]:
         pieces = self._by_layout(span)

@@ -25,7 +25,7 @@ CASE_HELP = {
     Case.DISPUTED: "The grader and the file's own verdict disagree. The grader's outcome is in use.",
     Case.DOUBTED: "No solution reaches the reference answer, and most agree on another. The reference may be at fault.",
     Case.UNKNOWN: "There is no reference answer, or the grader could not decide.",
-    Case.OVERRULED: "An admin set the outcome. Regrading leaves it alone.",
+    Case.OVERRULED: "An admin set the outcome, or a generator was cut off. Regrading leaves it alone.",
 }
 
 
