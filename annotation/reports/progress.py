@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Outcome, Source, Split
@@ -54,11 +54,12 @@ def rounds_with_progress(project: Project) -> QuerySet[Round]:
     """Newest first, each with its `size`, the reviews `wanted` and those `done`."""
     items = RoundItem.objects.filter(round=OuterRef("pk")).values("round")
     submitted = Assignment.objects.filter(item__round=OuterRef("pk"), state=LeaseState.SUBMITTED).values("item__round")
+    closed = Q(round__state=RoundState.CLOSED)
     return (
         project.rounds.select_related("model")
         .annotate(
             size=total(items, Count("pk")),
-            wanted=total(items, Sum("overlap")) - total(items, Sum("free_places", filter=~WAITING)),
+            wanted=total(items, Sum("overlap")) - total(items, Sum("free_places", filter=~WAITING | closed)),
             done=total(submitted, Count("pk")),
         )
         .order_by("-number")

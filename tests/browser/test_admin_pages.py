@@ -44,14 +44,17 @@ def test_an_operator_goes_from_nothing_to_an_export(open_browser, worker, tmp_pa
     expect(page.get_by_text("The next rounds come from prm-1.")).to_be_visible()
 
     press(page, "People")
-    page.get_by_label("Name").fill("ann")
-    press(page, "Add and make a link")
+    press(page, "Make an invitation link")
     colleague = open_browser()
     colleague.goto(page.locator(".copyable code").inner_text())
-    press(colleague, "Sign in")
-    press(colleague, "Label")
+    colleague.get_by_label("Name").fill("ann")
+    for label in ("Password", "Password again"):
+        colleague.get_by_label(label, exact=True).fill("a long walk uphill")
+    press(colleague, "Join")
+    colleague.goto("/p/first-sums/label/")
     expect(colleague.locator('[data-step="0"]')).to_have_attribute("aria-current", "step")
 
+    press(page, "Data")
     press(page, "Export")
     with page.expect_download() as download:
         press(page, "Download trl")
