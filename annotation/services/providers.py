@@ -17,6 +17,8 @@ from annotation.services.access import Actor, require_operator
 from annotation.services.validation import check_fields
 
 _DEED = "see or change providers"
+# A shorter key, such as "x" or "EMPTY", only fills the field for an open server, and occurs in any message by chance.
+_SHORTEST_SECRET = 6
 
 PROVIDER_HELP = {
     "name": "What project admins choose it by.",
@@ -101,7 +103,11 @@ def hiding_key(provider: Provider | None) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if provider is None or not provider.key or provider.key not in "".join(format_exception(error)):
+        if (
+            provider is None
+            or len(provider.key) < _SHORTEST_SECRET
+            or provider.key not in "".join(format_exception(error))
+        ):
             raise
         message = (
             str(error) if isinstance(error, LabelappError) else f'The provider "{provider.name}" failed: {error!r}'
