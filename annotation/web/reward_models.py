@@ -22,6 +22,7 @@ from annotation.services.training import RECIPE_HELP, Recipe
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 
 _KINDS = [("prm", "PRM, which scores steps"), ("orm", "ORM, which scores whole solutions")]
+_COUNTS = ("problems", "solutions", "labels", "positive", "neutral", "negative", "correct", "wrong", "too_long")
 _HELD_OUT = {
     "step_auc": "Step AUC",
     "solution_auc": "Solution AUC",
@@ -140,6 +141,8 @@ def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
     actor = actor_of(request)
     detail = reward_models.get_model(actor=actor, slug=slug, model_id=model_id)
     figures = detail.model.figures
+    # Postgres does not keep the order of JSON keys.
+    names = dict.fromkeys([*_COUNTS, *figures])
     return project_page(
         request,
         get_project(actor=actor, slug=slug, need=Role.ADMIN),
@@ -148,7 +151,7 @@ def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
         detail=detail,
         model=detail.model,
         held_out=[(title, figures[name]) for name, title in _HELD_OUT.items() if name in figures],
-        counts=[(name.replace("_", " "), value) for name, value in figures.items() if name not in _HELD_OUT],
+        counts=[(name.replace("_", " "), figures[name]) for name in names if name in figures and name not in _HELD_OUT],
     )
 
 
