@@ -48,6 +48,18 @@ EXPERIMENTS = {
             ("model", "split", "threshold", "seed"),
         ),
         Experiment(
+            "supervision",
+            "Process against outcome supervision",
+            "Do step labels teach the same model more than a verdict on the whole solution, or its final answer?",
+            ("teacher", "threshold", "split", "n", "seed"),
+        ),
+        Experiment(
+            "label-efficiency",
+            "Label efficiency",
+            "Does picking solutions by score save labels, beside picking them at random?",
+            ("teacher", "threshold", "seeds", "seed"),
+        ),
+        Experiment(
             "wrong-reasoning",
             "Right answer, wrong reasoning",
             "How often does a correct final answer rest on a wrong step?",

@@ -12,7 +12,8 @@ EVALUATION_HELP = {
     "split": "The problems to evaluate on. By default, test.",
     "n": "The numbers of solutions to pick among, such as 1,4,16. By default, doubling up to all that there are.",
     "by": "Break the result down by this metadata field, such as subject, or by generator.",
-    "threshold": "The score below which a step counts as negative. By default, chosen on the other split.",
+    "threshold": "The score below which a step counts as negative. By default, 0.8 for a teacher, and for first "
+    "error chosen on the other split.",
     "seeds": "How many times to repeat the experiment, each with another seed.",
     "seed": "Repeats the random draws.",
 }
@@ -29,7 +30,7 @@ class EvaluationOptions:
     n: tuple[int, ...] = ()
     by: str | None = None
     threshold: float | None = None
-    seeds: int = 3
+    seeds: int = 6
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -1,0 +1,1 @@
+"""Experiments that train throw-away built-in models on problems held in memory."""

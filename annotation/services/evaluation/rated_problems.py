@@ -1,0 +1,79 @@
+"""The train problems that experiments learn from, rated by the project's labels or by a teacher."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from django.db.models import Exists, OuterRef, Q
+
+from annotation.core.errors import InvalidInput
+from annotation.core.progress import Progress
+from annotation.core.teaching import NEGATIVE_ABOVE, teacher_ratings
+from annotation.core.words import ModelKind, SourceFilter, Split
+from annotation.ml.experiments.problems import KnownProblem, ratings_until
+from annotation.models import Project, RewardModel
+from annotation.reports.drawn_problems import Drawn, Limits, draw_problems, solution_ids
+from annotation.reports.evaluation import step_scores, verdicts
+from annotation.reports.records import Scope
+from annotation.services.evaluation.options import EvaluationOptions
+from annotation.services.evaluation.shared import whose_labels
+from annotation.services.reward_models import find_model
+from annotation.services.scoring import score_missing
+
+
+@dataclass(frozen=True, slots=True)
+class Rated:
+    # Each has at least one rated solution.
+    problems: list[KnownProblem]
+    teacher: RewardModel | None
+    # Where the ratings came from, in words.
+    whose: str
+    notes: list[str]
+
+
+def rated_problems(project: Project, options: EvaluationOptions, limits: Limits, progress: Progress) -> Rated:
+    progress(0, "Reading the solutions")
+    teacher = find_model(project, options.teacher) if options.teacher else None
+    if teacher and teacher.kind != ModelKind.PRM:
+        raise InvalidInput(f'"{teacher}" is an ORM, which rates no steps. Name a PRM as the teacher.')
+    pool = project.solutions.filter(problem__split=Split.TRAIN)
+    source = SourceFilter(project.label_source)
+    if teacher is None:
+        wanted = Q(Exists(Scope(source=source).reviews(project).filter(solution=OuterRef("pk"))))
+    elif teacher.backend:
+        wanted = Q(step_count__gt=0)
+    else:
+        wanted = Q(Exists(teacher.scores.filter(solution=OuterRef("pk"), steps__isnull=False)))
+    drawn = draw_problems(pool, wanted, limits, options.seed)
+    ids = solution_ids(drawn.problems)
+
+    if teacher:
+        if teacher.backend:
+            score_missing(teacher, progress, pool.filter(pk__in=ids))
+        doubt = NEGATIVE_ABOVE if options.threshold is None else round(1 - options.threshold, 9)
+        ratings = {pk: teacher_ratings(steps, None, doubt) for pk, steps in step_scores(teacher, ids).items()}
+        whose = f'labels made by the teacher "{teacher}" (a step that scores below {1 - doubt:.3g} is negative)'
+    else:
+        lengths = dict(pool.filter(pk__in=ids).values_list("pk", "step_count"))
+        found = verdicts(project, pool.filter(pk__in=ids), source)
+        ratings = {each.solution: ratings_until(each.error, lengths[each.solution]) for each in found}
+        whose = whose_labels(project)
+    problems = [_with_ratings(problem, ratings) for problem in drawn.problems]
+    rated = [problem for problem in problems if any(known.ratings for known in problem.known)]
+    notes = sample_notes(drawn, limits, Split.TRAIN)
+    if open_ := drawn.taken - len(ratings):
+        why = "the teacher gave no step scores" if teacher else "their reviews are tied, set aside or incomplete"
+        notes.append(f"Solutions left out because {why}: {open_:,}.")
+    return Rated(rated, teacher, whose, notes)
+
+
+def sample_notes(drawn: Drawn, limits: Limits, split: Split) -> list[str]:
+    if drawn.taken == drawn.available:
+        return []
+    return [
+        f"To bound the work, {drawn.taken:,} of {drawn.available:,} {split} solutions were drawn by the seed: "
+        f"{len(drawn.problems):,} problems, with at most {limits.per_problem} distinct solutions each."
+    ]
+
+
+def _with_ratings(problem: KnownProblem, ratings: Mapping[int, Sequence[int]]) -> KnownProblem:
+    return replace(problem, known=[replace(known, ratings=ratings.get(known.id, ())) for known in problem.known])
