@@ -1,0 +1,1 @@
+"""Tells outside programs what has happened in a project."""
