@@ -7,30 +7,26 @@ from typing import Annotated, Any
 
 import msgspec
 
+from annotation.core.formats.math_shepherd import TAG as SHEPHERD_TAG
 from annotation.core.providers import Provider
 from annotation.core.scores import Score
 from annotation.ml.interfaces import Attempts, Unscored
+from annotation.ml.prompts import QWEN_TAG, math_shepherd_text, qwen_turns
 from annotation.ml.served.client import Client
 from annotation.ml.served.errors import TooLong
 from annotation.ml.served.options import PoolingOptions, read_options
 from annotation.ml.served.parallel import run_all
 
-_QWEN_SYSTEM = r"Please reason step by step, and put your final answer within \boxed{}."
 # Half precision leaves a row's sum this far from 1.
 _ROUNDING = 0.02
 
 
 def _qwen(problem: str, steps: Sequence[str], tag: str) -> dict[str, Any]:
-    turns = {"system": _QWEN_SYSTEM, "user": problem, "assistant": "".join(step + tag for step in steps)}
-    return {"messages": [{"role": role, "content": content} for role, content in turns.items()]}
+    return {"messages": [{"role": role, "content": content} for role, content in qwen_turns(problem, steps, tag)]}
 
 
 def _math_shepherd(problem: str, steps: Sequence[str], tag: str) -> dict[str, Any]:
-    lines = (
-        f"{step} {tag}" if step.startswith(f"Step {number}:") else f"Step {number}: {step} {tag}"
-        for number, step in enumerate(steps, 1)
-    )
-    return {"input": f"{problem} " + "\n".join(lines)}
+    return {"input": math_shepherd_text(problem, steps, tag)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +37,7 @@ class _Convention:
     good: int
 
 
-_CONVENTIONS = {"qwen": _Convention(_qwen, "<extra_0>", 1), "math-shepherd": _Convention(_math_shepherd, "ки", 0)}
+_CONVENTIONS = {"qwen": _Convention(_qwen, QWEN_TAG, 1), "math-shepherd": _Convention(_math_shepherd, SHEPHERD_TAG, 0)}
 
 
 class _Pooled(msgspec.Struct):

@@ -11,11 +11,9 @@ from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from annotation.core.errors import InvalidInput
+from annotation.core.formats.math_shepherd import TAG as SHEPHERD_TAG
+from annotation.ml.prompts import QWEN_TAG, math_shepherd_text, qwen_turns
 
-# The literal system prompt that Qwen2.5-Math-PRM was trained with.
-_QWEN_SYSTEM = "Please reason step by step, and put your final answer within \\boxed{}."
-_QWEN_TAG = "<extra_0>"
-_SHEPHERD_TAG = "ки"
 # Holds a tag's place while a chat template is filled in. A noncharacter, which no real text needs.
 _PLACE = "\ufdd0"
 
@@ -83,7 +81,7 @@ def encode(
 
 def sign_tokens(convention: Convention, tokens: Tokens) -> list[int]:
     """The ids of "-" and "+", for the language models that answer with a sign. Otherwise empty."""
-    before = {Convention.MATH_SHEPHERD: f"{_SHEPHERD_TAG} ", Convention.RLHFLOW: ""}.get(convention)
+    before = {Convention.MATH_SHEPHERD: f"{SHEPHERD_TAG} ", Convention.RLHFLOW: ""}.get(convention)
     return [] if before is None else [tokens.plain(before + sign)[-1] for sign in "-+"]
 
 
@@ -97,23 +95,18 @@ def _joined(ids: list[int], tokens: Tokens, steps: Sequence[str], end: list[int]
 
 
 def _qwen(tokens: Tokens, problem: str, steps: Sequence[str]) -> Encoded:
-    if len(tokens.whole(_QWEN_TAG, framed=False)[0]) != 1:
-        raise InvalidInput(f'The tokenizer has no token {_QWEN_TAG}, so its convention is not "qwen". Choose another.')
-    problem, *steps = (_clean(tokens, text).replace(_QWEN_TAG, " ") for text in (problem, *steps))
-    answer = "".join(step + _PLACE for step in steps)
-    text = tokens.chat([("system", _QWEN_SYSTEM), ("user", problem), ("assistant", answer)])
-    return _tagged(tokens, text, _QWEN_TAG, framed=False)
+    if len(tokens.whole(QWEN_TAG, framed=False)[0]) != 1:
+        raise InvalidInput(f'The tokenizer has no token {QWEN_TAG}, so its convention is not "qwen". Choose another.')
+    problem, *steps = (_clean(tokens, text).replace(QWEN_TAG, " ") for text in (problem, *steps))
+    text = tokens.chat(qwen_turns(problem, steps, _PLACE))
+    return _tagged(tokens, text, QWEN_TAG, framed=False)
 
 
 def _math_shepherd(tokens: Tokens, problem: str, steps: Sequence[str]) -> Encoded:
     # Only the tag standing alone is removed: inside a word, it is Russian.
-    alone = re.compile(rf"(?<!\S){_SHEPHERD_TAG}(?!\S)")
+    alone = re.compile(rf"(?<!\S){SHEPHERD_TAG}(?!\S)")
     problem, *steps = (alone.sub("", _clean(tokens, text)).strip() for text in (problem, *steps))
-    lines = [
-        f"{'' if re.match(r'Step [0-9]+:', step) else f'Step {number}: '}{step} {_PLACE}"
-        for number, step in enumerate(steps, 1)
-    ]
-    return _tagged(tokens, f"{problem} " + "\n".join(lines), _SHEPHERD_TAG, framed=True)
+    return _tagged(tokens, math_shepherd_text(problem, steps, _PLACE), SHEPHERD_TAG, framed=True)
 
 
 def _rlhflow(tokens: Tokens, problem: str, steps: Sequence[str]) -> Encoded:
