@@ -28,7 +28,7 @@ KINDS = {
     "import": Kind("Import a file", "uploads.import_upload"),
     "gold": Kind("Import gold items", "gold_import.import_gold_upload"),
     "select": Kind("Pick a round", "rounds.pick_round"),
-    "train": Kind("Train a model", "training.train_and_score", slow=True),
+    "train": Kind("Train a model", "training.train_and_score", atomic=False, slow=True),
     "score": Kind("Score the pool", "scoring.score_pool", atomic=False, slow=True),
     "correct": Kind("Correct a reference answer", "outcomes.correct_answer"),
     "regrade": Kind("Regrade the pool", "outcomes.change_grader"),
