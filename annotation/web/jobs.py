@@ -8,8 +8,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
-from annotation.models.jobs import JobState
+from annotation.models.jobs import Job, JobState
+from annotation.services.heartbeats import missing_workers, worker_of
 from annotation.services.jobs.kinds import KINDS
+from annotation.services.jobs.queues import queue_of
 from annotation.services.jobs.table import cancel_job, get_job
 from annotation.web.pages import actor_of, project_page
 
@@ -29,8 +31,15 @@ def job(request: HttpRequest, job_id: int) -> HttpResponse:
         title=KINDS[shown.kind].title,
         result=shown.result,
         result_template=f"jobs/results/_{shown.kind}.html",
+        no_worker=not shown.finished and _has_no_worker(shown),
         unattended=shown.state == JobState.QUEUED and timezone.now() - shown.created_at > _PATIENCE,
     )
+
+
+def _has_no_worker(job: Job) -> bool:
+    # In this order, since finding a job's queue can take queries, and the page asks often.
+    missing = missing_workers()
+    return bool(missing) and worker_of(queue_of(job)) in missing
 
 
 @login_required

@@ -1,0 +1,6 @@
+from django import template
+
+from annotation.services.heartbeats import missing_workers
+
+register = template.Library()
+register.simple_tag(missing_workers)
