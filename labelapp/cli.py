@@ -20,7 +20,8 @@ from labelapp.console import say
 _PRODUCT_APPS = ("labelapp", "annotation")
 # These need no database, or see to it themselves.
 _WITHOUT_DATABASE = frozenset(
-    {"convert", "serve", "up", "check", "collectstatic", "diffsettings", "findstatic", "spectacular", "startapp"}
+    {"backup", "convert", "doctor", "restore", "serve", "up"}
+    | {"check", "collectstatic", "diffsettings", "findstatic", "spectacular", "startapp"}
 )
 # These work on the migrations, and must find the database as it is.
 _WITHOUT_MIGRATING = frozenset(
@@ -80,7 +81,7 @@ def _overview(names: list[str]) -> str:
 
 
 def _run(program: str, name: str, arguments: list[str]) -> None:
-    from labelapp.database import migrate_if_needed, running_database
+    from labelapp.database import back_up_before_migrating, migrate_if_needed, running_database
 
     command = _load(name)
     if management.get_commands()[name] in _PRODUCT_APPS:
@@ -99,6 +100,8 @@ def _run(program: str, name: str, arguments: list[str]) -> None:
             stack.enter_context(running_database())
             if name not in _WITHOUT_MIGRATING:
                 migrate_if_needed()
+            elif name == "migrate":
+                back_up_before_migrating()
         command.execute(*options.pop("args", ()), **options)
 
 

@@ -6,14 +6,16 @@ from contextlib import ExitStack, contextmanager
 from django.conf import settings
 from django.core.management import call_command
 from django.db import NotSupportedError, OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
+from labelapp.backup.making import make_backup
 from labelapp.console import say
 from labelapp.embedded.postgres import postgres_service
 from labelapp.home import Home
 from labelapp.processes.service import StartError
+from labelapp.schema import pending_migrations, schema_lock
 
-_MIGRATION_LOCK = int.from_bytes(b"labelapp")
+_BACKUPS_KEPT = 3
 
 
 @contextmanager
@@ -52,14 +54,34 @@ def _remedy() -> str:
     return "Check DATABASE_URL and that server."
 
 
+def never_started() -> bool:
+    """Whether this home has yet to make its embedded database."""
+    return settings.EMBEDDED_POSTGRES and not (settings.LABELAPP_HOME / "postgres" / "data").exists()
+
+
 def migrate_if_needed() -> None:
-    # Locked in Postgres, since the processes that start together may be on several machines.
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        try:
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                say("Migrating the database")
-                call_command("migrate", interactive=False, verbosity=0)
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
+    # Asked first without the lock, which a backup holds for as long as it takes.
+    if not pending_migrations():
+        return
+    with schema_lock():
+        if pending_migrations():
+            back_up_before_migrating()
+            say("Migrating the database")
+            call_command("migrate", interactive=False, verbosity=0)
+
+
+def back_up_before_migrating() -> None:
+    """Only the embedded database: an outside one has an owner who backs it up, and may be far larger than this disk."""
+    if not settings.EMBEDDED_POSTGRES or not _has_our_tables() or not (pending := pending_migrations()):
+        return
+    folder = Home(settings.LABELAPP_HOME).folder("backups")
+    # Named for the migration, so that one that fails at every start does not push out the older backups.
+    path = folder / f"before-{pending[0].app_label}-{pending[0].name}.zip"
+    say(f"Backing up the database to {path}")
+    make_backup(path, with_files=False)
+    for old in sorted(folder.glob("before-*.zip"), key=lambda file: file.stat().st_mtime)[:-_BACKUPS_KEPT]:
+        old.unlink()
+
+
+def _has_our_tables() -> bool:
+    return any(app == "annotation" for app, _ in MigrationRecorder(connection).applied_migrations())

@@ -1,0 +1,49 @@
+"""What each release wrote still loads. If a table of an unreleased version changed, run scripts/upgrade-fixtures."""
+
+from importlib.metadata import version
+
+import pytest
+from django.db.migrations.loader import MigrationLoader
+
+from annotation.models import GoldItem, Review, RewardModel, Snapshot, Upload
+from annotation.services.model_files import open_scorer
+from annotation.services.snapshots import open_snapshot
+from annotation.services.uploads import open_upload
+from labelapp.backup.archive import reading
+from labelapp.backup.restoring import restore_backup
+from labelapp.schema import pending_migrations
+from tests.factories import export_bytes, import_bytes, make_member, make_project
+from tests.operating.releases import native_export, releases
+
+each_release = pytest.mark.parametrize("release", releases(), ids=lambda path: path.name)
+
+
+def test_this_release_has_its_fixtures():
+    assert version("labelapp") in [release.name for release in releases()], "Run scripts/upgrade-fixtures."
+
+
+@each_release
+def test_a_backup_restores_migrates_and_exports_unchanged(empty_site, release):
+    with reading(release / "backup.zip") as backup:
+        restore_backup(backup)
+    assert pending_migrations() == []
+    assert export_bytes(slug="demo") == native_export(release)
+    assert Review.objects.get(finish_reason=None).labels.get().rating == 1
+    assert GoldItem.objects.get().accepted == [0]
+    with open_scorer(RewardModel.objects.get(name="starter")) as scorer:
+        assert scorer is not None
+    with open_snapshot(Snapshot.objects.get()) as snapshot, open_upload(Upload.objects.get()) as upload:
+        assert b'"completions"' in snapshot.read()
+        assert b'"problem"' in upload.read()
+    assert make_member("newcomer", "demo").pk > Review.objects.get(finish_reason=None).assignment.annotator_id
+
+
+@each_release
+def test_a_native_export_imports_and_exports_unchanged(db, release):
+    make_project()
+    import_bytes(native_export(release))
+    assert export_bytes() == native_export(release)
+
+
+def test_every_migration_can_run_inside_a_restores_transaction():
+    assert [name for name, migration in MigrationLoader(None).graph.nodes.items() if not migration.atomic] == []
