@@ -1,0 +1,10990 @@
+openapi: 3.0.3
+info:
+  title: labelapp
+  version: 0.1.0
+  description: Label each step of model-written solutions, to train process reward
+    models.
+paths:
+  /api/v1/account/tokens/:
+    get:
+      operationId: account_tokens_list
+      description: The caller's own.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - accounts
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedTokenList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: account_tokens_create
+      tags:
+      - accounts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewTokenRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewTokenRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewTokenRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedToken'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/account/tokens/{token_id}/:
+    delete:
+      operationId: account_tokens_destroy
+      parameters:
+      - in: path
+        name: token_id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - accounts
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounts/:
+    get:
+      operationId: accounts_list
+      description: For operators.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: search
+        schema:
+          type: string
+          minLength: 1
+        description: A part of the name.
+      tags:
+      - accounts
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedAccountList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/accounts/{name}/reset-link/:
+    post:
+      operationId: accounts_reset_link_create
+      description: 'For operators: a link that signs the person in to choose a new
+        password. It ends their earlier links.'
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - accounts
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ResetLink'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/:
+    get:
+      operationId: assignments_retrieve
+      description: Any assignment of your own.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/candidates/:
+    post:
+      operationId: assignments_candidates_create
+      description: Up to five steps that could come after the path. Changes nothing.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PathRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PathRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PathRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Candidates'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/draft/:
+    put:
+      operationId: assignments_draft_update
+      description: Replaces all labels saved so far. With `writer`, `base` and `version`,
+        a stale write gets 409.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DraftRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/DraftRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/DraftRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Saved'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/resume/:
+    post:
+      operationId: assignments_resume_create
+      description: Takes a skipped or expired assignment back. 409 if it has gone
+        to someone else.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Work'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/review/:
+    put:
+      operationId: assignments_review_update
+      description: Replaces your submitted review, within 7 days. What it said before
+        stays on record.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submitted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/skip/:
+    post:
+      operationId: assignments_skip_create
+      description: Leaves the solution to others.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/steps/{index}/:
+    put:
+      operationId: assignments_steps_update
+      description: Saves one label and renews the lease.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: index
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RatingRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/RatingRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/RatingRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Saved'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: assignments_steps_destroy
+      description: Takes back the labels from this step on.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: index
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Saved'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/submit/:
+    post:
+      operationId: assignments_submit_create
+      description: Finishes the review, with the saved labels if none are sent. The
+        same again gives 200, another one 409.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/SubmitRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submitted'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submitted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/invitations/accept/:
+    post:
+      operationId: invitations_accept_create
+      description: Joins the project with the caller's account. A newcomer opens the
+        link in a browser instead.
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/InvitationLinkRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/InvitationLinkRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/InvitationLinkRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AccountProject'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/jobs/{id}/:
+    get:
+      operationId: jobs_retrieve
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - jobs
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/jobs/{id}/cancel/:
+    post:
+      operationId: jobs_cancel_create
+      description: Stops a job that has not finished.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - jobs
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/:
+    get:
+      operationId: projects_list
+      description: The caller's projects.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - projects
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedProjectList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_create
+      description: For operators.
+      tags:
+      - projects
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewProjectRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewProjectRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewProjectRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/:
+    get:
+      operationId: projects_retrieve
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - projects
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: projects_partial_update
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - projects
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedSettingsRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PatchedSettingsRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PatchedSettingsRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/adjudication/:
+    get:
+      operationId: adjudication_queue
+      description: The solutions that wait for a ruling, in import order.
+      parameters:
+      - in: query
+        name: cause
+        schema:
+          enum:
+          - disagreement
+          - unsure
+          - reported
+          - missed_error
+          - prm_disagrees
+          type: string
+          x-spec-enum-id: 9644abe396101c61
+          minLength: 1
+        description: |-
+          `disagreement`: The reviews differ on which steps are negative. `unsure`: Someone marked a step as unsure. `reported`: A report about the problem, its reference answer or its cuts is open. `missed_error`: A review rates no step negative, but the final answer is wrong. `prm_disagrees`: The current PRM is at least 95% sure that a step before a review's first error is wrong, or that the first error is right while the final answer is not wrong.
+
+          * `disagreement` - disagreement
+          * `unsure` - unsure
+          * `reported` - reported
+          * `missed_error` - missed_error
+          * `prm_disagrees` - prm_disagrees
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedQueuedCaseList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/adjudication/{solution}/:
+    get:
+      operationId: projects_adjudication_retrieve
+      description: A solution with its reviews and its ruling.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdjudicationCase'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/adjudication/{solution}/ruling/:
+    put:
+      operationId: projects_adjudication_ruling_update
+      description: Accepts a review, or rules with your own ratings. 201, and 200
+        for the same again.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RulingRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/RulingRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/RulingRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdjudicationCase'
+          description: ''
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdjudicationCase'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: projects_adjudication_ruling_destroy
+      description: Withdraws the ruling, so that the majority decides again.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: state
+        schema:
+          type: string
+          minLength: 1
+        description: The case's `state` as you read it. If it has changed since, the
+          reply is 409.
+      tags:
+      - quality
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/adjudication/{solution}/send-back/:
+    post:
+      operationId: projects_adjudication_send_back_create
+      description: Makes a review a draft again, and its annotator's next work.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SendBackRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/SendBackRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/SendBackRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AdjudicationCase'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/agreement/:
+    get:
+      operationId: projects_agreement_retrieve
+      description: How far people agree, in the project, in each round, and each of
+        them with the others.
+      parameters:
+      - in: query
+        name: seed
+        schema:
+          type: integer
+        description: Of the bootstrap. By default, 0.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Agreement'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/audit/:
+    get:
+      operationId: projects_audit_list
+      description: Who changed members, settings, gold and labels, and who exported
+        what. Newest first.
+      parameters:
+      - in: query
+        name: action
+        schema:
+          type: string
+          minLength: 1
+        description: Such as `member.paused`, or its first part, `member`.
+      - in: query
+        name: by
+        schema:
+          type: string
+          minLength: 1
+        description: The actor's name.
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: search
+        schema:
+          type: string
+          minLength: 1
+        description: Text in the detail.
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: The first day, in UTC.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: The last day, in UTC.
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedAuditEventList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/autopilot/:
+    get:
+      operationId: projects_autopilot_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - autopilot
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Autopilot'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: projects_autopilot_partial_update
+      description: Changes the settings that are given, and switches the autopilot
+        on or off.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - autopilot
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedAutopilotChangeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PatchedAutopilotChangeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PatchedAutopilotChangeRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Autopilot'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/autopilot/decisions/:
+    get:
+      operationId: projects_autopilot_decisions_list
+      description: Newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - autopilot
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedDecisionList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/autopilot/rounds/{number}/:
+    post:
+      operationId: projects_autopilot_rounds_create
+      description: Approves or rejects the round that waits.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - autopilot
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ApprovalRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ApprovalRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ApprovalRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Autopilot'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/browse/problems/:
+    get:
+      operationId: projects_browse_problems_list
+      parameters:
+      - in: query
+        name: annotator
+        schema:
+          type: string
+          minLength: 1
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: query
+        name: flags
+        schema:
+          type: string
+        description: 'With commas between them. All must hold: found_error, no_error,
+          unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
+          unreviewed.'
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: max_score
+        schema:
+          type: number
+          format: double
+      - in: query
+        name: min_score
+        schema:
+          type: number
+          format: double
+      - in: query
+        name: model
+        schema:
+          type: string
+          minLength: 1
+        description: The reward model whose scores are used. By default, the current
+          one.
+      - in: query
+        name: order
+        schema:
+          enum:
+          - stored
+          - highest_score
+          - lowest_score
+          type: string
+          x-spec-enum-id: 3e0947dee8682972
+          minLength: 1
+        description: |-
+          * `stored` - stored
+          * `highest_score` - highest_score
+          * `lowest_score` - lowest_score
+      - in: query
+        name: outcome
+        schema:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          x-spec-enum-id: 114a51116ef50945
+          minLength: 1
+        description: |-
+          * `correct` - correct
+          * `wrong` - wrong
+          * `no_answer` - no_answer
+          * `unknown` - unknown
+      - in: query
+        name: problem
+        schema:
+          type: integer
+      - in: query
+        name: round
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: source
+        schema:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          minLength: 1
+        description: |-
+          * `human` - human
+          * `model` - model
+      - in: query
+        name: split
+        schema:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          minLength: 1
+        description: |-
+          * `train` - train
+          * `test` - test
+      - in: query
+        name: text
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 1000
+        description: A phrase, or the start of a native id.
+      tags:
+      - browse
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedFoundProblemList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/browse/reviews/:
+    get:
+      operationId: projects_browse_reviews_list
+      parameters:
+      - in: query
+        name: annotator
+        schema:
+          type: string
+          minLength: 1
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: query
+        name: flags
+        schema:
+          type: string
+        description: 'With commas between them. All must hold: found_error, no_error,
+          unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
+          unreviewed.'
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: max_score
+        schema:
+          type: number
+          format: double
+      - in: query
+        name: min_score
+        schema:
+          type: number
+          format: double
+      - in: query
+        name: model
+        schema:
+          type: string
+          minLength: 1
+        description: The reward model whose scores are used. By default, the current
+          one.
+      - in: query
+        name: order
+        schema:
+          enum:
+          - stored
+          - highest_score
+          - lowest_score
+          type: string
+          x-spec-enum-id: 3e0947dee8682972
+          minLength: 1
+        description: |-
+          * `stored` - stored
+          * `highest_score` - highest_score
+          * `lowest_score` - lowest_score
+      - in: query
+        name: outcome
+        schema:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          x-spec-enum-id: 114a51116ef50945
+          minLength: 1
+        description: |-
+          * `correct` - correct
+          * `wrong` - wrong
+          * `no_answer` - no_answer
+          * `unknown` - unknown
+      - in: query
+        name: problem
+        schema:
+          type: integer
+      - in: query
+        name: round
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: source
+        schema:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          minLength: 1
+        description: |-
+          * `human` - human
+          * `model` - model
+      - in: query
+        name: split
+        schema:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          minLength: 1
+        description: |-
+          * `train` - train
+          * `test` - test
+      - in: query
+        name: text
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 1000
+        description: A phrase, or the start of a native id.
+      tags:
+      - browse
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedFoundReviewList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/browse/solutions/:
+    get:
+      operationId: projects_browse_solutions_list
+      parameters:
+      - in: query
+        name: annotator
+        schema:
+          type: string
+          minLength: 1
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: query
+        name: flags
+        schema:
+          type: string
+        description: 'With commas between them. All must hold: found_error, no_error,
+          unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
+          unreviewed.'
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: max_score
+        schema:
+          type: number
+          format: double
+      - in: query
+        name: min_score
+        schema:
+          type: number
+          format: double
+      - in: query
+        name: model
+        schema:
+          type: string
+          minLength: 1
+        description: The reward model whose scores are used. By default, the current
+          one.
+      - in: query
+        name: order
+        schema:
+          enum:
+          - stored
+          - highest_score
+          - lowest_score
+          type: string
+          x-spec-enum-id: 3e0947dee8682972
+          minLength: 1
+        description: |-
+          * `stored` - stored
+          * `highest_score` - highest_score
+          * `lowest_score` - lowest_score
+      - in: query
+        name: outcome
+        schema:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          x-spec-enum-id: 114a51116ef50945
+          minLength: 1
+        description: |-
+          * `correct` - correct
+          * `wrong` - wrong
+          * `no_answer` - no_answer
+          * `unknown` - unknown
+      - in: query
+        name: problem
+        schema:
+          type: integer
+      - in: query
+        name: round
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: source
+        schema:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          minLength: 1
+        description: |-
+          * `human` - human
+          * `model` - model
+      - in: query
+        name: split
+        schema:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          minLength: 1
+        description: |-
+          * `train` - train
+          * `test` - test
+      - in: query
+        name: text
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 1000
+        description: A phrase, or the start of a native id.
+      tags:
+      - browse
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedFoundSolutionList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/candidates/:
+    post:
+      operationId: projects_candidates_create
+      description: Adds steps that a generator proposed, to be rated as alternatives
+        or candidates.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OfferRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/OfferRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/OfferRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/current-model/:
+    put:
+      operationId: projects_current_model_update
+      description: The next rounds come from this model.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ModelNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ModelNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelName'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/current-model/back/:
+    post:
+      operationId: projects_current_model_back_create
+      description: Goes back to the model that was current before the present one.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelName'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/dashboard/:
+    get:
+      operationId: projects_dashboard_retrieve
+      description: For reviewers and admins.
+      parameters:
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: The first day, in UTC.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: source
+        schema:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          minLength: 1
+        description: |-
+          Whose labels are counted. By default, people's.
+
+          * `human` - human
+          * `model` - model
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: The last day, in UTC.
+      tags:
+      - dashboard
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dashboard'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/evaluation-reports/:
+    post:
+      operationId: projects_evaluation_reports_create
+      description: Has a worker run every experiment for a report.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - evaluation
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/evaluation-reports/{job}/:
+    get:
+      operationId: projects_evaluation_reports_retrieve
+      description: The report that this job made, as one self-contained HTML file.
+      parameters:
+      - in: path
+        name: job
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - evaluation
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            text/html:
+              schema:
+                type: string
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/evaluations/{name}/:
+    post:
+      operationId: projects_evaluations_create
+      description: Has a worker run one experiment. The job's result is what `labelapp
+        evaluate --json` prints.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+          enum:
+          - best-of-n
+          - first-error
+          - label-efficiency
+          - supervision
+          - wrong-reasoning
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - evaluation
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/EvaluationRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/exports/{name}/:
+    get:
+      operationId: projects_exports_retrieve
+      description: Streams the project in the named format, from one consistent snapshot.
+      parameters:
+      - in: query
+        name: annotator
+        schema:
+          type: string
+          minLength: 1
+        description: Only this person's reviews.
+      - in: query
+        name: guidelines
+        schema:
+          type: integer
+        description: Only reviews made under this version of the guidelines or a later
+          one.
+      - in: path
+        name: name
+        schema:
+          type: string
+          enum:
+          - csv
+          - huggingface
+          - math-shepherd
+          - messages
+          - native
+          - outcomes
+          - preferences
+          - prm800k
+          - processbench
+          - rlhflow
+          - trl
+          - xlsx
+        required: true
+      - in: query
+        name: neutral
+        schema:
+          enum:
+          - positive
+          - negative
+          - drop
+          type: string
+          x-spec-enum-id: c732b5eb09027ec0
+          minLength: 1
+        description: |-
+          What a neutral step becomes in a format that has only two classes.
+
+          * `positive` - positive
+          * `negative` - negative
+          * `drop` - drop
+      - in: query
+        name: prefix_once
+        schema:
+          type: boolean
+        description: In a training format, count opening steps that solutions share
+          once.
+      - in: query
+        name: pseudonyms
+        schema:
+          type: boolean
+        description: Replace people's names by pseudonyms, which stay the same within
+          the project.
+      - in: query
+        name: round
+        schema:
+          type: integer
+        description: Only the reviews of this round.
+      - in: query
+        name: set_aside
+        schema:
+          type: boolean
+        description: Also late, excluded and outdated reviews, marked so. native always
+          has them.
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: Only reviews finished on or after this day (UTC).
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: source
+        schema:
+          enum:
+          - human
+          - model
+          - all
+          type: string
+          x-spec-enum-id: 1072523c8f019f98
+          minLength: 1
+        description: |-
+          Whose labels. By default, all for native and the project's setting for the others.
+
+          * `human` - human
+          * `model` - model
+          * `all` - all
+      - in: query
+        name: split
+        schema:
+          enum:
+          - train
+          - test
+          - all
+          type: string
+          x-spec-enum-id: 2995fb4b86606f23
+          minLength: 1
+        description: |-
+          By default, train for a training format and all for the others.
+
+          * `train` - train
+          * `test` - test
+          * `all` - all
+      - in: query
+        name: unfinished
+        schema:
+          type: boolean
+        description: Also reviews that are still being worked on.
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: Only reviews finished on or before this day (UTC).
+      tags:
+      - exports
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/figures/:
+    get:
+      operationId: projects_figures_retrieve
+      description: The caller's own.
+      parameters:
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: The first day, in UTC.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: The last day, in UTC.
+      tags:
+      - dashboard
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnFigures'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/generations/:
+    get:
+      operationId: projects_generations_list
+      description: The settings with which solutions have been sampled.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - generators
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRecipeList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_generations_create
+      description: Has a worker bring each problem up to `n` sampled solutions.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - generators
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GenerateRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/GenerateRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/GenerateRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/gold/:
+    get:
+      operationId: gold_list
+      description: The gold items in use, newest first, or the retired ones.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: query
+        name: retired
+        schema:
+          type: boolean
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - gold
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedMeasuredGoldItemList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/gold/{solution}/:
+    get:
+      operationId: projects_gold_retrieve
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      tags:
+      - gold
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldItem'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    put:
+      operationId: projects_gold_update
+      description: Makes, changes or retires the item. A new one accepts the final
+        labels' first error unless told.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      tags:
+      - gold
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GoldChangeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/GoldChangeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/GoldChangeRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldItem'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/gold/imports/:
+    post:
+      operationId: projects_gold_imports_create
+      description: Has a worker import a file with labels, and make gold items of
+        its solutions.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - gold
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/GoldImportRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/gold/quality/:
+    get:
+      operationId: projects_gold_quality_retrieve
+      description: Each member's accuracy and flags, the items in doubt, and what
+        the project's gold lacks.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - gold
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GoldQuality'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/guidelines/:
+    get:
+      operationId: projects_guidelines_list
+      description: The versions, newest first. Every member finds the latest text
+        in the project itself.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - guidelines
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedGuidelineVersionList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_guidelines_create
+      description: Makes a new version, unless the text is the same.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - guidelines
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewGuidelinesRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewGuidelinesRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewGuidelinesRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GuidelineText'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/guidelines/{number}/:
+    get:
+      operationId: projects_guidelines_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - guidelines
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GuidelineText'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/guidelines/acknowledge/:
+    post:
+      operationId: projects_guidelines_acknowledge_create
+      description: After the guidelines change, `next` answers 409 until this is called.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AcknowledgementRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/AcknowledgementRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/AcknowledgementRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/guidelines/requeue/:
+    post:
+      operationId: projects_guidelines_requeue_create
+      description: The reviews made under earlier versions stop counting, and other
+        people are asked instead.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - guidelines
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BeforeVersionRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/BeforeVersionRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/BeforeVersionRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Outdated'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/guidelines/restore/:
+    post:
+      operationId: projects_guidelines_restore_create
+      description: Every outdated review counts again.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - guidelines
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangedReviews'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/history/:
+    get:
+      operationId: projects_history_list
+      description: Your own past assignments, newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - labelling
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedPastList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/hours/:
+    get:
+      operationId: projects_hours_retrieve
+      description: Each person's work and hours, for payment.
+      parameters:
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: The first day, in UTC.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: The last day, in UTC.
+      tags:
+      - dashboard
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/imports/:
+    post:
+      operationId: projects_imports_create
+      description: Has a worker import the file, whole or not at all.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ImportRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/imports/{id}/rejects/:
+    get:
+      operationId: projects_imports_rejects_retrieve
+      description: The records that `skip_bad` left out. `id` is the `upload` of the
+        job's result.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            text/plain:
+              schema:
+                type: string
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/invitations/:
+    get:
+      operationId: projects_invitations_list
+      description: Those that can still be accepted.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedInvitationList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_invitations_create
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewInvitationRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewInvitationRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewInvitationRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/IssuedInvitation'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/invitations/{invitation_id}/:
+    delete:
+      operationId: projects_invitations_destroy
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: invitation_id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/jobs/:
+    get:
+      operationId: projects_jobs_list
+      description: The project's jobs, newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - jobs
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedJobList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/labellers/:
+    get:
+      operationId: projects_labellers_list
+      description: 'Every name on a finished review: members, former members and imported
+        labellers.'
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedLabellerList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/labellers/exclude/:
+    post:
+      operationId: projects_labellers_exclude_create
+      description: The person's reviews are kept, but stop counting.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangedReviews'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/labellers/include/:
+    post:
+      operationId: projects_labellers_include_create
+      description: Undoes an exclusion, and any requeueing that nobody has taken up
+        yet.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangedReviews'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/labellers/requeue/:
+    post:
+      operationId: projects_labellers_requeue_create
+      description: Asks others for the reviews that an exclusion left the rounds short
+        of.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/LabellerNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Requeued'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/members/:
+    get:
+      operationId: projects_members_list
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedMemberList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/members/{name}/:
+    get:
+      operationId: projects_members_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Member'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: projects_members_partial_update
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedMemberChangeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PatchedMemberChangeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PatchedMemberChangeRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Member'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: projects_members_destroy
+      description: Frees their leases and keeps their labels.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/members/{name}/fresh-start/:
+    post:
+      operationId: projects_members_fresh_start_create
+      description: Sets their gold answers so far aside. Where the project screens,
+        they are screened again.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Member'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/members/{name}/pass/:
+    post:
+      operationId: projects_members_pass_create
+      description: Passes their screening by hand.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Member'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/models/:
+    get:
+      operationId: projects_models_list
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRewardModelList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_models_create
+      description: Has a worker train a model on the train split, and score the pool
+        with it.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TrainingRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/TrainingRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/TrainingRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/models/{id}/:
+    get:
+      operationId: projects_models_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelDetail'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/models/add/:
+    post:
+      operationId: projects_models_add_create
+      description: Adds an existing model from a provider, and has a worker score
+        the pool with it.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AddedModelRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/AddedModelRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/AddedModelRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/next/:
+    post:
+      operationId: projects_next_create
+      description: Leases a solution. Gives the same assignment while it is open,
+        and 204 when nothing is left.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - labelling
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Work'
+          description: ''
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/outcomes/:
+    get:
+      operationId: projects_outcomes_list
+      description: The solutions whose outcome deserves a look, in import order.
+      parameters:
+      - in: query
+        name: case
+        schema:
+          enum:
+          - disputed
+          - doubted
+          - unknown
+          - overruled
+          type: string
+          x-spec-enum-id: d160ae5bf10d776b
+          default: disputed
+          minLength: 1
+        description: |-
+          `disputed`: The grader and the file's own verdict disagree. The grader's outcome is in use. `doubted`: No solution reaches the reference answer, and most agree on another. The reference may be at fault. `unknown`: There is no reference answer, or the grader could not decide. `overruled`: An admin set the outcome, or a generator was cut off. Regrading leaves it alone.
+
+          * `disputed` - disputed
+          * `doubted` - doubted
+          * `unknown` - unknown
+          * `overruled` - overruled
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - outcomes
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedGradedSolutionList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/outcomes/{solution}/:
+    put:
+      operationId: projects_outcomes_update
+      description: Overrules a solution's outcome, or undoes that.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      tags:
+      - outcomes
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OverruleRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/OverruleRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/OverruleRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GradedSolution'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/problems/{id}/:
+    get:
+      operationId: projects_problems_retrieve
+      description: A problem with each distinct final answer.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - outcomes
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GradedProblem'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/problems/{id}/answer/:
+    put:
+      operationId: projects_problems_answer_update
+      description: Has a worker set the reference answer and regrade the problem.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - outcomes
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ReferenceAnswerRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ReferenceAnswerRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ReferenceAnswerRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/progress/:
+    get:
+      operationId: projects_progress_retrieve
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - projects
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Progress'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/proposals/:
+    post:
+      operationId: projects_proposals_create
+      description: Has a worker sample candidate steps for the waiting items.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - generators
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProposeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ProposeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ProposeRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/providers/:
+    get:
+      operationId: projects_providers_list
+      description: What a project's admin can choose among.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - providers
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedProviderChoiceList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/regrade/:
+    post:
+      operationId: projects_regrade_create
+      description: Has a worker change the grader, find the final answers anew and
+        regrade them.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - outcomes
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegradeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/RegradeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/RegradeRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/reports/:
+    get:
+      operationId: projects_reports_list
+      description: What annotators reported, newest first. The open reports, unless
+        `closed` is true.
+      parameters:
+      - in: query
+        name: closed
+        schema:
+          type: boolean
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedReportList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/reports/{id}/:
+    put:
+      operationId: projects_reports_update
+      description: Closes a report, or opens it again with `closed` false.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClosedRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ClosedRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ClosedRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/rounds/:
+    get:
+      operationId: projects_rounds_list
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedRoundList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_rounds_create
+      description: Has a worker pick a round.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlanRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PlanRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PlanRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/rounds/{number}/:
+    get:
+      operationId: projects_rounds_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Round'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: projects_rounds_partial_update
+      description: Pauses, resumes, prioritises, restricts or closes the round.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedRoundChangeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PatchedRoundChangeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PatchedRoundChangeRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Round'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/rounds/{number}/gain/:
+    get:
+      operationId: projects_rounds_gain_retrieve
+      description: How often people found an error that the PRM had missed, among
+        the picks and among the control items.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Gain'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/rounds/{number}/items/:
+    get:
+      operationId: projects_rounds_items_list
+      description: In serving order.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedItemList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/rounds/chosen/:
+    post:
+      operationId: projects_rounds_chosen_create
+      description: Makes a round of what a filter finds, or of named solutions.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ChoiceRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ChoiceRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ChoiceRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChosenRound'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/rounds/preview/:
+    post:
+      operationId: projects_rounds_preview_create
+      description: Compares what a plan would pick with the pool, and makes no round.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - rounds
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PlanRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PlanRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PlanRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoundPreview'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/rulings/:
+    get:
+      operationId: projects_rulings_list
+      description: The rulings in force, newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - quality
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedListedRulingList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/scores/:
+    post:
+      operationId: projects_scores_create
+      description: Stores scores that were computed elsewhere, all of them or none.
+        Safe to send twice.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScoresRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ScoresRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ScoresRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TakenScores'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/scores/file/:
+    post:
+      operationId: projects_scores_file_create
+      description: Has a worker store a file of scores that were computed elsewhere,
+        all of them or none.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ScoresFileRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/scoring/:
+    post:
+      operationId: projects_scoring_create
+      description: Has a worker score what the model has not scored yet.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ModelNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ModelNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/snapshots/:
+    get:
+      operationId: projects_snapshots_list
+      description: The project's snapshots, newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - snapshots
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedSnapshotList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_snapshots_create
+      description: Has a worker freeze an export under a name.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - snapshots
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSnapshotRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewSnapshotRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewSnapshotRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/snapshots/{name}/:
+    get:
+      operationId: projects_snapshots_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - snapshots
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Snapshot'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/snapshots/{name}/file/:
+    get:
+      operationId: projects_snapshots_file_retrieve
+      description: The frozen bytes, checked against their SHA-256.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - snapshots
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            '*/*':
+              schema:
+                type: string
+                format: binary
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/solutions/{solution}/:
+    get:
+      operationId: projects_solutions_retrieve
+      description: Every rating, score and change of a solution. For reviewers and
+        admins.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: solution
+        schema:
+          type: string
+        required: true
+      tags:
+      - browse
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dossier'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/step-supply/:
+    get:
+      operationId: projects_step_supply_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - generators
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Supply'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    put:
+      operationId: projects_step_supply_update
+      description: Keeps candidate steps ready for the next waiting items and for
+        open drafts.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - generators
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SupplyOrderRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/SupplyOrderRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/SupplyOrderRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Supply'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: projects_step_supply_destroy
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - generators
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/synthetic/:
+    get:
+      operationId: projects_synthetic_retrieve
+      description: Each teacher's labels, and how often people agree with them.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - synthetic
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Teachers'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_synthetic_create
+      description: Has a PRM label the train split.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - synthetic
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TeachingRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/TeachingRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/TeachingRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: projects_synthetic_destroy
+      description: Removes a teacher's labels.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: teacher
+        schema:
+          type: string
+          minLength: 1
+        description: The PRM whose step scores become labels.
+        required: true
+      tags:
+      - synthetic
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RemovedLabels'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/synthetic/checks/:
+    post:
+      operationId: projects_synthetic_checks_create
+      description: Sends a random sample of a teacher's solutions to people, as a
+        round.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - synthetic
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TeacherCheckRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/TeacherCheckRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/TeacherCheckRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CheckRound'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/webhooks/:
+    get:
+      operationId: projects_webhooks_list
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedEndpointList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_webhooks_create
+      description: Adds an endpoint, which gets the events that happen from now on
+        in the Standard Webhooks format.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewEndpointRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewEndpointRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewEndpointRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EndpointSecret'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/webhooks/{id}/:
+    get:
+      operationId: projects_webhooks_retrieve
+      description: Turns others away before their request's body is read, so that
+        they learn nothing from its errors.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Endpoint'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    patch:
+      operationId: projects_webhooks_partial_update
+      description: Changes, disables or enables the endpoint.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedEndpointChangeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PatchedEndpointChangeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PatchedEndpointChangeRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Endpoint'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: projects_webhooks_destroy
+      description: Removes the endpoint with its delivery log.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/webhooks/{id}/deliveries/:
+    get:
+      operationId: projects_webhooks_deliveries_list
+      description: The delivery log, newest first.
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedDeliveryList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/webhooks/{id}/deliveries/{delivery_id}/resend/:
+    post:
+      operationId: projects_webhooks_deliveries_resend_create
+      description: Has a worker send the same body under the same `webhook-id`.
+      parameters:
+      - in: path
+        name: delivery_id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/webhooks/{id}/secret/:
+    post:
+      operationId: projects_webhooks_secret_create
+      description: Makes a new secret. For 24 hours, messages are signed with the
+        previous one too.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EndpointSecret'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/webhooks/{id}/test/:
+    post:
+      operationId: projects_webhooks_test_create
+      description: Has a worker send a `webhook.test` event, once. The delivery log
+        shows how it went.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Delivery'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/providers/:
+    get:
+      operationId: providers_list
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      tags:
+      - providers
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedProviderList'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: providers_create
+      description: Registers a server, a hub name or a folder for all projects. For
+        operators.
+      tags:
+      - providers
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewProviderRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewProviderRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewProviderRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Provider'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/providers/{name}/:
+    put:
+      operationId: providers_update
+      description: Without a key it keeps the old one, unless the location changes.
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - providers
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ProviderSettingsRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ProviderSettingsRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ProviderSettingsRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Provider'
+          description: ''
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    delete:
+      operationId: providers_destroy
+      parameters:
+      - in: path
+        name: name
+        schema:
+          type: string
+        required: true
+      tags:
+      - providers
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+components:
+  schemas:
+    Accepted:
+      type: object
+      properties:
+        job:
+          type: integer
+      required:
+      - job
+    Account:
+      type: object
+      properties:
+        name:
+          type: string
+        operator:
+          type: boolean
+        active:
+          type: boolean
+        last_login:
+          type: string
+          format: date-time
+          nullable: true
+        projects:
+          type: array
+          items:
+            $ref: '#/components/schemas/AccountProject'
+      required:
+      - active
+      - last_login
+      - name
+      - operator
+      - projects
+    AccountProject:
+      type: object
+      properties:
+        project:
+          type: string
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          description: |-
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+          x-spec-enum-id: 846c44a195f2dacb
+      required:
+      - project
+      - role
+    AcknowledgementRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        version:
+          type: integer
+          description: The project's `guidelines_version` that you have read.
+      required:
+      - version
+    AddedModelRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        name:
+          type: string
+          minLength: 1
+        provider:
+          type: string
+          minLength: 1
+          description: Only a plug-in can do without one.
+        kind:
+          enum:
+          - prm
+          - orm
+          type: string
+          description: |-
+            * `prm` - prm
+            * `orm` - orm
+          x-spec-enum-id: 2deff8c9bace388a
+        backend:
+          type: string
+          minLength: 1
+          description: A plug-in. By default, the provider's own.
+      required:
+      - name
+    AdjudicationCase:
+      type: object
+      properties:
+        solution:
+          type: string
+        causes:
+          type: array
+          items:
+            enum:
+            - disagreement
+            - unsure
+            - reported
+            - missed_error
+            - prm_disagrees
+            type: string
+            description: |-
+              * `disagreement` - disagreement
+              * `unsure` - unsure
+              * `reported` - reported
+              * `missed_error` - missed_error
+              * `prm_disagrees` - prm_disagrees
+            x-spec-enum-id: 9644abe396101c61
+        tied:
+          type: boolean
+          description: The consensus rule leaves it unresolved.
+        problem:
+          type: string
+        answer:
+          type: string
+          nullable: true
+        steps:
+          type: array
+          items:
+            type: string
+        outcome:
+          type: string
+        scores:
+          type: array
+          items:
+            type: number
+            format: double
+          nullable: true
+          description: The current PRM's.
+        reviews:
+          type: array
+          items:
+            $ref: '#/components/schemas/CaseReview'
+        ruling:
+          allOf:
+          - $ref: '#/components/schemas/CaseReview'
+          nullable: true
+        final:
+          type: array
+          items:
+            type: integer
+            enum:
+            - 1
+            - 0
+            - -1
+          nullable: true
+          description: By the consensus rule.
+        awaited:
+          type: integer
+          description: Reviews that are still to come.
+        state:
+          type: string
+          description: Changes whenever a review or the ruling does.
+      required:
+      - answer
+      - awaited
+      - causes
+      - final
+      - outcome
+      - problem
+      - reviews
+      - ruling
+      - scores
+      - solution
+      - state
+      - steps
+      - tied
+    Agreement:
+      type: object
+      properties:
+        project:
+          $ref: '#/components/schemas/AgreementFigures'
+        rounds:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoundAgreement'
+        annotators:
+          type: array
+          items:
+            $ref: '#/components/schemas/AnnotatorAgreement'
+        seed:
+          type: integer
+      required:
+      - annotators
+      - project
+      - rounds
+      - seed
+    AgreementEstimate:
+      type: object
+      properties:
+        value:
+          type: number
+          format: double
+          nullable: true
+          description: Null where it is undefined.
+        low:
+          type: number
+          format: double
+          nullable: true
+          description: Of the 95% interval. Null with too few solutions.
+        high:
+          type: number
+          format: double
+          nullable: true
+        count:
+          type: integer
+          description: Steps for an alpha, pairs of reviews for a share.
+      required:
+      - count
+      - high
+      - low
+      - value
+    AgreementFigures:
+      type: object
+      properties:
+        solutions:
+          type: integer
+        alpha:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: Krippendorff's alpha on the three ratings.
+        alpha_binary:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The same on negative against the rest.
+        exact:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The share of pairs that name the same first error, or none.
+        within_one:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The same, or the step beside it.
+      required:
+      - alpha
+      - alpha_binary
+      - exact
+      - solutions
+      - within_one
+    AnnotatorAgreement:
+      type: object
+      properties:
+        solutions:
+          type: integer
+        alpha:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: Krippendorff's alpha on the three ratings.
+        alpha_binary:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The same on negative against the rest.
+        exact:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The share of pairs that name the same first error, or none.
+        within_one:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The same, or the step beside it.
+        annotator:
+          type: string
+      required:
+      - alpha
+      - alpha_binary
+      - annotator
+      - exact
+      - solutions
+      - within_one
+    ApprovalRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        approve:
+          type: boolean
+          description: False closes the round and switches the autopilot off.
+      required:
+      - approve
+    Assignment:
+      type: object
+      properties:
+        ratings:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: The ratings of the solution's own steps, from step 0.
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        version:
+          type: integer
+        expires_at:
+          type: string
+          format: date-time
+        id:
+          type: integer
+        purpose:
+          enum:
+          - work
+          - practice
+          - screening
+          type: string
+          description: |-
+            * `work` - work
+            * `practice` - practice
+            * `screening` - screening
+          x-spec-enum-id: 7f66c8691df7bc25
+        sent_back:
+          type: string
+          description: The comment of a reviewer who returned it. Otherwise empty.
+        protocol:
+          $ref: '#/components/schemas/Protocol'
+        solution:
+          type: string
+        problem:
+          $ref: '#/components/schemas/ShownProblem'
+        steps:
+          type: array
+          items:
+            type: string
+        state:
+          enum:
+          - open
+          - submitted
+          - expired
+          - late
+          - skipped
+          - sent_back
+          - replaced
+          type: string
+          description: |-
+            * `open` - open
+            * `submitted` - submitted
+            * `expired` - expired
+            * `late` - late
+            * `skipped` - skipped
+            * `sent_back` - sent_back
+            * `replaced` - replaced
+          x-spec-enum-id: b8cb5779fcc76a50
+        finish_reason:
+          enum:
+          - solution
+          - found_error
+          - give_up
+          - bad_problem
+          - null
+          type: string
+          description: |-
+            * `solution` - solution
+            * `found_error` - found_error
+            * `give_up` - give_up
+            * `bad_problem` - bad_problem
+          x-spec-enum-id: 94f1a47096356c9e
+          nullable: true
+        report:
+          enum:
+          - bad_problem
+          - wrong_reference
+          - bad_cuts
+          - null
+          type: string
+          description: |-
+            * `bad_problem` - bad_problem
+            * `wrong_reference` - wrong_reference
+            * `bad_cuts` - bad_cuts
+          x-spec-enum-id: db3f63cd186fb92d
+          nullable: true
+        comment:
+          type: string
+          nullable: true
+      required:
+      - comment
+      - expires_at
+      - finish_reason
+      - id
+      - labels
+      - problem
+      - protocol
+      - purpose
+      - ratings
+      - report
+      - sent_back
+      - solution
+      - state
+      - steps
+      - version
+    AuditEvent:
+      type: object
+      properties:
+        id:
+          type: integer
+        at:
+          type: string
+          format: date-time
+        actor:
+          type: string
+        action:
+          type: string
+        detail:
+          type: object
+          additionalProperties: {}
+      required:
+      - action
+      - actor
+      - at
+      - detail
+      - id
+    Autopilot:
+      type: object
+      properties:
+        enabled:
+          type: boolean
+        policy:
+          $ref: '#/components/schemas/Policy'
+        summary:
+          type: string
+          description: What the next round waits for.
+        queued:
+          type: integer
+          description: Reviews that open rounds still wait for.
+        new_reviews:
+          type: integer
+          description: Since the last training.
+        spent:
+          type: integer
+          description: Reviews that its rounds have asked for.
+        generations:
+          type: integer
+          description: PRMs that it has trained.
+        paused_round:
+          type: integer
+          nullable: true
+          description: The round that waits for approval.
+        job:
+          type: integer
+          nullable: true
+          description: The turn that is under way.
+        error:
+          type: string
+          nullable: true
+          description: Why the last turn failed.
+        retry_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - enabled
+      - error
+      - generations
+      - job
+      - new_reviews
+      - paused_round
+      - policy
+      - queued
+      - retry_at
+      - spent
+      - summary
+    BeforeVersionRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        before:
+          type: integer
+          description: The oldest version whose reviews still count.
+      required:
+      - before
+    Candidates:
+      type: object
+      properties:
+        candidates:
+          type: array
+          items:
+            type: string
+          description: The solution's own step comes first, where the path is its
+            own.
+          maxItems: 2000
+      required:
+      - candidates
+    CaseReview:
+      type: object
+      properties:
+        id:
+          type: integer
+        annotator:
+          type: string
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          description: |-
+            * `human` - human
+            * `model` - model
+          x-spec-enum-id: bfcac847a80d370b
+        counts:
+          type: boolean
+        ratings:
+          type: array
+          items:
+            type: integer
+            enum:
+            - 1
+            - 0
+            - -1
+          description: Of the solution's own steps.
+        first_error:
+          type: integer
+          nullable: true
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        finish_reason:
+          enum:
+          - solution
+          - found_error
+          - give_up
+          - bad_problem
+          type: string
+          description: |-
+            * `solution` - solution
+            * `found_error` - found_error
+            * `give_up` - give_up
+            * `bad_problem` - bad_problem
+          x-spec-enum-id: 94f1a47096356c9e
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+        report:
+          type: string
+          nullable: true
+        comment:
+          type: string
+        meta:
+          type: object
+          additionalProperties: {}
+          description: '`accepted_source`, in a ruling that accepted a review.'
+        stays_because:
+          type: string
+          description: Why it cannot be sent back. Empty if it can.
+      required:
+      - annotator
+      - comment
+      - counts
+      - finish_reason
+      - finished_at
+      - first_error
+      - id
+      - labels
+      - meta
+      - ratings
+      - report
+      - source
+      - stays_because
+    ChangedReviews:
+      type: object
+      properties:
+        reviews:
+          type: integer
+          description: How many this call changed.
+      required:
+      - reviews
+    CheckRound:
+      type: object
+      properties:
+        round:
+          type: integer
+        items:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: As `select --json` prints them.
+      required:
+      - items
+      - round
+    ChoiceRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        filter:
+          $ref: '#/components/schemas/FilterRequest'
+        listing:
+          enum:
+          - solutions
+          - problems
+          - reviews
+          type: string
+          x-spec-enum-id: 9d9812d83e1eb230
+          description: |-
+            The list that the filter is for. By default, solutions.
+
+            * `solutions` - solutions
+            * `problems` - problems
+            * `reviews` - reviews
+        solutions:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Native ids.
+          maxItems: 20000
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          description: |-
+            Choose test only for an evaluation round.
+
+            * `train` - train
+            * `test` - test
+        size:
+          type: integer
+          description: Take only the first so many.
+        overlap:
+          type: integer
+          description: How many people label each solution.
+    ChosenItem:
+      type: object
+      properties:
+        solution:
+          type: string
+        reason:
+          type: string
+        score:
+          type: number
+          format: double
+          nullable: true
+      required:
+      - reason
+      - score
+      - solution
+    ChosenRound:
+      type: object
+      properties:
+        round:
+          type: integer
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ChosenItem'
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - items
+      - notes
+      - round
+    ClosedRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        closed:
+          type: boolean
+    Dashboard:
+      type: object
+      properties:
+        days:
+          type: array
+          items:
+            $ref: '#/components/schemas/DayCounts'
+        rating_mix:
+          type: array
+          items:
+            $ref: '#/components/schemas/RoundCounts'
+        first_errors:
+          type: array
+          items:
+            $ref: '#/components/schemas/FirstErrorCount'
+        rounds:
+          type: array
+          items:
+            $ref: '#/components/schemas/Forecast'
+        people:
+          type: array
+          items:
+            $ref: '#/components/schemas/PersonFigures'
+      required:
+      - days
+      - first_errors
+      - people
+      - rating_mix
+      - rounds
+    DayCounts:
+      type: object
+      properties:
+        positive:
+          type: integer
+        neutral:
+          type: integer
+        negative:
+          type: integer
+        day:
+          type: string
+          format: date
+      required:
+      - day
+      - negative
+      - neutral
+      - positive
+    Decision:
+      type: object
+      properties:
+        action:
+          enum:
+          - started
+          - changed
+          - stopped
+          - trained
+          - not_trained
+          - promoted
+          - not_promoted
+          - picked
+          - not_picked
+          - approved
+          - rejected
+          - failed
+          type: string
+          description: |-
+            * `started` - started
+            * `changed` - changed
+            * `stopped` - stopped
+            * `trained` - trained
+            * `not_trained` - not_trained
+            * `promoted` - promoted
+            * `not_promoted` - not_promoted
+            * `picked` - picked
+            * `not_picked` - not_picked
+            * `approved` - approved
+            * `rejected` - rejected
+            * `failed` - failed
+          x-spec-enum-id: c82bd876032c9101
+        reason:
+          type: string
+        round:
+          type: integer
+          nullable: true
+        model:
+          type: string
+          nullable: true
+        figures:
+          type: object
+          additionalProperties: {}
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - action
+      - created_at
+      - figures
+      - model
+      - reason
+      - round
+    Delivery:
+      type: object
+      properties:
+        id:
+          type: integer
+        event:
+          type: string
+          description: The header `webhook-id`.
+        payload:
+          type: object
+          additionalProperties: {}
+          readOnly: true
+          description: The message's `type`, `timestamp` and `data`.
+        state:
+          enum:
+          - pending
+          - delivered
+          - failed
+          - skipped
+          type: string
+          description: |-
+            * `pending` - pending
+            * `delivered` - delivered
+            * `failed` - failed
+            * `skipped` - skipped
+          x-spec-enum-id: 70013855555d2699
+        next_attempt_at:
+          type: string
+          format: date-time
+          nullable: true
+        attempts:
+          type: array
+          items:
+            $ref: '#/components/schemas/WebhookAttempt'
+          description: Newest first.
+      required:
+      - attempts
+      - event
+      - id
+      - next_attempt_at
+      - payload
+      - state
+    Dossier:
+      type: object
+      properties:
+        solution:
+          type: string
+        problem:
+          $ref: '#/components/schemas/DossierProblem'
+        steps:
+          type: array
+          items:
+            type: string
+        final_answer:
+          type: string
+          nullable: true
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          description: |-
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+          x-spec-enum-id: 114a51116ef50945
+        round:
+          type: integer
+          nullable: true
+        gold:
+          type: array
+          items:
+            type: integer
+          nullable: true
+          description: Accepted first errors.
+        copies:
+          type: integer
+        occurrences:
+          type: array
+          items:
+            $ref: '#/components/schemas/Occurrence'
+          description: The first 100.
+        scores:
+          type: array
+          items:
+            $ref: '#/components/schemas/ModelScore'
+        reviews:
+          type: array
+          items:
+            $ref: '#/components/schemas/DossierReview'
+        verdict:
+          enum:
+          - adjudicated
+          - reviewed
+          - unresolved
+          - unlabelled
+          type: string
+          description: |-
+            * `adjudicated` - adjudicated
+            * `reviewed` - reviewed
+            * `unresolved` - unresolved
+            * `unlabelled` - unlabelled
+          x-spec-enum-id: da6bd0127b7551c4
+        final:
+          type: array
+          items:
+            $ref: '#/components/schemas/FinalLabels'
+        history:
+          type: array
+          items:
+            $ref: '#/components/schemas/HistoryEvent'
+      required:
+      - copies
+      - final
+      - final_answer
+      - gold
+      - history
+      - occurrences
+      - outcome
+      - problem
+      - reviews
+      - round
+      - scores
+      - solution
+      - steps
+      - verdict
+    DossierProblem:
+      type: object
+      properties:
+        id:
+          type: integer
+        text:
+          type: string
+        answer:
+          type: string
+          nullable: true
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          description: |-
+            * `train` - train
+            * `test` - test
+          x-spec-enum-id: 429a2c9e6782f7b7
+      required:
+      - answer
+      - id
+      - split
+      - text
+    DossierReview:
+      type: object
+      properties:
+        annotator:
+          type: string
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          description: |-
+            * `human` - human
+            * `model` - model
+          x-spec-enum-id: bfcac847a80d370b
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        finish_reason:
+          type: string
+          nullable: true
+          description: Null for a draft.
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+        elapsed_ms:
+          type: integer
+          nullable: true
+        round:
+          type: integer
+          nullable: true
+        guidelines:
+          type: integer
+          nullable: true
+        report:
+          type: string
+          nullable: true
+        comment:
+          type: string
+        adjudicated:
+          type: boolean
+        counts:
+          type: boolean
+          description: Whether it has a say in the final labels.
+      required:
+      - adjudicated
+      - annotator
+      - comment
+      - counts
+      - elapsed_ms
+      - finish_reason
+      - finished_at
+      - guidelines
+      - labels
+      - report
+      - round
+      - source
+    DraftRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        ratings:
+          type: array
+          items:
+            type: integer
+            enum:
+            - 1
+            - 0
+            - -1
+          description: Short for plain `labels`.
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/LabelRequest'
+        writer:
+          type: string
+          minLength: 1
+          description: A random id of this client or tab.
+          maxLength: 64
+        base:
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          description: The stored version that the writer last saw.
+        version:
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          description: Raised by the writer with each edit.
+    Effort:
+      type: object
+      properties:
+        reviews:
+          type: integer
+        ratings:
+          type: integer
+          description: Without carried ones.
+        carried:
+          type: integer
+        elapsed_hours:
+          type: number
+          format: double
+        active_hours:
+          type: number
+          format: double
+          nullable: true
+        seconds_a_rating:
+          type: number
+          format: double
+          nullable: true
+          description: The median over reviews.
+        gold_reviews:
+          type: integer
+        screening_reviews:
+          type: integer
+        late_reviews:
+          type: integer
+        rulings:
+          type: integer
+      required:
+      - active_hours
+      - carried
+      - elapsed_hours
+      - gold_reviews
+      - late_reviews
+      - ratings
+      - reviews
+      - rulings
+      - screening_reviews
+      - seconds_a_rating
+    Endpoint:
+      type: object
+      properties:
+        id:
+          type: integer
+        url:
+          type: string
+        events:
+          type: array
+          items:
+            enum:
+            - round.finished
+            - model.promoted
+            - export.ready
+            type: string
+            description: |-
+              * `round.finished` - round.finished
+              * `model.promoted` - model.promoted
+              * `export.ready` - export.ready
+            x-spec-enum-id: f7305f97e052889e
+        enabled:
+          type: boolean
+        disabled_reason:
+          type: string
+          description: Empty unless the receiver's reply disabled it.
+        last_state:
+          enum:
+          - pending
+          - delivered
+          - failed
+          - skipped
+          - null
+          type: string
+          x-spec-enum-id: 70013855555d2699
+          nullable: true
+          description: |-
+            Of its newest delivery.
+
+            * `pending` - pending
+            * `delivered` - delivered
+            * `failed` - failed
+            * `skipped` - skipped
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - disabled_reason
+      - enabled
+      - events
+      - id
+      - last_state
+      - url
+    EndpointSecret:
+      type: object
+      properties:
+        id:
+          type: integer
+        url:
+          type: string
+        events:
+          type: array
+          items:
+            enum:
+            - round.finished
+            - model.promoted
+            - export.ready
+            type: string
+            description: |-
+              * `round.finished` - round.finished
+              * `model.promoted` - model.promoted
+              * `export.ready` - export.ready
+            x-spec-enum-id: f7305f97e052889e
+        enabled:
+          type: boolean
+        disabled_reason:
+          type: string
+          description: Empty unless the receiver's reply disabled it.
+        last_state:
+          enum:
+          - pending
+          - delivered
+          - failed
+          - skipped
+          - null
+          type: string
+          x-spec-enum-id: 70013855555d2699
+          nullable: true
+          description: |-
+            Of its newest delivery.
+
+            * `pending` - pending
+            * `delivered` - delivered
+            * `failed` - failed
+            * `skipped` - skipped
+        created_at:
+          type: string
+          format: date-time
+        secret:
+          type: string
+          description: Signs the messages, and is not shown again.
+      required:
+      - created_at
+      - disabled_reason
+      - enabled
+      - events
+      - id
+      - last_state
+      - secret
+      - url
+    Error:
+      type: object
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+          description: Cause, place and remedy.
+      required:
+      - detail
+      - status
+      - title
+      - type
+    EvaluationRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        model:
+          type: string
+          minLength: 1
+          description: The reward model. By default, the current one.
+        orm:
+          type: string
+          minLength: 1
+          description: An outcome model to compare it with.
+        teacher:
+          type: string
+          minLength: 1
+          description: A PRM whose scores stand in for people's labels.
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          description: |-
+            The problems to evaluate on. By default, test.
+
+            * `train` - train
+            * `test` - test
+        n:
+          type: array
+          items:
+            type: integer
+          description: The numbers of solutions to pick among, such as 1,4,16. By
+            default, doubling up to all that there are.
+        by:
+          type: string
+          minLength: 1
+          description: Break the result down by this metadata field, such as subject,
+            or by generator.
+        threshold:
+          type: number
+          format: double
+          description: The score below which a step counts as negative. By default,
+            0.8 for a teacher, and for first error chosen on the other split.
+        seeds:
+          type: integer
+          description: How many times to repeat the experiment, each with another
+            seed.
+        seed:
+          type: integer
+          description: Repeats the random draws.
+    FilterRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        text:
+          type: string
+          minLength: 1
+          description: A phrase, or the start of a native id.
+          maxLength: 1000
+        problem:
+          type: integer
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          description: |-
+            * `train` - train
+            * `test` - test
+          x-spec-enum-id: 429a2c9e6782f7b7
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          description: |-
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+          x-spec-enum-id: 114a51116ef50945
+        model:
+          type: string
+          minLength: 1
+          description: The reward model whose scores are used. By default, the current
+            one.
+        min_score:
+          type: number
+          format: double
+        max_score:
+          type: number
+          format: double
+        round:
+          type: integer
+        annotator:
+          type: string
+          minLength: 1
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          description: |-
+            * `human` - human
+            * `model` - model
+          x-spec-enum-id: bfcac847a80d370b
+        flags:
+          type: string
+          description: 'With commas between them. All must hold: found_error, no_error,
+            unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
+            unreviewed.'
+        order:
+          enum:
+          - stored
+          - highest_score
+          - lowest_score
+          type: string
+          description: |-
+            * `stored` - stored
+            * `highest_score` - highest_score
+            * `lowest_score` - lowest_score
+          x-spec-enum-id: 3e0947dee8682972
+    FinalAnswer:
+      type: object
+      properties:
+        final_answer:
+          type: string
+          nullable: true
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          description: |-
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+          x-spec-enum-id: 114a51116ef50945
+        file_outcome:
+          type: string
+          nullable: true
+          description: The outcome that the file gave.
+        overruled:
+          type: boolean
+        copies:
+          type: integer
+        solution:
+          type: string
+          description: The first that gives this answer.
+      required:
+      - copies
+      - file_outcome
+      - final_answer
+      - outcome
+      - overruled
+      - solution
+    FinalLabels:
+      type: object
+      properties:
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          description: |-
+            * `human` - human
+            * `model` - model
+          x-spec-enum-id: bfcac847a80d370b
+        ratings:
+          type: array
+          items:
+            type: integer
+            enum:
+            - 1
+            - 0
+            - -1
+        first_error:
+          type: integer
+          nullable: true
+          description: From 0.
+        steps:
+          type: array
+          items:
+            type: string
+          nullable: true
+          description: Null for its own.
+      required:
+      - first_error
+      - ratings
+      - source
+      - steps
+    FirstErrorCount:
+      type: object
+      properties:
+        position:
+          type: integer
+          nullable: true
+          description: From 0. Null for no error.
+        reviews:
+          type: integer
+      required:
+      - position
+      - reviews
+    Forecast:
+      type: object
+      properties:
+        number:
+          type: integer
+        state:
+          type: string
+        wanted:
+          type: integer
+        done:
+          type: integer
+        hours_left:
+          type: number
+          format: double
+          nullable: true
+          description: People's hours.
+        days_left:
+          type: number
+          format: double
+          nullable: true
+          description: At the last week's pace.
+      required:
+      - days_left
+      - done
+      - hours_left
+      - number
+      - state
+      - wanted
+    FoundProblem:
+      type: object
+      properties:
+        id:
+          type: integer
+        text:
+          type: string
+        answer:
+          type: string
+          nullable: true
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          description: |-
+            * `train` - train
+            * `test` - test
+          x-spec-enum-id: 429a2c9e6782f7b7
+        solutions:
+          type: integer
+        correct:
+          type: integer
+        reviews:
+          type: integer
+      required:
+      - answer
+      - correct
+      - id
+      - reviews
+      - solutions
+      - split
+      - text
+    FoundReview:
+      type: object
+      properties:
+        solution:
+          type: string
+        problem_text:
+          type: string
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          description: |-
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+          x-spec-enum-id: 114a51116ef50945
+        score:
+          type: number
+          format: double
+          nullable: true
+        round:
+          type: integer
+          nullable: true
+        id:
+          type: integer
+        annotator:
+          type: string
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          description: |-
+            * `human` - human
+            * `model` - model
+          x-spec-enum-id: bfcac847a80d370b
+        finish_reason:
+          type: string
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+        first_error:
+          type: integer
+          nullable: true
+          description: From 0.
+        report:
+          type: string
+          nullable: true
+        comment:
+          type: string
+        unsure:
+          type: boolean
+        late:
+          type: boolean
+        adjudicated:
+          type: boolean
+        counts:
+          type: boolean
+          description: Whether it has a say in the final labels.
+      required:
+      - adjudicated
+      - annotator
+      - comment
+      - counts
+      - finish_reason
+      - finished_at
+      - first_error
+      - id
+      - late
+      - outcome
+      - problem_text
+      - report
+      - round
+      - score
+      - solution
+      - source
+      - unsure
+    FoundSolution:
+      type: object
+      properties:
+        solution:
+          type: string
+        problem_text:
+          type: string
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          description: |-
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+          x-spec-enum-id: 114a51116ef50945
+        score:
+          type: number
+          format: double
+          nullable: true
+        round:
+          type: integer
+          nullable: true
+        problem:
+          type: integer
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          description: |-
+            * `train` - train
+            * `test` - test
+          x-spec-enum-id: 429a2c9e6782f7b7
+        step_count:
+          type: integer
+        final_answer:
+          type: string
+          nullable: true
+        reviews:
+          type: integer
+        gold:
+          type: boolean
+      required:
+      - final_answer
+      - gold
+      - outcome
+      - problem
+      - problem_text
+      - reviews
+      - round
+      - score
+      - solution
+      - split
+      - step_count
+    Gain:
+      type: object
+      properties:
+        reasons:
+          type: array
+          items:
+            $ref: '#/components/schemas/Yield'
+        over_control:
+          allOf:
+          - $ref: '#/components/schemas/Gap'
+          nullable: true
+          description: The strategy's share of missed errors less the control's.
+        summary:
+          type: string
+      required:
+      - over_control
+      - reasons
+      - summary
+    Gap:
+      type: object
+      properties:
+        value:
+          type: number
+          format: double
+        low:
+          type: number
+          format: double
+          description: Of the 95% interval.
+        high:
+          type: number
+          format: double
+      required:
+      - high
+      - low
+      - value
+    GenerateRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        provider:
+          type: string
+          minLength: 1
+          description: A chat server or a transformers model that the operator has
+            registered.
+        prompt:
+          type: string
+          minLength: 1
+          description: '{problem} stands for the problem. All other braces and LaTeX
+            stay as they are.'
+        system:
+          type: string
+          description: A system prompt, if the model wants one.
+        temperature:
+          type: number
+          format: double
+          description: Higher gives more varied samples.
+        max_tokens:
+          type: integer
+          description: The length cap of a sample, reasoning included.
+        seed:
+          type: integer
+          description: Each sample's own seed follows from it.
+        n:
+          type: integer
+          description: How many each problem should have, counting earlier ones from
+            the same settings.
+        split:
+          type: string
+          minLength: 1
+          description: 'One of: train, test, all.'
+        limit:
+          type: integer
+          nullable: true
+          description: Only this many problems, the first in import order.
+        split_steps:
+          type: string
+          minLength: 1
+          description: 'One of: auto, blank-lines, lines, headings, think.'
+        keep_reasoning:
+          type: boolean
+          description: Make the model's reasoning part of the steps. Otherwise it
+            is kept in the meta.
+        budget:
+          type: integer
+          nullable: true
+          description: The most requests to send, retries included.
+      required:
+      - provider
+    GoldChangeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        retired:
+          type: boolean
+        accepted:
+          type: array
+          items:
+            type: integer
+          description: The first-error steps that pass, from 0; -1 means no error.
+        explanation:
+          type: string
+        practice:
+          type: boolean
+    GoldImportRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        file:
+          type: string
+          format: binary
+        practice:
+          type: boolean
+          default: false
+          description: Make practice items, which show their answer and measure nobody.
+        limit:
+          type: integer
+          description: Make gold of only this many, drawn from the whole file. The
+            rest are imported as usual.
+        format:
+          type: string
+          minLength: 1
+          description: By default, detected from the content.
+        map:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: 'FIELD=COLUMN: which column of the file holds a field, where
+            its name does not tell.'
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          description: |-
+            The split of every problem, whatever the file says.
+
+            * `train` - train
+            * `test` - test
+      required:
+      - file
+    GoldItem:
+      type: object
+      properties:
+        solution:
+          type: string
+        accepted:
+          type: array
+          items:
+            type: integer
+          description: The first-error steps that pass, from 0; -1 means no error.
+        explanation:
+          type: string
+        practice:
+          type: boolean
+        retired:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - accepted
+      - created_at
+      - explanation
+      - practice
+      - retired
+      - solution
+    GoldPerson:
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          description: |-
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+          x-spec-enum-id: 846c44a195f2dacb
+        standing:
+          enum:
+          - new
+          - passed
+          - failed
+          type: string
+          description: |-
+            * `new` - new
+            * `passed` - passed
+            * `failed` - failed
+          x-spec-enum-id: 7d56c6ddefe41f09
+        paused:
+          type: boolean
+        screening_answered:
+          type: integer
+        screening_right:
+          type: integer
+        gold_answered:
+          type: integer
+        gold_right:
+          type: integer
+        below_bar:
+          type: boolean
+        unseen_gold:
+          type: integer
+        ratings:
+          type: integer
+        too_fast:
+          type: integer
+        flags:
+          type: array
+          items:
+            type: string
+      required:
+      - below_bar
+      - flags
+      - gold_answered
+      - gold_right
+      - name
+      - paused
+      - ratings
+      - role
+      - screening_answered
+      - screening_right
+      - standing
+      - too_fast
+      - unseen_gold
+    GoldQuality:
+      type: object
+      properties:
+        warnings:
+          type: array
+          items:
+            type: string
+        in_doubt:
+          type: array
+          items:
+            type: string
+          description: Solutions that good annotators miss.
+        people:
+          type: array
+          items:
+            $ref: '#/components/schemas/GoldPerson'
+      required:
+      - in_doubt
+      - people
+      - warnings
+    GradedProblem:
+      type: object
+      properties:
+        id:
+          type: integer
+        text:
+          type: string
+        answer:
+          type: string
+          nullable: true
+        split:
+          type: string
+          description: train or test.
+        final_answers:
+          type: array
+          items:
+            $ref: '#/components/schemas/FinalAnswer'
+      required:
+      - answer
+      - final_answers
+      - id
+      - split
+      - text
+    GradedSolution:
+      type: object
+      properties:
+        final_answer:
+          type: string
+          nullable: true
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          description: |-
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+          x-spec-enum-id: 114a51116ef50945
+        file_outcome:
+          type: string
+          nullable: true
+          description: The outcome that the file gave.
+        overruled:
+          type: boolean
+        solution:
+          type: string
+        problem:
+          type: integer
+        answer:
+          type: string
+          nullable: true
+          description: The reference answer.
+      required:
+      - answer
+      - file_outcome
+      - final_answer
+      - outcome
+      - overruled
+      - problem
+      - solution
+    GuidelineText:
+      type: object
+      properties:
+        number:
+          type: integer
+        author:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        reviews:
+          type: integer
+          description: Made under this version.
+        outdated:
+          type: integer
+          description: Those of them that no longer count.
+        acknowledged:
+          type: integer
+          description: Members who have seen this version or a later one.
+        text:
+          type: string
+        changes:
+          type: array
+          items:
+            $ref: '#/components/schemas/TextChange'
+          readOnly: true
+          description: From the version before.
+      required:
+      - acknowledged
+      - author
+      - changes
+      - created_at
+      - number
+      - outdated
+      - reviews
+      - text
+    GuidelineVersion:
+      type: object
+      properties:
+        number:
+          type: integer
+        author:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        reviews:
+          type: integer
+          description: Made under this version.
+        outdated:
+          type: integer
+          description: Those of them that no longer count.
+        acknowledged:
+          type: integer
+          description: Members who have seen this version or a later one.
+      required:
+      - acknowledged
+      - author
+      - created_at
+      - number
+      - outdated
+      - reviews
+    HistoryEvent:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+        kind:
+          type: string
+          description: round, gold, assignment, review, ruling, revision or correction.
+        who:
+          type: string
+        text:
+          type: string
+      required:
+      - at
+      - kind
+      - text
+      - who
+    ImportRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        file:
+          type: string
+          format: binary
+        format:
+          type: string
+          minLength: 1
+          description: By default, detected from the content.
+        map:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: 'FIELD=COLUMN: which column of the file holds a field, where
+            its name does not tell.'
+        split_steps:
+          type: string
+          minLength: 1
+          description: 'Where text is cut into steps: auto, blank-lines, lines, headings,
+            think, or a separator of your own.'
+        resplit:
+          type: boolean
+          description: Cut the steps anew. A solution keeps its total score; labelled
+            solutions keep their cuts.
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          description: |-
+            The split of every problem, whatever the file says.
+
+            * `train` - train
+            * `test` - test
+        test_share:
+          type: number
+          format: double
+          description: The share of problems to hold out, among those for which the
+            file names no split.
+        scores_as:
+          type: string
+          minLength: 1
+          description: The model that the file's scores go to. By default, "imported"
+            or "imported-orm".
+        grader:
+          enum:
+          - math
+          - exact
+          - choice
+          - file
+          type: string
+          x-spec-enum-id: 201a4ce13b354298
+          description: |-
+            How final answers are graded, for a project that has no solutions yet.
+
+            * `math` - math
+            * `exact` - exact
+            * `choice` - choice
+            * `file` - file
+        no_labels:
+          type: boolean
+          description: Leave the file's labels out.
+        skip_bad:
+          type: boolean
+          description: Take the good records, and write the bad ones to a file.
+        dry_run:
+          type: boolean
+          description: Report what would be added, and store nothing.
+      required:
+      - file
+    Invitation:
+      type: object
+      properties:
+        id:
+          type: integer
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          description: |-
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+          x-spec-enum-id: 846c44a195f2dacb
+        note:
+          type: string
+        created_by:
+          type: string
+        expires_at:
+          type: string
+          format: date-time
+      required:
+      - created_by
+      - expires_at
+      - id
+      - note
+      - role
+    InvitationLinkRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        url:
+          type: string
+          minLength: 1
+          description: The link that you were sent.
+      required:
+      - url
+    IssuedInvitation:
+      type: object
+      properties:
+        id:
+          type: integer
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          description: |-
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+          x-spec-enum-id: 846c44a195f2dacb
+        note:
+          type: string
+        created_by:
+          type: string
+        expires_at:
+          type: string
+          format: date-time
+        url:
+          type: string
+          format: uri
+          description: Admits one person, and is not shown again.
+      required:
+      - created_by
+      - expires_at
+      - id
+      - note
+      - role
+      - url
+    IssuedToken:
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        token:
+          type: string
+          description: Not shown again.
+      required:
+      - created_at
+      - id
+      - name
+      - token
+    Item:
+      type: object
+      properties:
+        solution:
+          type: string
+        reason:
+          type: string
+        score:
+          type: number
+          format: double
+          nullable: true
+        overlap:
+          type: integer
+        done:
+          type: integer
+      required:
+      - done
+      - overlap
+      - reason
+      - score
+      - solution
+    Job:
+      type: object
+      properties:
+        id:
+          type: integer
+        kind:
+          type: string
+        state:
+          enum:
+          - queued
+          - running
+          - done
+          - failed
+          - cancelled
+          type: string
+          description: |-
+            * `queued` - queued
+            * `running` - running
+            * `done` - done
+            * `failed` - failed
+            * `cancelled` - cancelled
+          x-spec-enum-id: d0f8882160c32251
+        progress:
+          type: number
+          format: double
+          description: From 0 to 1.
+        stage:
+          type: string
+        result:
+          nullable: true
+          description: What the matching command prints with `--json`.
+        error:
+          type: string
+          nullable: true
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - created_at
+      - error
+      - finished_at
+      - id
+      - kind
+      - progress
+      - result
+      - stage
+      - state
+    Label:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        rating:
+          type: integer
+          enum:
+          - 1
+          - 0
+          - -1
+          nullable: true
+        unsure:
+          type: boolean
+        error_kind:
+          type: string
+          maxLength: 100
+        critique:
+          type: string
+          maxLength: 10000
+        elapsed_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        active_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        position:
+          type: integer
+          maximum: 2000
+          minimum: 0
+          description: The step's index, from 0.
+        candidate:
+          type: integer
+          maximum: 100
+          minimum: 0
+        text:
+          type: string
+          nullable: true
+          description: Null for the solution's own step.
+          maxLength: 102400
+        written:
+          type: boolean
+        chosen:
+          type: boolean
+        carried:
+          type: boolean
+          description: Decided by the server.
+      required:
+      - position
+      - rating
+    LabelRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        rating:
+          type: integer
+          enum:
+          - 1
+          - 0
+          - -1
+          nullable: true
+        unsure:
+          type: boolean
+        error_kind:
+          type: string
+          maxLength: 100
+        critique:
+          type: string
+          maxLength: 10000
+        elapsed_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        active_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        position:
+          type: integer
+          maximum: 2000
+          minimum: 0
+          description: The step's index, from 0.
+        candidate:
+          type: integer
+          maximum: 100
+          minimum: 0
+        text:
+          type: string
+          nullable: true
+          description: Null for the solution's own step.
+          maxLength: 102400
+        written:
+          type: boolean
+        chosen:
+          type: boolean
+        carried:
+          type: boolean
+          description: Decided by the server.
+      required:
+      - position
+      - rating
+    Labeller:
+      type: object
+      properties:
+        annotator:
+          type: string
+        reviews:
+          type: integer
+        excluded:
+          type: integer
+        imported:
+          type: integer
+      required:
+      - annotator
+      - excluded
+      - imported
+      - reviews
+    LabellerNameRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        annotator:
+          type: string
+          description: The name on the reviews.
+      required:
+      - annotator
+    ListedRuling:
+      type: object
+      properties:
+        id:
+          type: integer
+        solution:
+          type: string
+        annotator:
+          type: string
+        first_error:
+          type: integer
+          nullable: true
+        finish_reason:
+          enum:
+          - solution
+          - found_error
+          - give_up
+          - bad_problem
+          type: string
+          description: |-
+            * `solution` - solution
+            * `found_error` - found_error
+            * `give_up` - give_up
+            * `bad_problem` - bad_problem
+          x-spec-enum-id: 94f1a47096356c9e
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - annotator
+      - finish_reason
+      - finished_at
+      - first_error
+      - id
+      - solution
+    MeasuredGoldItem:
+      type: object
+      properties:
+        solution:
+          type: string
+        accepted:
+          type: array
+          items:
+            type: integer
+          description: The first-error steps that pass, from 0; -1 means no error.
+        explanation:
+          type: string
+        practice:
+          type: boolean
+        retired:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        answered:
+          type: integer
+          readOnly: true
+          description: In screening and as hidden gold.
+        right:
+          type: integer
+          readOnly: true
+        in_doubt:
+          type: boolean
+          readOnly: true
+          description: Good annotators keep missing it.
+      required:
+      - accepted
+      - answered
+      - created_at
+      - explanation
+      - in_doubt
+      - practice
+      - retired
+      - right
+      - solution
+    Member:
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          description: |-
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+          x-spec-enum-id: 846c44a195f2dacb
+        paused:
+          type: boolean
+        excluded:
+          type: boolean
+          description: Their reviews do not count.
+        standing:
+          enum:
+          - new
+          - passed
+          - failed
+          type: string
+          x-spec-enum-id: 7d56c6ddefe41f09
+          description: |-
+            In the project's screening.
+
+            * `new` - new
+            * `passed` - passed
+            * `failed` - failed
+        measured_since:
+          type: string
+          format: date-time
+          description: Earlier gold answers are left out of their accuracy.
+        guidelines_seen:
+          type: integer
+          description: The last version that they acknowledged.
+        reviews:
+          type: integer
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - excluded
+      - guidelines_seen
+      - measured_since
+      - name
+      - paused
+      - reviews
+      - role
+      - standing
+    ModelDetail:
+      type: object
+      properties:
+        model:
+          $ref: '#/components/schemas/RewardModel'
+        unscored:
+          type: integer
+          description: Solutions that it can never score.
+        reasons:
+          type: object
+          additionalProperties:
+            type: integer
+          description: The commonest, with their counts.
+        waiting:
+          type: integer
+          description: Solutions that it has not been shown yet.
+        previous:
+          type: string
+          nullable: true
+          description: For the current model, the one before it.
+      required:
+      - model
+      - previous
+      - reasons
+      - unscored
+      - waiting
+    ModelName:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        model:
+          type: string
+      required:
+      - model
+    ModelNameRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        model:
+          type: string
+          minLength: 1
+      required:
+      - model
+    ModelScore:
+      type: object
+      properties:
+        model:
+          type: string
+        kind:
+          type: string
+        solution:
+          type: number
+          format: double
+        steps:
+          type: array
+          items:
+            type: number
+            format: double
+          nullable: true
+        classes:
+          type: array
+          items:
+            type: array
+            items:
+              type: number
+              format: double
+          nullable: true
+      required:
+      - classes
+      - kind
+      - model
+      - solution
+      - steps
+    NewEndpointRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        url:
+          type: string
+          minLength: 1
+          description: On the public internet, or in a network that the operator allows.
+        events:
+          type: array
+          items:
+            enum:
+            - round.finished
+            - model.promoted
+            - export.ready
+            type: string
+            description: |-
+              * `round.finished` - round.finished
+              * `model.promoted` - model.promoted
+              * `export.ready` - export.ready
+            x-spec-enum-id: f7305f97e052889e
+          description: By default, all.
+      required:
+      - url
+    NewGuidelinesRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        text:
+          type: string
+          description: Markdown, with LaTeX.
+        based_on:
+          type: integer
+          description: 'The version edited: 409 if it is not the latest.'
+      required:
+      - text
+    NewInvitationRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          x-spec-enum-id: 846c44a195f2dacb
+          description: |-
+            By default, annotator.
+
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+        note:
+          type: string
+          description: Whom it is for, as a reminder.
+        days:
+          type: integer
+          description: 'Until it expires: 7, or 1 to 30.'
+    NewProjectRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        slug:
+          type: string
+          minLength: 1
+          description: The short name in addresses and commands.
+          maxLength: 50
+          pattern: ^[-a-zA-Z0-9_]+$
+        grader:
+          enum:
+          - math
+          - exact
+          - choice
+          - file
+          type: string
+          x-spec-enum-id: 201a4ce13b354298
+          description: |-
+            How a final answer is compared with the reference answer.
+
+            * `math` - math
+            * `exact` - exact
+            * `choice` - choice
+            * `file` - file
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        mode:
+          enum:
+          - first_error
+          - every_step
+          - candidates
+          type: string
+          x-spec-enum-id: e4d7047363b9f7aa
+          description: |-
+            Stop at the first error, rate every step, or rate several candidates at each step.
+
+            * `first_error` - first error
+            * `every_step` - every step
+            * `candidates` - candidates
+        lease_minutes:
+          type: integer
+          maximum: 10080
+          minimum: 1
+          description: After this long without a label, a solution may go to someone
+            else.
+        label_source:
+          enum:
+          - human
+          - model
+          - all
+          type: string
+          x-spec-enum-id: 1072523c8f019f98
+          description: |-
+            Whose labels training and exports use unless told otherwise.
+
+            * `human` - human
+            * `model` - model
+            * `all` - all
+        alternatives:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, rate other steps that could stand there, where there are any.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        correction:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, write the corrected step.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        error_kind:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, name the kind of error.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        critique:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, say briefly what is wrong.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        screening_items:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        pass_mark:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of gold items to get right, in screening and after.
+        gold_rate:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of assignments that are hidden gold, while there
+            is any.
+        screening:
+          type: boolean
+          description: New annotators pass a test on gold items first.
+        pause_on_low_accuracy:
+          type: boolean
+          description: Pause, and not only flag, someone who is below the pass mark
+            by more than chance.
+        break_ties:
+          type: boolean
+          description: Ask for one more review when an overlap disagrees.
+        hide_answer:
+          type: boolean
+          description: Keep the reference answer from annotators.
+        reuse_prefixes:
+          type: boolean
+          description: Serve a problem's solutions together, carry a person's ratings
+            over identical opening steps, and skip solutions whose first error is
+            already known.
+        error_kinds:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 100
+        guidelines:
+          type: string
+          description: Markdown, with LaTeX.
+      required:
+      - slug
+    NewProviderRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        kind:
+          enum:
+          - chat
+          - pooling
+          - transformers
+          type: string
+          x-spec-enum-id: dce036ca8ceb2e00
+          description: |-
+            chat: an OpenAI-compatible server. pooling: vLLM's pooling endpoint. transformers: run by the worker.
+
+            * `chat` - chat
+            * `pooling` - pooling
+            * `transformers` - transformers
+        location:
+          type: string
+          minLength: 1
+          description: A server's base URL, a Hugging Face hub name, or the full path
+            of a folder.
+        model:
+          type: string
+          description: The model's name on the server.
+        key:
+          type: string
+          writeOnly: true
+          description: The server's API key, or a hub token. It is never shown again.
+        allow_remote_code:
+          type: boolean
+          description: Run the Python code that comes with the model. It can do all
+            that the worker can.
+        options:
+          type: object
+          additionalProperties: {}
+        name:
+          type: string
+          minLength: 1
+          description: What project admins choose it by.
+      required:
+      - kind
+      - location
+      - name
+    NewSnapshotRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        split:
+          enum:
+          - train
+          - test
+          - all
+          type: string
+          x-spec-enum-id: 2995fb4b86606f23
+          description: |-
+            By default, train for a training format and all for the others.
+
+            * `train` - train
+            * `test` - test
+            * `all` - all
+        source:
+          enum:
+          - human
+          - model
+          - all
+          type: string
+          x-spec-enum-id: 1072523c8f019f98
+          description: |-
+            Whose labels. By default, all for native and the project's setting for the others.
+
+            * `human` - human
+            * `model` - model
+            * `all` - all
+        round:
+          type: integer
+          description: Only the reviews of this round.
+        annotator:
+          type: string
+          minLength: 1
+          description: Only this person's reviews.
+        since:
+          type: string
+          format: date
+          description: Only reviews finished on or after this day (UTC).
+        until:
+          type: string
+          format: date
+          description: Only reviews finished on or before this day (UTC).
+        guidelines:
+          type: integer
+          description: Only reviews made under this version of the guidelines or a
+            later one.
+        set_aside:
+          type: boolean
+          description: Also late, excluded and outdated reviews, marked so. native
+            always has them.
+        pseudonyms:
+          type: boolean
+          description: Replace people's names by pseudonyms, which stay the same within
+            the project.
+        prefix_once:
+          type: boolean
+          description: In a training format, count opening steps that solutions share
+            once.
+        unfinished:
+          type: boolean
+          description: Also reviews that are still being worked on.
+        neutral:
+          enum:
+          - positive
+          - negative
+          - drop
+          type: string
+          x-spec-enum-id: c732b5eb09027ec0
+          description: |-
+            What a neutral step becomes in a format that has only two classes.
+
+            * `positive` - positive
+            * `negative` - negative
+            * `drop` - drop
+        name:
+          type: string
+          minLength: 1
+          description: Up to 100 letters, digits, dots, hyphens and underscores, such
+            as v1.0.
+        format:
+          enum:
+          - native
+          - prm800k
+          - trl
+          - processbench
+          - math-shepherd
+          - rlhflow
+          - preferences
+          - outcomes
+          - messages
+          - csv
+          - xlsx
+          - huggingface
+          type: string
+          description: |-
+            * `native` - native
+            * `prm800k` - prm800k
+            * `trl` - trl
+            * `processbench` - processbench
+            * `math-shepherd` - math-shepherd
+            * `rlhflow` - rlhflow
+            * `preferences` - preferences
+            * `outcomes` - outcomes
+            * `messages` - messages
+            * `csv` - csv
+            * `xlsx` - xlsx
+            * `huggingface` - huggingface
+          x-spec-enum-id: 3612e6c64889b1da
+      required:
+      - format
+      - name
+    NewTokenRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        name:
+          type: string
+          minLength: 1
+          description: What it is for.
+          maxLength: 100
+      required:
+      - name
+    Occurrence:
+      type: object
+      properties:
+        external_id:
+          nullable: true
+        generator:
+          type: string
+        meta: {}
+      required:
+      - external_id
+      - generator
+      - meta
+    OfferRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        path:
+          type: array
+          items:
+            type: string
+          description: The steps so far.
+          maxItems: 2000
+        solution:
+          type: string
+          minLength: 1
+          description: Any solution of the problem.
+        texts:
+          type: array
+          items:
+            type: string
+          description: Steps that could come next.
+          maxItems: 2000
+        generator:
+          type: string
+          minLength: 1
+          maxLength: 200
+      required:
+      - path
+      - solution
+      - texts
+    Outdated:
+      type: object
+      properties:
+        requeued:
+          type: integer
+          description: Reviews that rounds now ask for again.
+        returned:
+          type: integer
+          description: Solutions of closed rounds that went back to the pool.
+        outdated:
+          type: integer
+          description: Reviews that stopped counting.
+      required:
+      - outdated
+      - requeued
+      - returned
+    OverruleRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          - null
+          type: string
+          x-spec-enum-id: 114a51116ef50945
+          nullable: true
+          description: |-
+            Null hands the solution back to the grader.
+
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+        alike:
+          type: boolean
+          default: false
+          description: Also the problem's solutions that answer the same.
+      required:
+      - outcome
+    OwnFigures:
+      type: object
+      properties:
+        reviews:
+          type: integer
+        ratings:
+          type: integer
+          description: Without carried ones.
+        carried:
+          type: integer
+        elapsed_hours:
+          type: number
+          format: double
+        active_hours:
+          type: number
+          format: double
+          nullable: true
+        seconds_a_rating:
+          type: number
+          format: double
+          nullable: true
+          description: The median over reviews.
+        gold_answered:
+          type: integer
+          description: Up to last midnight, whatever the period.
+        gold_right:
+          type: integer
+        days:
+          type: array
+          items:
+            $ref: '#/components/schemas/DayCounts'
+      required:
+      - active_hours
+      - carried
+      - days
+      - elapsed_hours
+      - gold_answered
+      - gold_right
+      - ratings
+      - reviews
+      - seconds_a_rating
+    PaginatedAccountList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Account'
+    PaginatedAuditEventList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/AuditEvent'
+    PaginatedDecisionList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Decision'
+    PaginatedDeliveryList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+    PaginatedEndpointList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Endpoint'
+    PaginatedFoundProblemList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/FoundProblem'
+    PaginatedFoundReviewList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/FoundReview'
+    PaginatedFoundSolutionList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/FoundSolution'
+    PaginatedGradedSolutionList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/GradedSolution'
+    PaginatedGuidelineVersionList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/GuidelineVersion'
+    PaginatedInvitationList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Invitation'
+    PaginatedItemList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Item'
+    PaginatedJobList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Job'
+    PaginatedLabellerList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Labeller'
+    PaginatedListedRulingList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ListedRuling'
+    PaginatedMeasuredGoldItemList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/MeasuredGoldItem'
+    PaginatedMemberList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Member'
+    PaginatedPastList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Past'
+    PaginatedProjectList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Project'
+    PaginatedProviderChoiceList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ProviderChoice'
+    PaginatedProviderList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Provider'
+    PaginatedQueuedCaseList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/QueuedCase'
+    PaginatedRecipeList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Recipe'
+    PaginatedReportList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Report'
+    PaginatedRewardModelList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/RewardModel'
+    PaginatedRoundList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Round'
+    PaginatedSnapshotList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Snapshot'
+    PaginatedTokenList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+    Past:
+      type: object
+      properties:
+        id:
+          type: integer
+        solution:
+          type: string
+        state:
+          enum:
+          - open
+          - submitted
+          - expired
+          - late
+          - skipped
+          - sent_back
+          - replaced
+          type: string
+          description: |-
+            * `open` - open
+            * `submitted` - submitted
+            * `expired` - expired
+            * `late` - late
+            * `skipped` - skipped
+            * `sent_back` - sent_back
+            * `replaced` - replaced
+          x-spec-enum-id: b8cb5779fcc76a50
+        finish_reason:
+          enum:
+          - solution
+          - found_error
+          - give_up
+          - bad_problem
+          - null
+          type: string
+          description: |-
+            * `solution` - solution
+            * `found_error` - found_error
+            * `give_up` - give_up
+            * `bad_problem` - bad_problem
+          x-spec-enum-id: 94f1a47096356c9e
+          nullable: true
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - finish_reason
+      - finished_at
+      - id
+      - solution
+      - state
+    PatchedAutopilotChangeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        size:
+          type: integer
+          description: Solutions a round.
+        refill_at:
+          type: integer
+          description: Pick a round when the queue is down to this many reviews.
+        train_every:
+          type: integer
+          description: Train the next PRM after this many new reviews by people.
+        budget:
+          type: integer
+          nullable: true
+          description: The most reviews that the autopilot's rounds may ask for, in
+            all. By default, no limit.
+        approval:
+          type: boolean
+          description: Each round waits, paused, until an admin approves it.
+        strategy:
+          type: string
+          minLength: 1
+          description: Which solutions to prefer.
+        per_problem:
+          type: integer
+          description: At most this many solutions of one problem.
+        right_share:
+          type: number
+          format: double
+          description: The share of top-scoring right answers, so that something is
+            not always wrong.
+        control:
+          type: number
+          format: double
+          description: The share picked at random, against which the strategy's gain
+            is measured.
+        overlap:
+          type: integer
+          description: How many people label each solution.
+        backend:
+          type: string
+          minLength: 1
+          description: What trains each PRM.
+        provider:
+          type: string
+          description: The registered model that fine-tuning starts from.
+        validation_share:
+          type: number
+          format: double
+          description: The share of train problems that no PRM learns from, to compare
+            them on.
+        reweight:
+          type: boolean
+          description: Train as if the labelled solutions had the pool's mix of right
+            and wrong answers.
+        seed:
+          type: integer
+          description: Repeats the picks and the training.
+        enabled:
+          type: boolean
+          description: Switching off cancels a turn that is under way.
+    PatchedEndpointChangeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        url:
+          type: string
+          minLength: 1
+          description: On the public internet, or in a network that the operator allows.
+        events:
+          type: array
+          items:
+            enum:
+            - round.finished
+            - model.promoted
+            - export.ready
+            type: string
+            description: |-
+              * `round.finished` - round.finished
+              * `model.promoted` - model.promoted
+              * `export.ready` - export.ready
+            x-spec-enum-id: f7305f97e052889e
+          description: By default, all.
+        enabled:
+          type: boolean
+    PatchedMemberChangeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          description: |-
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+          x-spec-enum-id: 846c44a195f2dacb
+        paused:
+          type: boolean
+          description: Pausing frees their leases and keeps their labels.
+    PatchedRoundChangeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        state:
+          enum:
+          - open
+          - paused
+          - closed
+          type: string
+          x-spec-enum-id: 959d09807c5d3fc3
+          description: |-
+            Closing is final, and returns unlabelled items to the pool.
+
+            * `open` - open
+            * `paused` - paused
+            * `closed` - closed
+        priority:
+          type: integer
+          description: Higher is served first.
+        only_for:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: Members' names. Empty means everyone.
+    PatchedSettingsRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+        mode:
+          enum:
+          - first_error
+          - every_step
+          - candidates
+          type: string
+          x-spec-enum-id: e4d7047363b9f7aa
+          description: |-
+            Stop at the first error, rate every step, or rate several candidates at each step.
+
+            * `first_error` - first error
+            * `every_step` - every step
+            * `candidates` - candidates
+        lease_minutes:
+          type: integer
+          maximum: 10080
+          minimum: 1
+          description: After this long without a label, a solution may go to someone
+            else.
+        label_source:
+          enum:
+          - human
+          - model
+          - all
+          type: string
+          x-spec-enum-id: 1072523c8f019f98
+          description: |-
+            Whose labels training and exports use unless told otherwise.
+
+            * `human` - human
+            * `model` - model
+            * `all` - all
+        alternatives:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, rate other steps that could stand there, where there are any.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        correction:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, write the corrected step.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        error_kind:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, name the kind of error.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        critique:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, say briefly what is wrong.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        screening_items:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        pass_mark:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of gold items to get right, in screening and after.
+        gold_rate:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of assignments that are hidden gold, while there
+            is any.
+        screening:
+          type: boolean
+          description: New annotators pass a test on gold items first.
+        pause_on_low_accuracy:
+          type: boolean
+          description: Pause, and not only flag, someone who is below the pass mark
+            by more than chance.
+        break_ties:
+          type: boolean
+          description: Ask for one more review when an overlap disagrees.
+        hide_answer:
+          type: boolean
+          description: Keep the reference answer from annotators.
+        reuse_prefixes:
+          type: boolean
+          description: Serve a problem's solutions together, carry a person's ratings
+            over identical opening steps, and skip solutions whose first error is
+            already known.
+        error_kinds:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 100
+        guidelines:
+          type: string
+          description: Markdown, with LaTeX.
+    PathRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        path:
+          type: array
+          items:
+            type: string
+          description: The steps so far.
+          maxItems: 2000
+      required:
+      - path
+    PersonFigures:
+      type: object
+      properties:
+        name:
+          type: string
+        effort:
+          $ref: '#/components/schemas/Effort'
+        gold_answered:
+          type: integer
+          nullable: true
+        gold_right:
+          type: integer
+          nullable: true
+        flags:
+          type: array
+          items:
+            type: string
+          nullable: true
+      required:
+      - effort
+      - flags
+      - gold_answered
+      - gold_right
+      - name
+    Plan:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        size:
+          type: integer
+          description: How many solutions.
+        strategy:
+          type: string
+          description: 'One of: convincing-wrong, random, uncertain, disagreement,
+            convincing-right.'
+        model:
+          type: string
+          nullable: true
+          description: The reward model whose scores are used. By default, the current
+            one.
+        rival:
+          type: string
+          nullable: true
+          description: 'For disagreement: a second model. Without one, the PRM is
+            held against the outcome.'
+        per_problem:
+          type: integer
+          description: At most this many solutions of one problem.
+        right_share:
+          type: number
+          format: double
+          description: The share of top-scoring right answers, so that something is
+            not always wrong.
+        control:
+          type: number
+          format: double
+          description: The share picked at random, against which the strategy's gain
+            is measured.
+        overlap:
+          type: integer
+          description: How many people label each solution.
+        overlap_share:
+          type: number
+          format: double
+          description: The share of the solutions, drawn at random, that get this
+            overlap. The rest get one review.
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          description: |-
+            Choose test only for an evaluation round.
+
+            * `train` - train
+            * `test` - test
+        seed:
+          type: integer
+          nullable: true
+          description: Repeats the random picks. By default, a new one.
+      required:
+      - size
+    PlanRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        size:
+          type: integer
+          description: How many solutions.
+        strategy:
+          type: string
+          minLength: 1
+          description: 'One of: convincing-wrong, random, uncertain, disagreement,
+            convincing-right.'
+        model:
+          type: string
+          nullable: true
+          minLength: 1
+          description: The reward model whose scores are used. By default, the current
+            one.
+        rival:
+          type: string
+          nullable: true
+          minLength: 1
+          description: 'For disagreement: a second model. Without one, the PRM is
+            held against the outcome.'
+        per_problem:
+          type: integer
+          description: At most this many solutions of one problem.
+        right_share:
+          type: number
+          format: double
+          description: The share of top-scoring right answers, so that something is
+            not always wrong.
+        control:
+          type: number
+          format: double
+          description: The share picked at random, against which the strategy's gain
+            is measured.
+        overlap:
+          type: integer
+          description: How many people label each solution.
+        overlap_share:
+          type: number
+          format: double
+          description: The share of the solutions, drawn at random, that get this
+            overlap. The rest get one review.
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          description: |-
+            Choose test only for an evaluation round.
+
+            * `train` - train
+            * `test` - test
+        seed:
+          type: integer
+          nullable: true
+          description: Repeats the random picks. By default, a new one.
+      required:
+      - size
+    Policy:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        size:
+          type: integer
+          description: Solutions a round.
+        refill_at:
+          type: integer
+          description: Pick a round when the queue is down to this many reviews.
+        train_every:
+          type: integer
+          description: Train the next PRM after this many new reviews by people.
+        budget:
+          type: integer
+          nullable: true
+          description: The most reviews that the autopilot's rounds may ask for, in
+            all. By default, no limit.
+        approval:
+          type: boolean
+          description: Each round waits, paused, until an admin approves it.
+        strategy:
+          type: string
+          description: Which solutions to prefer.
+        per_problem:
+          type: integer
+          description: At most this many solutions of one problem.
+        right_share:
+          type: number
+          format: double
+          description: The share of top-scoring right answers, so that something is
+            not always wrong.
+        control:
+          type: number
+          format: double
+          description: The share picked at random, against which the strategy's gain
+            is measured.
+        overlap:
+          type: integer
+          description: How many people label each solution.
+        backend:
+          type: string
+          description: What trains each PRM.
+        provider:
+          type: string
+          description: The registered model that fine-tuning starts from.
+        validation_share:
+          type: number
+          format: double
+          description: The share of train problems that no PRM learns from, to compare
+            them on.
+        reweight:
+          type: boolean
+          description: Train as if the labelled solutions had the pool's mix of right
+            and wrong answers.
+        seed:
+          type: integer
+          description: Repeats the picks and the training.
+      required:
+      - approval
+      - backend
+      - budget
+      - control
+      - overlap
+      - per_problem
+      - provider
+      - refill_at
+      - reweight
+      - right_share
+      - seed
+      - size
+      - strategy
+      - train_every
+      - validation_share
+    PoolProfile:
+      type: object
+      properties:
+        solutions:
+          type: integer
+        mean_steps:
+          type: number
+          format: double
+        outcomes:
+          type: object
+          additionalProperties:
+            type: integer
+        lengths:
+          type: object
+          additionalProperties:
+            type: integer
+          description: By number of steps.
+        difficulties:
+          type: object
+          additionalProperties:
+            type: integer
+          description: By how many of the problem's solutions miss the answer.
+      required:
+      - difficulties
+      - lengths
+      - mean_steps
+      - outcomes
+      - solutions
+    PracticeFeedback:
+      type: object
+      properties:
+        right:
+          type: boolean
+        accepted:
+          type: array
+          items:
+            type: integer
+          description: First-error steps; -1 means none.
+        explanation:
+          type: string
+      required:
+      - accepted
+      - explanation
+      - right
+    Progress:
+      type: object
+      properties:
+        problems:
+          type: integer
+        test_problems:
+          type: integer
+        solutions:
+          type: integer
+        outcomes:
+          type: object
+          additionalProperties:
+            type: integer
+          description: Solutions, by outcome.
+        reviews:
+          type: object
+          additionalProperties:
+            type: integer
+          description: Finished reviews, by source.
+        labels:
+          type: object
+          additionalProperties:
+            type: integer
+          description: Their labels, by rating.
+        waiting:
+          type: integer
+          description: Reviews that the rounds still ask for and nobody holds.
+        in_progress:
+          type: integer
+        saved:
+          allOf:
+          - $ref: '#/components/schemas/Savings'
+          description: What the reuse of prefixes saved.
+      required:
+      - in_progress
+      - labels
+      - outcomes
+      - problems
+      - reviews
+      - saved
+      - solutions
+      - test_problems
+      - waiting
+    Project:
+      type: object
+      properties:
+        slug:
+          type: string
+          description: The short name in addresses and commands.
+          maxLength: 50
+          pattern: ^[-a-zA-Z0-9_]+$
+        role:
+          enum:
+          - annotator
+          - reviewer
+          - admin
+          type: string
+          x-spec-enum-id: 846c44a195f2dacb
+          readOnly: true
+          description: |-
+            The caller's.
+
+            * `annotator` - annotator
+            * `reviewer` - reviewer
+            * `admin` - admin
+        grader:
+          enum:
+          - math
+          - exact
+          - choice
+          - file
+          type: string
+          x-spec-enum-id: 201a4ce13b354298
+          description: |-
+            How a final answer is compared with the reference answer.
+
+            * `math` - math
+            * `exact` - exact
+            * `choice` - choice
+            * `file` - file
+        guidelines_version:
+          type: integer
+          maximum: 2147483647
+          minimum: 0
+        name:
+          type: string
+          maxLength: 100
+        mode:
+          enum:
+          - first_error
+          - every_step
+          - candidates
+          type: string
+          x-spec-enum-id: e4d7047363b9f7aa
+          description: |-
+            Stop at the first error, rate every step, or rate several candidates at each step.
+
+            * `first_error` - first error
+            * `every_step` - every step
+            * `candidates` - candidates
+        lease_minutes:
+          type: integer
+          maximum: 10080
+          minimum: 1
+          description: After this long without a label, a solution may go to someone
+            else.
+        label_source:
+          enum:
+          - human
+          - model
+          - all
+          type: string
+          x-spec-enum-id: 1072523c8f019f98
+          description: |-
+            Whose labels training and exports use unless told otherwise.
+
+            * `human` - human
+            * `model` - model
+            * `all` - all
+        alternatives:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, rate other steps that could stand there, where there are any.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        correction:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, write the corrected step.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        error_kind:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, name the kind of error.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        critique:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          x-spec-enum-id: 2104866e0981e09e
+          description: |-
+            After a negative, say briefly what is wrong.
+
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+        screening_items:
+          type: integer
+          maximum: 1000
+          minimum: 1
+        pass_mark:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of gold items to get right, in screening and after.
+        gold_rate:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          description: The share of assignments that are hidden gold, while there
+            is any.
+        screening:
+          type: boolean
+          description: New annotators pass a test on gold items first.
+        pause_on_low_accuracy:
+          type: boolean
+          description: Pause, and not only flag, someone who is below the pass mark
+            by more than chance.
+        break_ties:
+          type: boolean
+          description: Ask for one more review when an overlap disagrees.
+        hide_answer:
+          type: boolean
+          description: Keep the reference answer from annotators.
+        reuse_prefixes:
+          type: boolean
+          description: Serve a problem's solutions together, carry a person's ratings
+            over identical opening steps, and skip solutions whose first error is
+            already known.
+        error_kinds:
+          type: array
+          items:
+            type: string
+            maxLength: 100
+        guidelines:
+          type: string
+          description: Markdown, with LaTeX.
+      required:
+      - name
+      - role
+      - slug
+    ProposeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        provider:
+          type: string
+          minLength: 1
+          description: A chat server or a transformers model that the operator has
+            registered.
+        prompt:
+          type: string
+          minLength: 1
+          description: '{problem} stands for the problem. All other braces and LaTeX
+            stay as they are.'
+        system:
+          type: string
+          description: A system prompt, if the model wants one.
+        temperature:
+          type: number
+          format: double
+          description: Higher gives more varied samples.
+        max_tokens:
+          type: integer
+          description: The length cap of a sample, reasoning included.
+        seed:
+          type: integer
+          description: Each sample's own seed follows from it.
+        count:
+          type: integer
+          description: How many to sample at each step. Annotators see at most 5.
+        depth:
+          type: integer
+          description: In the candidates mode, how many steps to stay ahead.
+        round:
+          type: integer
+          nullable: true
+          description: Only this round. By default, all open ones.
+        budget:
+          type: integer
+          nullable: true
+          description: The most requests to send, retries included.
+      required:
+      - provider
+    Protocol:
+      type: object
+      properties:
+        mode:
+          enum:
+          - first_error
+          - every_step
+          - candidates
+          type: string
+          description: |-
+            * `first_error` - first_error
+            * `every_step` - every_step
+            * `candidates` - candidates
+          x-spec-enum-id: c5aaff82d3b78568
+        alternatives:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          description: |-
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+          x-spec-enum-id: 2104866e0981e09e
+        correction:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          description: |-
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+          x-spec-enum-id: 2104866e0981e09e
+        error_kind:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          description: |-
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+          x-spec-enum-id: 2104866e0981e09e
+        critique:
+          enum:
+          - 'off'
+          - optional
+          - required
+          type: string
+          description: |-
+            * `off` - off
+            * `optional` - optional
+            * `required` - required
+          x-spec-enum-id: 2104866e0981e09e
+        error_kinds:
+          type: array
+          items:
+            type: string
+      required:
+      - alternatives
+      - correction
+      - critique
+      - error_kind
+      - error_kinds
+      - mode
+    Provider:
+      type: object
+      properties:
+        name:
+          type: string
+        kind:
+          enum:
+          - chat
+          - pooling
+          - transformers
+          type: string
+          description: |-
+            * `chat` - chat
+            * `pooling` - pooling
+            * `transformers` - transformers
+          x-spec-enum-id: dce036ca8ceb2e00
+        location:
+          type: string
+        model:
+          type: string
+        has_key:
+          type: boolean
+          readOnly: true
+        allow_remote_code:
+          type: boolean
+        options:
+          type: object
+          additionalProperties: {}
+      required:
+      - allow_remote_code
+      - has_key
+      - kind
+      - location
+      - model
+      - name
+      - options
+    ProviderChoice:
+      type: object
+      properties:
+        name:
+          type: string
+        kind:
+          enum:
+          - chat
+          - pooling
+          - transformers
+          type: string
+          description: |-
+            * `chat` - chat
+            * `pooling` - pooling
+            * `transformers` - transformers
+          x-spec-enum-id: dce036ca8ceb2e00
+      required:
+      - kind
+      - name
+    ProviderSettingsRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        kind:
+          enum:
+          - chat
+          - pooling
+          - transformers
+          type: string
+          x-spec-enum-id: dce036ca8ceb2e00
+          description: |-
+            chat: an OpenAI-compatible server. pooling: vLLM's pooling endpoint. transformers: run by the worker.
+
+            * `chat` - chat
+            * `pooling` - pooling
+            * `transformers` - transformers
+        location:
+          type: string
+          minLength: 1
+          description: A server's base URL, a Hugging Face hub name, or the full path
+            of a folder.
+        model:
+          type: string
+          description: The model's name on the server.
+        key:
+          type: string
+          writeOnly: true
+          description: The server's API key, or a hub token. It is never shown again.
+        allow_remote_code:
+          type: boolean
+          description: Run the Python code that comes with the model. It can do all
+            that the worker can.
+        options:
+          type: object
+          additionalProperties: {}
+      required:
+      - kind
+      - location
+    QueuedCase:
+      type: object
+      properties:
+        solution:
+          type: string
+        causes:
+          type: array
+          items:
+            enum:
+            - disagreement
+            - unsure
+            - reported
+            - missed_error
+            - prm_disagrees
+            type: string
+            description: |-
+              * `disagreement` - disagreement
+              * `unsure` - unsure
+              * `reported` - reported
+              * `missed_error` - missed_error
+              * `prm_disagrees` - prm_disagrees
+            x-spec-enum-id: 9644abe396101c61
+        tied:
+          type: boolean
+          description: The consensus rule leaves it unresolved.
+      required:
+      - causes
+      - solution
+      - tied
+    RatingRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        rating:
+          type: integer
+          enum:
+          - 1
+          - 0
+          - -1
+          description: 1 positive, 0 neutral, -1 negative.
+        unsure:
+          type: boolean
+        error_kind:
+          type: string
+          maxLength: 100
+        critique:
+          type: string
+          maxLength: 10000
+        elapsed_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        active_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+      required:
+      - rating
+    Recipe:
+      type: object
+      properties:
+        key:
+          type: string
+          description: The `recipe` in the meta of its solutions.
+        plan:
+          allOf:
+          - $ref: '#/components/schemas/SolutionPlan'
+          description: Send it again to top up.
+        problems:
+          type: integer
+        samples:
+          type: integer
+        cut_off:
+          type: integer
+        used_at:
+          type: string
+          format: date-time
+      required:
+      - cut_off
+      - key
+      - plan
+      - problems
+      - samples
+      - used_at
+    ReferenceAnswerRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        answer:
+          type: string
+          nullable: true
+      required:
+      - answer
+    RegradeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        grader:
+          enum:
+          - math
+          - exact
+          - choice
+          - file
+          type: string
+          x-spec-enum-id: 201a4ce13b354298
+          description: |-
+            By default, the present one.
+
+            * `math` - math
+            * `exact` - exact
+            * `choice` - choice
+            * `file` - file
+    RemovedLabels:
+      type: object
+      properties:
+        removed:
+          type: integer
+          description: Reviews.
+      required:
+      - removed
+    Report:
+      type: object
+      properties:
+        id:
+          type: integer
+        report:
+          enum:
+          - bad_problem
+          - wrong_reference
+          - bad_cuts
+          type: string
+          description: |-
+            * `bad_problem` - bad_problem
+            * `wrong_reference` - wrong_reference
+            * `bad_cuts` - bad_cuts
+          x-spec-enum-id: db3f63cd186fb92d
+        comment:
+          type: string
+        annotator:
+          type: string
+        solution:
+          type: string
+        problem:
+          type: integer
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+      required:
+      - annotator
+      - comment
+      - finished_at
+      - id
+      - problem
+      - report
+      - solution
+    Requeued:
+      type: object
+      properties:
+        requeued:
+          type: integer
+          description: Reviews that rounds now ask for again.
+        returned:
+          type: integer
+          description: Solutions of closed rounds that went back to the pool.
+      required:
+      - requeued
+      - returned
+    ResetLink:
+      type: object
+      properties:
+        login_url:
+          type: string
+          format: uri
+          description: Works once, and is not shown again.
+      required:
+      - login_url
+    RewardModel:
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        kind:
+          enum:
+          - prm
+          - orm
+          type: string
+          description: |-
+            * `prm` - prm
+            * `orm` - orm
+          x-spec-enum-id: 2deff8c9bace388a
+        backend:
+          type: string
+          description: Empty for imported scores.
+        current:
+          type: boolean
+          readOnly: true
+        scored:
+          type: integer
+        origin:
+          description: The provider that it was added or trained from.
+        inputs: {}
+        figures: {}
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - backend
+      - created_at
+      - current
+      - figures
+      - id
+      - inputs
+      - kind
+      - name
+      - origin
+      - scored
+    Round:
+      type: object
+      properties:
+        number:
+          type: integer
+        state:
+          enum:
+          - open
+          - paused
+          - closed
+          type: string
+          description: |-
+            * `open` - open
+            * `paused` - paused
+            * `closed` - closed
+          x-spec-enum-id: 959d09807c5d3fc3
+        priority:
+          type: integer
+        only_for:
+          type: array
+          items:
+            type: string
+          readOnly: true
+          description: Empty means everyone.
+        plan:
+          $ref: '#/components/schemas/Plan'
+        notes:
+          type: array
+          items:
+            type: string
+        size:
+          type: integer
+        wanted:
+          type: integer
+          description: Reviews.
+        done:
+          type: integer
+          description: Reviews.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - done
+      - notes
+      - number
+      - only_for
+      - plan
+      - priority
+      - size
+      - state
+      - wanted
+    RoundAgreement:
+      type: object
+      properties:
+        solutions:
+          type: integer
+        alpha:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: Krippendorff's alpha on the three ratings.
+        alpha_binary:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The same on negative against the rest.
+        exact:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The share of pairs that name the same first error, or none.
+        within_one:
+          allOf:
+          - $ref: '#/components/schemas/AgreementEstimate'
+          description: The same, or the step beside it.
+        round:
+          type: integer
+      required:
+      - alpha
+      - alpha_binary
+      - exact
+      - round
+      - solutions
+      - within_one
+    RoundCounts:
+      type: object
+      properties:
+        positive:
+          type: integer
+        neutral:
+          type: integer
+        negative:
+          type: integer
+        round:
+          type: integer
+          nullable: true
+      required:
+      - negative
+      - neutral
+      - positive
+      - round
+    RoundPreview:
+      type: object
+      properties:
+        plan:
+          allOf:
+          - $ref: '#/components/schemas/Plan'
+          description: Post this to get these picks.
+        reasons:
+          type: object
+          additionalProperties:
+            type: integer
+        picks:
+          $ref: '#/components/schemas/PoolProfile'
+        pool:
+          $ref: '#/components/schemas/PoolProfile'
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - notes
+      - picks
+      - plan
+      - pool
+      - reasons
+    RulingRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        state:
+          type: string
+          minLength: 1
+          description: The case's `state` as you read it. If it has changed since,
+            the reply is 409.
+        accept:
+          type: integer
+          description: The id of the review to accept.
+        ratings:
+          type: array
+          items:
+            type: integer
+            enum:
+            - 1
+            - 0
+            - -1
+          maxItems: 2000
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/LabelRequest'
+          description: Instead of `ratings`, with explanations.
+        finish_reason:
+          enum:
+          - solution
+          - found_error
+          - give_up
+          - bad_problem
+          type: string
+          x-spec-enum-id: 94f1a47096356c9e
+          description: |-
+            `bad_problem` leaves it without labels.
+
+            * `solution` - solution
+            * `found_error` - found_error
+            * `give_up` - give_up
+            * `bad_problem` - bad_problem
+        comment:
+          type: string
+    Saved:
+      type: object
+      properties:
+        ratings:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: The ratings of the solution's own steps, from step 0.
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        version:
+          type: integer
+        expires_at:
+          type: string
+          format: date-time
+      required:
+      - expires_at
+      - labels
+      - ratings
+      - version
+    Savings:
+      type: object
+      properties:
+        solutions:
+          type: integer
+          description: Queued solutions whose first error is known from a sibling.
+        settled_ratings:
+          type: integer
+          description: The ratings that those would have taken.
+        carried_ratings:
+          type: integer
+      required:
+      - carried_ratings
+      - settled_ratings
+      - solutions
+    ScoresFileRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        model:
+          type: string
+          minLength: 1
+        kind:
+          enum:
+          - prm
+          - orm
+          type: string
+          x-spec-enum-id: 2deff8c9bace388a
+          description: |-
+            Of a new model. By default, a PRM if it has step scores.
+
+            * `prm` - prm
+            * `orm` - orm
+        file:
+          type: string
+          format: binary
+      required:
+      - file
+      - model
+    ScoresRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        model:
+          type: string
+          minLength: 1
+        kind:
+          enum:
+          - prm
+          - orm
+          type: string
+          x-spec-enum-id: 2deff8c9bace388a
+          description: |-
+            Of a new model. By default, a PRM if it has step scores.
+
+            * `prm` - prm
+            * `orm` - orm
+        scores:
+          type: array
+          items:
+            type: object
+            additionalProperties: {}
+          description: Each has `solution`, the native id, and one of `step_scores`,
+            `classes` and `score`.
+          maxItems: 10000
+      required:
+      - model
+      - scores
+    SendBackRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        review:
+          type: integer
+          maximum: 4611686018427387904
+          minimum: 0
+          format: int64
+        comment:
+          type: string
+          minLength: 1
+          description: The annotator sees it.
+      required:
+      - comment
+      - review
+    Share:
+      type: object
+      properties:
+        count:
+          type: integer
+        total:
+          type: integer
+        value:
+          type: number
+          format: double
+          nullable: true
+        low:
+          type: number
+          format: double
+          nullable: true
+          description: Of the 95% interval.
+        high:
+          type: number
+          format: double
+          nullable: true
+      required:
+      - count
+      - high
+      - low
+      - total
+      - value
+    ShownProblem:
+      type: object
+      properties:
+        text:
+          type: string
+        answer:
+          type: string
+          nullable: true
+          description: Null if there is none, or the project hides it.
+      required:
+      - answer
+      - text
+    Snapshot:
+      type: object
+      properties:
+        name:
+          type: string
+        format:
+          type: string
+        filters:
+          type: object
+          additionalProperties: {}
+        sha256:
+          type: string
+        size:
+          type: integer
+          description: In bytes.
+        created_by:
+          type: string
+          nullable: true
+          description: Null when made on the command line.
+        created_at:
+          type: string
+          format: date-time
+        notes:
+          type: array
+          items:
+            type: string
+      required:
+      - created_at
+      - created_by
+      - filters
+      - format
+      - name
+      - notes
+      - sha256
+      - size
+    SolutionPlan:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        provider:
+          type: string
+          description: A chat server or a transformers model that the operator has
+            registered.
+        prompt:
+          type: string
+          description: '{problem} stands for the problem. All other braces and LaTeX
+            stay as they are.'
+        system:
+          type: string
+          description: A system prompt, if the model wants one.
+        temperature:
+          type: number
+          format: double
+          description: Higher gives more varied samples.
+        max_tokens:
+          type: integer
+          description: The length cap of a sample, reasoning included.
+        seed:
+          type: integer
+          description: Each sample's own seed follows from it.
+        n:
+          type: integer
+          description: How many each problem should have, counting earlier ones from
+            the same settings.
+        split:
+          type: string
+          description: 'One of: train, test, all.'
+        limit:
+          type: integer
+          nullable: true
+          description: Only this many problems, the first in import order.
+        split_steps:
+          type: string
+          description: 'One of: auto, blank-lines, lines, headings, think.'
+        keep_reasoning:
+          type: boolean
+          description: Make the model's reasoning part of the steps. Otherwise it
+            is kept in the meta.
+      required:
+      - provider
+    SubmitRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        ratings:
+          type: array
+          items:
+            type: integer
+            enum:
+            - 1
+            - 0
+            - -1
+          description: Short for plain `labels`.
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/LabelRequest'
+        writer:
+          type: string
+          minLength: 1
+          description: A random id of this client or tab.
+          maxLength: 64
+        base:
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          description: The stored version that the writer last saw.
+        version:
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          description: Raised by the writer with each edit.
+        finish_reason:
+          enum:
+          - solution
+          - found_error
+          - give_up
+          - bad_problem
+          - null
+          type: string
+          x-spec-enum-id: 94f1a47096356c9e
+          nullable: true
+          description: |-
+            Follows from the ratings.
+
+            * `solution` - solution
+            * `found_error` - found_error
+            * `give_up` - give_up
+            * `bad_problem` - bad_problem
+        report:
+          enum:
+          - bad_problem
+          - wrong_reference
+          - bad_cuts
+          - null
+          type: string
+          x-spec-enum-id: db3f63cd186fb92d
+          nullable: true
+          description: |-
+            Goes to the admins, with the comment.
+
+            * `bad_problem` - bad_problem
+            * `wrong_reference` - wrong_reference
+            * `bad_cuts` - bad_cuts
+        comment:
+          type: string
+          maxLength: 10000
+    Submitted:
+      type: object
+      properties:
+        ratings:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: The ratings of the solution's own steps, from step 0.
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        feedback:
+          allOf:
+          - $ref: '#/components/schemas/PracticeFeedback'
+          nullable: true
+          description: For a practice item.
+        review:
+          type: integer
+        finish_reason:
+          enum:
+          - solution
+          - found_error
+          - give_up
+          - bad_problem
+          type: string
+          description: |-
+            * `solution` - solution
+            * `found_error` - found_error
+            * `give_up` - give_up
+            * `bad_problem` - bad_problem
+          x-spec-enum-id: 94f1a47096356c9e
+        version:
+          type: integer
+      required:
+      - feedback
+      - finish_reason
+      - labels
+      - ratings
+      - review
+      - version
+    Supply:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        provider:
+          type: string
+          description: A chat server or a transformers model that the operator has
+            registered.
+        prompt:
+          type: string
+          description: '{problem} stands for the problem. All other braces and LaTeX
+            stay as they are.'
+        system:
+          type: string
+          description: A system prompt, if the model wants one.
+        temperature:
+          type: number
+          format: double
+          description: Higher gives more varied samples.
+        max_tokens:
+          type: integer
+          description: The length cap of a sample, reasoning included.
+        seed:
+          type: integer
+          description: Each sample's own seed follows from it.
+        count:
+          type: integer
+          description: How many to sample at each step. Annotators see at most 5.
+        depth:
+          type: integer
+          description: In the candidates mode, how many steps to stay ahead.
+        ahead:
+          type: integer
+          description: How many of the next waiting items to keep steps ready for.
+        daily_budget:
+          type: integer
+          description: The most requests a day (UTC) for keeping steps ready.
+        spent_today:
+          type: integer
+        error:
+          type: string
+          description: Why the latest top-up failed, if it did.
+      required:
+      - error
+      - provider
+      - spent_today
+    SupplyOrderRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        provider:
+          type: string
+          minLength: 1
+          description: A chat server or a transformers model that the operator has
+            registered.
+        prompt:
+          type: string
+          minLength: 1
+          description: '{problem} stands for the problem. All other braces and LaTeX
+            stay as they are.'
+        system:
+          type: string
+          description: A system prompt, if the model wants one.
+        temperature:
+          type: number
+          format: double
+          description: Higher gives more varied samples.
+        max_tokens:
+          type: integer
+          description: The length cap of a sample, reasoning included.
+        seed:
+          type: integer
+          description: Each sample's own seed follows from it.
+        count:
+          type: integer
+          description: How many to sample at each step. Annotators see at most 5.
+        depth:
+          type: integer
+          description: In the candidates mode, how many steps to stay ahead.
+        ahead:
+          type: integer
+          description: How many of the next waiting items to keep steps ready for.
+        daily_budget:
+          type: integer
+          description: The most requests a day (UTC) for keeping steps ready.
+      required:
+      - provider
+    TakenScores:
+      type: object
+      properties:
+        model:
+          type: string
+        scored:
+          type: integer
+        repeated:
+          type: integer
+          description: Left out, because the solution had a score already.
+      required:
+      - model
+      - repeated
+      - scored
+    TeacherAgreement:
+      type: object
+      properties:
+        verdict:
+          allOf:
+          - $ref: '#/components/schemas/Share'
+          description: Both find an error, or both find none.
+        first_error:
+          allOf:
+          - $ref: '#/components/schemas/Share'
+          description: Both name the same step, or both none. Process labels only.
+        missed_errors:
+          type: integer
+        false_alarms:
+          type: integer
+      required:
+      - false_alarms
+      - first_error
+      - missed_errors
+      - verdict
+    TeacherCheckRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        teacher:
+          type: string
+          minLength: 1
+          description: The PRM whose step scores become labels.
+        size:
+          type: integer
+          description: How many solutions people check.
+        seed:
+          type: integer
+      required:
+      - size
+      - teacher
+    TeacherLabels:
+      type: object
+      properties:
+        teacher:
+          type: string
+        threshold:
+          type: number
+          format: double
+        supervision:
+          enum:
+          - process
+          - outcome
+          type: string
+          description: |-
+            * `process` - process
+            * `outcome` - outcome
+          x-spec-enum-id: e6b2350496d1ac51
+        reviews:
+          type: integer
+        with_error:
+          type: integer
+        rounds:
+          type: array
+          items:
+            type: integer
+          description: In which people check a sample.
+        in_checks:
+          $ref: '#/components/schemas/TeacherAgreement'
+        overall:
+          $ref: '#/components/schemas/TeacherAgreement'
+      required:
+      - in_checks
+      - overall
+      - reviews
+      - rounds
+      - supervision
+      - teacher
+      - threshold
+      - with_error
+    Teachers:
+      type: object
+      properties:
+        teachers:
+          type: array
+          items:
+            $ref: '#/components/schemas/TeacherLabels'
+      required:
+      - teachers
+    TeachingRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        teacher:
+          type: string
+          minLength: 1
+          description: The PRM whose step scores become labels.
+        threshold:
+          type: number
+          format: double
+          description: A step is negative when the teacher's P(negative) is over this.
+        supervision:
+          enum:
+          - process
+          - outcome
+          type: string
+          x-spec-enum-id: e6b2350496d1ac51
+          description: |-
+            Process rates each step up to the first negative. Outcome keeps only whether there is one.
+
+            * `process` - process
+            * `outcome` - outcome
+      required:
+      - teacher
+    TextChange:
+      type: object
+      properties:
+        kind:
+          enum:
+          - same
+          - removed
+          - added
+          type: string
+          description: |-
+            * `same` - same
+            * `removed` - removed
+            * `added` - added
+          x-spec-enum-id: 9eb4facf2dff8291
+        text:
+          type: string
+      required:
+      - kind
+      - text
+    Token:
+      type: object
+      properties:
+        id:
+          type: integer
+        name:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - created_at
+      - id
+      - name
+    TrainingRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        name:
+          type: string
+          minLength: 1
+        kind:
+          enum:
+          - prm
+          - orm
+          type: string
+          x-spec-enum-id: 2deff8c9bace388a
+          description: |-
+            A PRM learns from step labels, an ORM from final answers.
+
+            * `prm` - prm
+            * `orm` - orm
+        backend:
+          type: string
+          minLength: 1
+          description: '"builtin" (the default), "transformers", or a plug-in.'
+        provider:
+          type: string
+          minLength: 1
+          description: The registered model that fine-tuning starts from.
+        source:
+          enum:
+          - human
+          - model
+          - all
+          type: string
+          x-spec-enum-id: 1072523c8f019f98
+          description: |-
+            Whose labels. By default, the project's setting.
+
+            * `human` - human
+            * `model` - model
+            * `all` - all
+        seed:
+          type: integer
+          description: The same labels and seed give the same model.
+        prefix_once:
+          type: boolean
+          description: Learn once from opening steps that solutions share. By default,
+            the project's reuse of prefixes.
+        reweight:
+          type: boolean
+          description: Count labelled solutions as if they had the pool's mix of right
+            and wrong answers.
+        validation_share:
+          type: number
+          format: double
+          description: The share of problems kept back. By default 0.1, or 0 for the
+            built-in model.
+        epochs:
+          type: integer
+          description: Passes over the labels when fine-tuning.
+        learning_rate:
+          type: number
+          format: double
+          description: The highest learning rate when fine-tuning.
+        batch_size:
+          type: integer
+          description: Solutions an update when fine-tuning.
+        make_current:
+          type: boolean
+      required:
+      - name
+    WebhookAttempt:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+        duration_ms:
+          type: integer
+        status:
+          type: integer
+          nullable: true
+          description: Null when no reply came.
+        error:
+          type: string
+          description: Empty on success.
+        reply:
+          type: string
+          description: The start of a refusal's body.
+      required:
+      - at
+      - duration_ms
+      - error
+      - reply
+      - status
+    Work:
+      type: object
+      properties:
+        ratings:
+          type: array
+          items:
+            type: integer
+          readOnly: true
+          description: The ratings of the solution's own steps, from step 0.
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        version:
+          type: integer
+        expires_at:
+          type: string
+          format: date-time
+        id:
+          type: integer
+        purpose:
+          enum:
+          - work
+          - practice
+          - screening
+          type: string
+          description: |-
+            * `work` - work
+            * `practice` - practice
+            * `screening` - screening
+          x-spec-enum-id: 7f66c8691df7bc25
+        sent_back:
+          type: string
+          description: The comment of a reviewer who returned it. Otherwise empty.
+        protocol:
+          $ref: '#/components/schemas/Protocol'
+        solution:
+          type: string
+        problem:
+          $ref: '#/components/schemas/ShownProblem'
+        steps:
+          type: array
+          items:
+            type: string
+      required:
+      - expires_at
+      - id
+      - labels
+      - problem
+      - protocol
+      - purpose
+      - ratings
+      - sent_back
+      - solution
+      - steps
+      - version
+    Yield:
+      type: object
+      properties:
+        reason:
+          type: string
+        missed:
+          allOf:
+          - $ref: '#/components/schemas/Share'
+          description: An error at a step that the round's PRM had let pass.
+        with_error:
+          $ref: '#/components/schemas/Share'
+      required:
+      - missed
+      - reason
+      - with_error
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+    cookieAuth:
+      type: apiKey
+      in: cookie
+      name: labelapp_session
