@@ -15,6 +15,7 @@ from annotation.ml.interfaces import Attempts, Example, Target
 from annotation.models import Project, Solution
 from annotation.reports.labels import load_reviews
 from annotation.reports.records import Scope
+from annotation.reports.verdicts import model_verdicts
 
 # A batch closes after the problem that brings it to this many solutions.
 _BATCH_SOLUTIONS = 1000
@@ -44,10 +45,15 @@ def sibling_batches(solutions: QuerySet[Solution]) -> Iterator[list[Siblings]]:
 def training_examples(
     project: Project, kind: ModelKind, source: SourceFilter, *, prefix_once: bool = False, reweight: bool = False
 ) -> Iterator[Example]:
-    """From the train split alone."""
+    """From the train split alone. An ORM learns from final answers or, if told, from models' verdicts."""
     pool = project.solutions.filter(problem__split=Split.TRAIN)
     if kind is ModelKind.ORM:
-        yield from (_outcome_example(*siblings) for batch in sibling_batches(pool) for siblings in batch)
+        for batch in sibling_batches(pool):
+            if source is not SourceFilter.MODEL:
+                yield from (_outcome_example(*siblings) for siblings in batch)
+                continue
+            verdicts = model_verdicts([pk for _, ids in batch for pk in ids])
+            yield from (_outcome_example(attempts, {pk: verdicts[pk] for pk in ids}) for attempts, ids in batch)
         return
     wanted = Scope(source=source).reviews(project)
     weights = _outcome_weights(pool, pool.filter(Exists(wanted.filter(solution=OuterRef("pk"))))) if reweight else {}

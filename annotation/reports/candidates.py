@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import connection
 from django.db.models import (
     BigIntegerField,
     Case,
@@ -84,6 +85,9 @@ class CandidatePool:
         return self._stream(scored.filter(own__isnull=False, **wanted).order_by(order, "own__solution"))
 
     def _stream(self, solutions: QuerySet[Solution]) -> Iterator[Candidate]:
+        with connection.cursor() as cursor:
+            # Postgres plans a cursor for a tenth of its rows, and would sort the pool where an index has the order.
+            cursor.execute("SELECT set_config('cursor_tuple_fraction', '0.001', true)")
         for batch in in_batches(solutions.values_list("pk", "problem__key")):
             settled = settled_among([pk for pk, _ in batch]) if self.project.settles_prefixes else set()
             yield from (Candidate(pk, problem, pk in settled) for pk, problem in batch)

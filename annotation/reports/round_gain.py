@@ -48,19 +48,17 @@ def round_gain(round_: Round) -> Gain:
 
 
 def gain_plot(gain: Gain) -> Plot:
-    def series(name: str, shares: list[Share], tone: Tone) -> Series:
-        intervals = [None if s.low is None or s.high is None else (s.low, s.high) for s in shares]
-        return Series(name, [share.value for share in shares], intervals, tone)
-
-    found = series("An error", [row.with_error for row in gain.reasons], Tone.MUTED)
-    missed = series("An error that the PRM missed", [row.missed for row in gain.reasons], Tone.ACCENT)
+    scored = any(row.missed.total for row in gain.reasons)
+    title = "An error that the PRM missed" if scored else "An error"
+    shares = [row.missed if scored else row.with_error for row in gain.reasons]
+    intervals = [None if share.low is None or share.high is None else (share.low, share.high) for share in shares]
     return Plot(
-        title="By reason",
+        title=title,
         kind=Kind.BARS,
-        x_label="Why the solution was picked",
+        x_label="Reason",
         y_label="Reviewed solutions",
         x=[row.reason for row in gain.reasons],
-        series=[found, missed] if any(row.missed.total for row in gain.reasons) else [found],
+        series=[Series(title, [share.value for share in shares], intervals, Tone.ACCENT)],
         shares=True,
     )
 

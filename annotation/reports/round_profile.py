@@ -37,7 +37,7 @@ def profile_plots(picks: Profile, pool: Profile) -> list[Plot]:
     def plot(title: str, x_label: str, picked: dict[str, int], pooled: dict[str, int]) -> Plot:
         groups = [group for group in pooled if pooled[group] or picked[group]]
         series = [
-            Series("Picks", [picked[group] / picks.solutions for group in groups], tone=Tone.ACCENT),
+            Series("Picks", [picked[group] / max(picks.solutions, 1) for group in groups], tone=Tone.ACCENT),
             Series("Pool", [pooled[group] / pool.solutions for group in groups], tone=Tone.MUTED),
         ]
         return Plot(

@@ -1,4 +1,4 @@
-"""What people have concluded about solutions, to hold a model against."""
+"""What people and models have concluded about solutions."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.core.gold import NO_ERROR, known_first_error
 from annotation.core.scores import Score
-from annotation.core.words import ModelKind, Source
+from annotation.core.words import FinishReason, ModelKind, Outcome, Source
 from annotation.models import Review, RewardModel, Solution
 from annotation.reports.batches import in_batches
 from annotation.reports.labels import load_reviews
@@ -30,6 +30,16 @@ def first_errors(solutions: QuerySet[Solution]) -> dict[int, int | None]:
             if (error := known_first_error(reviews[pk], step_count)) is not None:
                 found[pk] = None if error == NO_ERROR else error
     return found
+
+
+def model_verdicts(solution_ids: Collection[int]) -> dict[int, str]:
+    """An outcome for each, from its last model-made review: correct where that found no error."""
+    outcomes: dict[str | None, str] = {FinishReason.SOLUTION: Outcome.CORRECT, FinishReason.FOUND_ERROR: Outcome.WRONG}
+    reviews = Review.objects.filter(
+        solution__in=solution_ids, source=Source.MODEL, counts=True, finish_reason__in=outcomes
+    )
+    judged = {pk: outcomes[finish] for pk, finish in reviews.order_by("pk").values_list("solution", "finish_reason")}
+    return {pk: judged.get(pk, Outcome.UNKNOWN) for pk in solution_ids}
 
 
 def scores_of(model: RewardModel, solution_ids: Collection[int]) -> dict[int, Score]:

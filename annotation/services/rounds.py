@@ -153,6 +153,15 @@ def get_gain(*, actor: Actor, slug: str, number: int) -> Gain:
     return round_gain(get_round(actor=actor, slug=slug, number=number))
 
 
+def get_profiles(*, actor: Actor, slug: str, number: int) -> list[Profile]:
+    """The round's and its split's, for whoever has to approve it."""
+    round_ = get_round(actor=actor, slug=slug, number=number)
+    solutions = round_.project.solutions.all()
+    return profiles(
+        solutions, solutions.filter(item__round=round_), solutions.filter(problem__split=round_.plan["split"])
+    )
+
+
 def _resolve(project: Project, plan: Plan) -> tuple[Plan, CandidatePool]:
     model = find_model(project, plan.model) if plan.model else project.current_model
     rival = find_model(project, plan.rival) if plan.rival else None

@@ -18,7 +18,7 @@ from annotation.services.jobs.start import start_round
 from annotation.services.projects import get_project
 from annotation.services.reward_models import list_models
 from annotation.services.round_control import MOST_PRIORITY, eligible_people, update_round
-from annotation.services.rounds import get_gain, get_round, list_items, list_rounds, preview_round
+from annotation.services.rounds import get_gain, get_profiles, get_round, list_items, list_rounds, preview_round
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
 
 _SUGGESTED = Plan(size=20)
@@ -88,6 +88,8 @@ def round_detail(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     page = page_of(request, list_items(actor=actor, slug=slug, number=number))
     gain = get_gain(actor=actor, slug=slug, number=number)
     shown = {"round": round_, "page": page, "form": form, "named": named, "gain": gain, "plot": gain_plot(gain)}
+    if round_.state == RoundState.PAUSED and not gain.reasons:
+        shown["plots"] = profile_plots(*get_profiles(actor=actor, slug=slug, number=number))
     return project_page(request, round_.project, "rounds", "rounds/detail.html", **shown)
 
 

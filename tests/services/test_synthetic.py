@@ -2,7 +2,7 @@ import pytest
 
 from annotation.core.errors import Forbidden, InvalidInput, NotFound
 from annotation.core.teaching import Supervision, Teaching
-from annotation.core.words import SourceFilter
+from annotation.core.words import ModelKind, SourceFilter
 from annotation.models import Label, Review, RewardModel
 from annotation.services.access import CONSOLE
 from annotation.services.synthetic import label_with_model, list_teachers, remove_labels, send_for_check
@@ -80,6 +80,16 @@ def test_a_trained_teacher_scores_first_and_a_student_learns_from_it():
     assert teach("large", threshold=0.5)["with_error"] == 20
     figures = train_model(actor=CONSOLE, slug="p", name="small", recipe=Recipe(source=SourceFilter.MODEL))["figures"]
     assert (figures["solutions"], figures["negative"]) == (40, 20)
+
+
+@pytest.mark.parametrize("supervision", Supervision)
+def test_an_orm_learns_from_the_teachers_verdicts_and_not_from_final_answers(supervision):
+    # Every final answer is wrong, and the teacher has not scored the last.
+    import_lines([*(line(n, score=0.1 if n < 4 else 0.9) for n in range(10)), line(10)])
+    teach(supervision=supervision)
+    recipe = Recipe(kind=ModelKind.ORM, source=SourceFilter.MODEL)
+    figures = train_model(actor=CONSOLE, slug="p", name="small", recipe=recipe)["figures"]
+    assert (figures["correct"], figures["wrong"]) == (6, 4)
 
 
 def test_people_check_a_sample_and_their_agreement_is_counted():

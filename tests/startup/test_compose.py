@@ -64,7 +64,11 @@ def test_the_commands_run_a_site_on_outside_servers(services, tmp_path):
         client = stack.enter_context(httpx.Client(base_url=address, trust_env=False, timeout=30))
         wait_for(lambda: status_of(client, "/healthz") == 200, what="the web server")
         subprocess.run(services["web"]["healthcheck"]["test"][1:], env={"PATH": str(cli.program.parent)}, check=True)
-        assert pick_round(client, add_pool(cli))["state"] == "done"
+        admin = add_pool(cli)
+        assert pick_round(client, admin)["state"] == "done"
+        # The second round takes beat, the worker and the model worker.
+        client.patch("/api/v1/projects/sums/autopilot/", json={"enabled": True}, headers=admin)
+        wait_for(lambda: client.get("/api/v1/projects/sums/rounds/2/", headers=admin).is_success, what="the autopilot")
         sign_in(client, cli("operator").stdout.strip())
 
         for process in processes:
