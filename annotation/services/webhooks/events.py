@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotation.core.webhooks import EventType, new_event_id
@@ -48,12 +48,16 @@ def announce_finished_rounds() -> None:
 
 
 def _newly_finished() -> QuerySet[Round]:
-    """One statement, so that an item on its way from the queue to a person is seen in one place or the other."""
-    waiting = RoundItem.objects.filter(WAITING, round=OuterRef("pk"))
+    # Read apart, or Postgres would look into every round that there ever was.
+    unannounced = list(Round.objects.filter(finish_event=None).values_list("pk", flat=True))
+    # The first in serving order comes from the queue's index, where EXISTS may scan the table.
+    first_waiting = RoundItem.objects.filter(WAITING, round=OuterRef("pk")).order_by("pk").values("pk")[:1]
     assignments = Assignment.objects.filter(item__round=OuterRef("pk"))
     # An abandoned lease counts only if its place would be served again.
     still_wanted = Q(expires_at__gt=timezone.now()) | Q(item__withdrawn=False, item__settled_by=None)
     in_hand = assignments.filter(still_wanted, state=LeaseState.OPEN)
     sent_back = assignments.filter(state=LeaseState.SENT_BACK)
-    nothing_left = ~Exists(waiting) & ~Exists(in_hand) & ~Exists(sent_back)
-    return Round.objects.filter(Q(state=RoundState.CLOSED) | nothing_left, finish_event=None)
+    # One statement, so that an item on its way from the queue to a person is seen in one place or the other.
+    nothing_left = Q(first_waiting=None) & ~Exists(in_hand) & ~Exists(sent_back)
+    rounds = Round.objects.filter(pk__in=unannounced).alias(first_waiting=Subquery(first_waiting))
+    return rounds.filter(Q(state=RoundState.CLOSED) | nothing_left)
