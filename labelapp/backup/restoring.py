@@ -1,7 +1,9 @@
 """Rebuilds a backup's tables as its release had them, fills them and migrates on, all in one transaction."""
 
+import time
+
 from django.core.management import call_command
-from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
+from django.db import DatabaseError, DataError, IntegrityError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from psycopg import errors
@@ -12,6 +14,7 @@ from labelapp.backup import files, tables
 from labelapp.backup.archive import Backup, too_new
 from labelapp.schema import schema_lock
 
+_SECONDS_TO_WAIT = 20
 # The rows that starting a site and signing in as its operator leave behind. They are nobody's work.
 _ROWS_OF_A_NEW_SITE = {"annotation_user": 1, "annotation_signinlink": 100, "annotation_signinattempt": 100}
 
@@ -57,13 +60,30 @@ def _drop_tables(*, replace: bool) -> dict[str, dict[str, int]]:
     names = list(tables.list_tables())
     if jobs_at_work():
         raise Conflict("A job is running, and would write into the restored data. Wait for it, or stop the site.")
-    tables.run("SET LOCAL lock_timeout = '20s'")
-    tables.on_all("LOCK TABLE", names)
+    _lock(names)
     if not replace:
         _refuse_data([])  # again, now that nobody can add any
     counters = tables.read_counters()
     tables.on_all("DROP TABLE", names)
     return counters
+
+
+def _lock(names: list[str]) -> None:
+    """In short tries, each of which lets go before Postgres would end a request for deadlocking with it."""
+    deadline = time.monotonic() + _SECONDS_TO_WAIT
+    while True:
+        try:
+            with transaction.atomic():
+                tables.run("SET LOCAL lock_timeout = '500ms'")
+                tables.on_all("LOCK TABLE", names)
+                tables.run("SET LOCAL lock_timeout = 0")
+            return
+        except OperationalError as error:
+            if not isinstance(error.__cause__, errors.LockNotAvailable | errors.DeadlockDetected):
+                raise
+        if time.monotonic() > deadline:
+            raise Conflict("The database is in use, as by a long export, so nothing was restored. Stop the site first.")
+        time.sleep(0.1)
 
 
 def _migrate(targets: list[tuple[str, str]] | None) -> bool:
@@ -102,10 +122,8 @@ def _fill(backup: Backup, earlier_counters: dict[str, dict[str, int]]) -> None:
                     tables.raise_counter(name, column, last)
 
 
-def _explained(backup: Backup, error: Exception) -> InvalidInput | Conflict:
+def _explained(backup: Backup, error: Exception) -> InvalidInput:
     reason = str(error).strip().partition("\n")[0].rstrip(".")
-    if isinstance(error.__cause__, errors.LockNotAvailable | errors.DeadlockDetected):
-        return Conflict("The database is too busy to be replaced, so nothing was restored. Stop the site first.")
     if isinstance(error, DataError | IntegrityError):
         return InvalidInput(f"The rows of {backup.path} do not fit, so nothing was restored: {reason}. Use another.")
     return InvalidInput(

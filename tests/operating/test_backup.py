@@ -17,7 +17,7 @@ from annotation.core.errors import Conflict, InvalidInput
 from annotation.models import Job, Project, Review, User
 from annotation.services.accounts import operator_sign_in_path
 from annotation.services.locks import Lock, try_to_hold
-from labelapp.backup import files, tables
+from labelapp.backup import files, restoring, tables
 from labelapp.backup.archive import reading, writing
 from labelapp.backup.making import make_backup
 from labelapp.backup.restoring import restore_backup
@@ -114,7 +114,7 @@ def test_replacing_goes_back_to_the_moment_of_the_backup_whatever_happened_while
     assert label_next(ann, [-1]).id > lost.id
 
 
-def test_a_restore_that_is_refused_or_fails_changes_nothing(ann, path, storage):
+def test_a_restore_that_is_refused_or_fails_changes_nothing(ann, path, storage, monkeypatch):
     make_backup(path)
     with pytest.raises(InvalidInput, match="would hold itself"):
         make_backup(storage / "site.zip")
@@ -130,6 +130,14 @@ def test_a_restore_that_is_refused_or_fails_changes_nothing(ann, path, storage):
         assert try_to_hold(worker, Lock.JOB, job.pk)
         with pytest.raises(Conflict, match="A job is running"):
             restore(path, replace=True)
+    job.delete()
+
+    monkeypatch.setattr(restoring, "_SECONDS_TO_WAIT", 0)
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as export, export.cursor() as cursor:
+        cursor.execute("BEGIN; SELECT FROM annotation_label")
+        with pytest.raises(Conflict, match="is in use"):
+            restore(path, replace=True)
+        cursor.execute("ROLLBACK")
 
     # Whole as a file, so it fails only at the very end: its labels belong to no review.
     broken = path.with_name("broken.zip")
