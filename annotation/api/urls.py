@@ -35,6 +35,7 @@ _MODULES = (
     "snapshots",
     "solutions",
     "synthetic",
+    "webhooks",
 )
 
 urlpatterns = [

@@ -1,6 +1,6 @@
 """Tables and their constraints. The rules that use them are in `annotation.services`."""
 
-from annotation.models import autopilot, generation  # noqa: F401
+from annotation.models import autopilot, generation, webhooks  # noqa: F401
 from annotation.models.accounts import ApiToken, Invitation, SignInAttempt, SignInLink, User
 from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload

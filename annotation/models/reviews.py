@@ -41,13 +41,16 @@ class Review(models.Model):
     guidelines = models.PositiveIntegerField(null=True, blank=True)
     # `annotation.core.labels.Review.counts`, for queries.
     counts = models.GeneratedField(
-        expression=models.Q(
-            finish_reason__isnull=False,
-            late=False,
-            quality_control=False,
-            screening=False,
-            excluded=False,
-            outdated=False,
+        expression=models.ExpressionWrapper(
+            models.Q(
+                finish_reason__isnull=False,
+                late=False,
+                quality_control=False,
+                screening=False,
+                excluded=False,
+                outdated=False,
+            ),
+            models.BooleanField(),
         ),
         output_field=models.BooleanField(),
         db_persist=True,

@@ -45,6 +45,7 @@ _TABS = {
     "Settings": [
         ("settings", "Settings", Role.ADMIN),
         ("guidelines", "Guidelines", Role.ADMIN),
+        ("webhooks", "Webhooks", Role.ADMIN),
         ("audit", "Audit log", Role.ADMIN),
     ],
 }

@@ -29,6 +29,7 @@ _MODULES = (
     "snapshots",
     "solutions",
     "synthetic",
+    "webhooks",
 )
 
 urlpatterns = [
