@@ -670,13 +670,16 @@ class Migration(migrations.Migration):
                     "counts",
                     models.GeneratedField(
                         db_persist=True,
-                        expression=models.Q(
-                            ("excluded", False),
-                            ("finish_reason__isnull", False),
-                            ("late", False),
-                            ("outdated", False),
-                            ("quality_control", False),
-                            ("screening", False),
+                        expression=models.ExpressionWrapper(
+                            models.Q(
+                                ("excluded", False),
+                                ("finish_reason__isnull", False),
+                                ("late", False),
+                                ("outdated", False),
+                                ("quality_control", False),
+                                ("screening", False),
+                            ),
+                            models.BooleanField(),
                         ),
                         output_field=models.BooleanField(),
                     ),
