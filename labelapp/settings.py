@@ -6,6 +6,7 @@ from pathlib import Path
 import django_stubs_ext
 from django.utils.functional import SimpleLazyObject
 
+from annotation.core import webhooks
 from labelapp import environment
 from labelapp.home import Home
 
@@ -46,6 +47,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
 # Whether HSTS covers subdomains, or is preloaded, is for the owner of the domain to say.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+WEBHOOK_NETWORKS = webhooks.parse_networks(environment.text(webhooks.NETWORKS_SETTING))
 
 # Processes
 
@@ -191,6 +194,7 @@ QUICK_QUEUE = CELERY_TASK_DEFAULT_QUEUE = "celery"
 MODEL_QUEUE = "models"
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {QUICK_QUEUE: {}, MODEL_QUEUE: {}}
 CELERY_BEAT_SCHEDULE = {
+    "webhooks": {"task": "annotation.webhooks", "schedule": 4.0, "options": {"expires": 4}},
     "sweep": {"task": "annotation.sweep", "schedule": 30.0, "options": {"expires": 30}},
     "autopilot": {"task": "annotation.autopilot", "schedule": 10.0, "options": {"expires": 10}},
 }

@@ -30,6 +30,7 @@ from annotation.services.projects import acknowledge_guidelines
 from annotation.services.queue import next_work
 from annotation.services.snapshots import freeze_snapshot
 from annotation.services.uploads import store_upload
+from annotation.services.webhooks.endpoints import add_endpoint, send_test
 from tests.factories import import_lines, jsonl, label_next, line, make_member, make_project, make_queue
 
 # In rising order. The outsider is the admin of another project.
@@ -74,6 +75,8 @@ RULES = {
         synthetic synthetic-check synthetic-remove api:synthetic api:synthetic-checks
         autopilot autopilot-stop autopilot-approve autopilot-reject
         api:autopilot api:autopilot-decisions api:autopilot-round
+        webhooks webhook webhook-switch webhook-secret webhook-remove webhook-test webhook-resend
+        api:webhooks api:webhook api:webhook-secret api:webhook-test api:webhook-deliveries api:webhook-resend
         job cancel-job api:jobs api:job api:cancel-job
     """,
     "operator": """
@@ -165,6 +168,7 @@ def objects(callers, tmp_path):
     import_lines([line(9, reviews=[{"annotator": "imported", "source": "model", "ratings": [-1]}])])
     Review.objects.filter(source="model").update(meta={"threshold": 0.2, "supervision": "process"})
     invited = invite(**admin)
+    endpoint = add_endpoint(**admin, url="https://receiver.invalid/").pk
     issue_token(actor=ann, name="spare")
     return {
         **dict.fromkeys(("p", "projects"), "p"),
@@ -191,6 +195,8 @@ def objects(callers, tmp_path):
         "steps": 0,
         "tokens": ann.tokens.get().pk,
         "user": ann.pk,
+        "webhooks": endpoint,
+        "deliveries": send_test(**admin, endpoint_id=endpoint).pk,
         "project": review.project_id,
     }
 

@@ -17,6 +17,7 @@ from annotation.services.model_origins import choose_provider, origin_of
 from annotation.services.projects import get_project
 from annotation.services.providers import find_provider
 from annotation.services.validation import check_fields
+from annotation.services.webhooks.events import announce_model
 
 _MADE_CURRENT = "model.made_current"
 _REASONS_SHOWN = 10
@@ -122,6 +123,7 @@ def adopt_if_first(model: RewardModel, actor: Actor | None = None) -> bool:
     adopted = Project.objects.filter(pk=model.project_id, current_model=None).update(current_model=model)
     if adopted:
         audit.record(model.project, actor, _MADE_CURRENT, model=model.name, previous=None, reason="the first model")
+        announce_model(model)
     return bool(adopted)
 
 
@@ -150,6 +152,7 @@ def _switch(project: Project, model: RewardModel, actor: Actor, reason: str) -> 
     project.current_model = model
     project.save(update_fields=["current_model"])
     audit.record(project, actor, _MADE_CURRENT, model=model.name, previous=previous, reason=reason)
+    announce_model(model, previous)
 
 
 def _previous(project: Project) -> RewardModel | None:

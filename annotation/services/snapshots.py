@@ -22,6 +22,7 @@ from annotation.models import Project, Snapshot
 from annotation.services.access import Actor, user_of
 from annotation.services.exports import ExportOptions, export_project, filters_of, find_writer
 from annotation.services.projects import get_project
+from annotation.services.webhooks.events import announce_snapshot
 
 NAME_HELP = "Up to 100 letters, digits, dots, hyphens and underscores, such as v1.0."
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
@@ -96,6 +97,7 @@ def freeze_snapshot(
                 key=key or uuid4(),
                 created_by=user_of(actor),
             )
+            announce_snapshot(snapshot)
     except IntegrityError as error:
         default_storage.delete(path)
         raise _taken(name) from error

@@ -8,6 +8,7 @@ from annotation.services import proposals
 from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.jobs import runner, table
 from annotation.services.uploads import remove_old_uploads
+from annotation.services.webhooks.delivery import deliver_webhooks
 
 
 @shared_task(name="annotation.run_job")  # type: ignore[untyped-decorator]
@@ -32,3 +33,8 @@ def top_up() -> None:
 @shared_task(name="annotation.autopilot")  # type: ignore[untyped-decorator]
 def autopilot() -> None:
     queue_due_turns()
+
+
+@shared_task(name="annotation.webhooks")  # type: ignore[untyped-decorator]
+def webhooks() -> None:
+    deliver_webhooks()
