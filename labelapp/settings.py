@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "labelapp.logs.RequestLogMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "labelapp.static_files.StaticFilesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -202,20 +203,24 @@ CELERY_BEAT_SCHEDULE = {
 # Logs
 
 LOG_LEVEL = environment.choice("LABELAPP_LOG_LEVEL", "warning", "debug", "info", "error").upper()
+_log_format = environment.choice("LABELAPP_LOG_FORMAT", "text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {
+        "text": {
             "class": "labelapp.logs.RedactingFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
-        }
+        },
+        "json": {"class": "labelapp.logs.JsonFormatter"},
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": LOG_LEVEL},
     "loggers": {
         "django": {"handlers": [], "level": LOG_LEVEL},
         "django.server": {"handlers": [], "propagate": True},
+        # Celery reports a killed child here, and would give it a handler of its own.
+        "multiprocessing": {"handlers": ["stderr"], "level": "ERROR", "propagate": False},
         # Django warns of every 4xx reply, which is the client's business.
         "django.request": {"level": "ERROR" if LOG_LEVEL == "WARNING" else LOG_LEVEL},
     },

@@ -1,4 +1,5 @@
 import shutil
+import sys
 from collections import namedtuple
 from contextlib import closing, contextmanager
 from datetime import timedelta
@@ -10,12 +11,15 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from annotation.core.selection import Plan
 from annotation.models import Job, Project, Upload
 from annotation.services import heartbeats
 from annotation.services.heartbeats import Runner, announce, running
+from annotation.services.jobs.start import start_round
+from annotation.services.locks import Lock, try_to_hold
 from labelapp import doctor
 from tests.factories import make_member, make_queue
-from tests.processes import wait_for
+from tests.processes import ROOT, Cli, wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +76,23 @@ def test_a_process_that_falls_silent_stops_counting(db, monkeypatch):
     monkeypatch.setattr(heartbeats, "SECONDS_OF_SILENCE", 0.5)
     with beating(Runner.WORKER):
         wait_for(lambda: not running(), timeout=20)
+
+
+def test_a_real_worker_gets_its_heartbeat_back_while_all_its_processes_are_busy(worker):
+    make_queue(3)
+    admin = {"actor": make_member("boss", role="admin"), "slug": "p"}
+    both = {Runner.WORKER, Runner.MODEL_WORKER}
+    wait_for(lambda: running() == both)
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as side, side.cursor() as cursor:
+        assert try_to_hold(side, Lock.POOL, "p")  # Picking a round waits for this.
+        for _ in range(2):
+            start_round(**admin, plan=Plan(size=1))
+        wait_for(lambda: Job.objects.filter(state="running").count() == 2)
+        # As a restart of Postgres would.
+        cursor.execute("SELECT pg_terminate_backend(min(pid), 30000) FROM pg_locks WHERE objsubid = 2")
+        assert cursor.fetchone() == (True,)
+        wait_for(lambda: running() == both)
+        assert Job.objects.filter(state="running").count() == 2
 
 
 @pytest.fixture
@@ -175,3 +196,8 @@ def test_the_doctor_makes_no_site(cli):
     assert (done.returncode, cli.home.exists()) == (1, False)
     assert "holds no site" in done.stdout
     assert "Run `labelapp up`" in done.stdout
+
+
+def test_all_of_djangos_deployment_checks_pass_with_an_https_address(tmp_path):
+    python = Cli(tmp_path, program=sys.executable, LABELAPP_URL="https://labels.example.org:8443/team")
+    assert "no issues" in python(ROOT / "manage.py", "check", "--deploy", "--fail-level=WARNING").stdout
