@@ -8,13 +8,14 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.core.gold import Purpose
 from annotation.models import Assignment, GoldItem, Membership, Project, Review, RoundItem, User
 from annotation.models.rounds import WAITING, LeaseState, RoundState
+from annotation.services.requeueing import return_unlabelled
 
 _RELEASE = """
     WITH lapsed AS (
@@ -24,10 +25,13 @@ _RELEASE = """
             ORDER BY id FOR NO KEY UPDATE
         )
         RETURNING item_id
+    ), released AS (
+        UPDATE annotation_rounditem item SET free_places = free_places + freed.places
+        FROM (SELECT item_id, count(*) AS places FROM lapsed GROUP BY item_id) freed
+        WHERE item.id = freed.item_id
+        RETURNING item.id, round_id
     )
-    UPDATE annotation_rounditem item SET free_places = free_places + freed.places
-    FROM (SELECT item_id, count(*) AS places FROM lapsed GROUP BY item_id) freed
-    WHERE item.id = freed.item_id
+    SELECT ARRAY(SELECT id FROM released WHERE (SELECT state FROM annotation_round WHERE id = round_id) = 'closed')
 """
 _RELEASE_LAPSED = _RELEASE.format(which="state = 'open' AND expires_at <= %(now)s AND annotator_id <> %(user)s")
 _RELEASE_ALL = _RELEASE.format(which="state IN ('open', 'sent_back') AND annotator_id = %(user)s")
@@ -155,17 +159,31 @@ def _run(statement: str, project: Project, user: User) -> tuple[Any, ...] | None
     }
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
-        return cursor.fetchone() if cursor.description else None
+        row: tuple[Any, ...] | None = cursor.fetchone()
+        return row
 
 
 def release_lapsed(project: Project, asking: User) -> None:
     """Frees the places of other people's lapsed leases. Whoever asks for work does it, so it needs no worker."""
-    _run(_RELEASE_LAPSED, project, asking)
+    _release(_RELEASE_LAPSED, project, asking)
 
 
 def release_all(project: Project, user: User) -> None:
     """Frees the places of all that the person has not submitted. Their drafts are kept."""
-    _run(_RELEASE_ALL, project, user)
+    _release(_RELEASE_ALL, project, user)
+
+
+def _release(statement: str, project: Project, user: User) -> None:
+    (of_closed_rounds,) = _run(statement, project, user) or ()
+    _return_if_stranded(of_closed_rounds)
+
+
+def _return_if_stranded(item_ids: list[int]) -> None:
+    """A closed round serves nothing, so an item of one that nobody holds any more goes back to the pool."""
+    stranded = RoundItem.objects.filter(pk__in=item_ids, round__state=RoundState.CLOSED, free_places=F("overlap"))
+    if stranded.exists():
+        with transaction.atomic():
+            return_unlabelled(stranded)
 
 
 def renew_open(project: Project, user: User) -> Holding:
@@ -211,12 +229,32 @@ def holds_place(assignment: Assignment) -> bool:
     if assignment.gold_id:
         return True
     if assignment.item_id is None:
-        # Its round was closed. The work still counts, unless a later round has the solution.
-        return not RoundItem.objects.filter(solution=assignment.solution_id).exists()
+        return _holds_place_after_closing(assignment)
     if assignment.state not in (LeaseState.EXPIRED, LeaseState.SKIPPED):
         return assignment.state not in (LeaseState.LATE, LeaseState.REPLACED)
-    free = RoundItem.objects.filter(pk=assignment.item_id, free_places__gt=0)
-    return bool(free.update(free_places=F("free_places") - 1))
+    return _take_place(assignment.item_id)
+
+
+def _take_place(item_id: int) -> bool:
+    return bool(RoundItem.objects.filter(pk=item_id, free_places__gt=0).update(free_places=F("free_places") - 1))
+
+
+def _holds_place_after_closing(assignment: Assignment) -> bool:
+    """It moves to a later round that has picked the solution. Otherwise the closed round's overlap still holds."""
+    later = RoundItem.objects.filter(solution=assignment.solution_id).first()
+    if later is None:
+        plans = assignment.project.rounds.filter(number=assignment.round).values_list("plan", flat=True)
+        before = Review.objects.filter(
+            solution=assignment.solution_id,
+            round=assignment.round,
+            assignment__state__in=(LeaseState.SUBMITTED, LeaseState.SENT_BACK),
+        )
+        return bool(before.exclude(assignment=assignment).count() < plans.get()["overlap"])
+    if later.assignments.filter(annotator=assignment.annotator_id).exists() or not _take_place(later.pk):
+        return False
+    assignment.item = later
+    assignment.save(update_fields=["item"])
+    return True
 
 
 def give_up_place(assignment: Assignment, state: LeaseState) -> None:
@@ -224,6 +262,8 @@ def give_up_place(assignment: Assignment, state: LeaseState) -> None:
         RoundItem.objects.filter(pk=assignment.item_id).update(free_places=F("free_places") + 1)
     assignment.state = state
     assignment.save(update_fields=["state"])
+    if assignment.item_id:
+        _return_if_stranded([assignment.item_id])
 
 
 def others_open(assignment: Assignment) -> QuerySet[Assignment]:

@@ -1,12 +1,14 @@
 import pytest
+from django.utils import timezone
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, AuditEvent, Review, RoundItem
 from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
+from annotation.services.adjudication import send_back
 from annotation.services.members import remove_member
-from annotation.services.queue import next_work
+from annotation.services.queue import next_work, skip_work
 from annotation.services.reviews import submit_review
 from annotation.services.round_control import update_round
 from tests.concurrency import at_once
@@ -76,17 +78,57 @@ def test_closing_returns_the_unlabelled_to_the_pool_and_is_final():
     assert (len(picked), labelled.solution in picked) == (2, False)
 
 
-@pytest.mark.parametrize("picked_again", [False, True])
-def test_work_in_hand_at_closing_is_stored_and_counts_unless_picked_again(picked_again):
+def test_work_in_hand_at_closing_is_stored_and_counts():
     make_queue(1)
     ann = make_member()
     work = next_work(actor=ann, slug="p")
     change(state=RoundState.CLOSED)
     assert next_work(actor=ann, slug="p") is None
-    if picked_again:
-        make_round(1)
     review = submit(ann, work)
-    assert (review.late, review.round) == (picked_again, 1)
+    assert (review.late, review.round) == (False, 1)
+
+
+@pytest.mark.parametrize("taken", [False, True])
+def test_work_in_hand_at_closing_takes_its_place_in_a_later_round_if_that_is_free(taken):
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    change(state=RoundState.CLOSED)
+    make_round(1)
+    if taken:
+        next_work(actor=make_member("bob"), slug="p")
+    assert submit(ann, work).late == taken
+    assert next_work(actor=make_member("cy"), slug="p") is None
+    assert change(2).done == (0 if taken else 1)
+
+
+@pytest.mark.parametrize(("overlap", "late"), [(1, [False, True, True]), (2, [False, False, True])])
+def test_work_of_a_closed_round_does_not_count_past_the_overlap(overlap, late):
+    make_queue(1, overlap=overlap)
+    held = {}
+    for person in map(make_member, ("ann", "bob", "cy")):
+        Assignment.objects.update(expires_at=timezone.now())
+        held[person] = next_work(actor=person, slug="p")
+    change(state=RoundState.CLOSED)
+    assert [submit(person, work).late for person, work in held.items()] == late
+
+
+@pytest.mark.parametrize("how", ["skipped", "lapsed", "removed"])
+def test_sent_back_work_that_is_dropped_after_closing_returns_to_the_pool(how):
+    make_queue(1)
+    ann, rita = make_member(), make_member("rita", role="reviewer")
+    work = label_next(ann, [-1])
+    change(state=RoundState.CLOSED)
+    send_back(actor=rita, slug="p", solution=work.solution, review_id=Review.objects.get().pk, comment="Look again.")
+    next_work(actor=ann, slug="p")
+    if how == "skipped":
+        skip_work(actor=ann, assignment_id=work.id)
+    elif how == "lapsed":
+        Assignment.objects.update(expires_at=timezone.now())
+        next_work(actor=rita, slug="p")
+    else:
+        remove_member(actor=CONSOLE, slug="p", name="ann")
+    assert [item["solution"] for item in make_round(1)["items"]] == [work.solution]
 
 
 def test_a_closed_round_asks_for_no_more_of_an_overlap():
