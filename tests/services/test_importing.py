@@ -1,8 +1,10 @@
 import pytest
 
 from annotation.core.errors import InvalidInput
+from annotation.core.labels import Label
 from annotation.models import Occurrence, Problem, Project, Solution
 from annotation.services.queue import next_work
+from annotation.services.reviews import save_label
 from tests.factories import (
     export_bytes,
     export_lines,
@@ -161,3 +163,11 @@ def test_a_project_name_that_cannot_be_an_address_is_refused():
 def test_a_reviews_report_survives_import_and_export():
     import_lines([line(reviews=[{"ratings": [-1], "report": "bad_cuts"}])])
     assert export_lines()[0]["reviews"][0]["report"] == "bad_cuts"
+
+
+def test_a_draft_does_not_keep_out_the_same_persons_finished_review():
+    make_queue(1)
+    ann = make_member("ann1")
+    save_label(actor=ann, assignment_id=next_work(actor=ann, slug="p").id, label=Label(0, 1))
+    assert import_bytes(export_bytes(unfinished=True)).reviews == 0
+    assert import_lines([line(1, reviews=[REVIEW])]).reviews == 1

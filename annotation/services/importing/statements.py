@@ -178,7 +178,8 @@ RESOLVE_REVIEWS = f"""
         SELECT FROM annotation_review old WHERE old.solution_id = solution.id AND (
             old.import_key = keyed.import_key COLLATE "C"
             OR (old.annotator = staged.annotator AND old.import_key IS NULL
-                AND old.finished_at IS NOT DISTINCT FROM staged.finished_at)
+                AND old.finished_at IS NOT DISTINCT FROM staged.finished_at
+                AND (old.finish_reason IS NULL) = (staged.finish_reason IS NULL))
         )
     )
     ORDER BY keyed.n
