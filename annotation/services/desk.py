@@ -80,7 +80,8 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
     # Set on a draft too, since a lapsed gold item can come back for another purpose.
     review.quality_control = assignment.purpose == Purpose.HIDDEN_GOLD
     review.screening = assignment.purpose in (Purpose.PRACTICE, Purpose.SCREENING)
-    review.excluded = assignment.excluded
+    # An operator who is no member has the mark only on their reviews.
+    review.excluded |= assignment.excluded
     labels = labels_by_review([review.pk])[review.pk] if review.pk else carried_labels(assignment.carried)
     protocol = msgspec.convert(assignment.protocol, Protocol)
     return Desk(actor, assignment, protocol, review, Stored(labels, review.writer, review.version))

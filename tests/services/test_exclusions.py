@@ -1,14 +1,17 @@
 import pytest
 
 from annotation.core.errors import Conflict, NotFound
+from annotation.core.labels import plain_labels
 from annotation.models import Assignment, Review, RoundItem
 from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
+from annotation.services.accounts import create_account
 from annotation.services.adjudication import accept_review
 from annotation.services.exclusions import exclude_labels, include_labels, list_labellers, requeue_excluded
 from annotation.services.members import remove_member
 from annotation.services.queue import next_work
 from annotation.services.requeueing import Requeued
+from annotation.services.reviews import revise_review
 from annotation.services.round_control import update_round
 from tests.factories import (
     export_lines,
@@ -123,3 +126,11 @@ def test_requeueing_labels_that_count_or_an_unknown_name_is_refused(ann):
         requeue_excluded(**ANN)
     with pytest.raises(NotFound):
         exclude_labels(actor=CONSOLE, slug="p", annotator="Ann")
+
+
+def test_revising_does_not_end_the_exclusion_of_an_operator_who_is_no_member():
+    make_queue(1)
+    operator = create_account("ann", operator=True)
+    work = label_next(operator, [-1])
+    exclude_labels(**ANN)
+    assert revise_review(actor=operator, assignment_id=work.id, labels=plain_labels([1, -1])).review.excluded
