@@ -57,6 +57,8 @@ def accept_review(
     if accepted is None or accepted.review.finish_reason is None:
         raise NotFound(f"Solution {solution} has no finished review {review_id}. Load the case again.")
     labels = accepted.review.labels
+    if not labels and accepted.review.finish_reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR):
+        raise InvalidInput(f"Review {review_id} rates no step, so it makes no ruling. Rate the steps yourself.")
     if accepted.review.source is Source.MODEL:
         # A person vouches for the ratings. What the model wrote must not come to stand under their name.
         labels = [

@@ -223,3 +223,12 @@ def test_pausing_someone_frees_the_place_of_what_was_sent_back_to_them():
     send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
     update_member(actor=CONSOLE, slug="p", name="ann", paused=True)
     assert next_work(actor=make_member("cy"), slug="p").solution == dispute.solutions[0]
+
+
+def test_a_verdict_without_ratings_cannot_be_accepted_over_peoples_labels():
+    verdict = by("teacher", [], source="model", finish_reason="found_error", meta={"supervision": "outcome"})
+    import_lines([reviewed(1, by("ann", [1, -1]), verdict)])
+    target = {"actor": make_member("rita", role="reviewer"), "slug": "p", "solution": Solution.objects.get().digest}
+    with pytest.raises(InvalidInput, match="rates no step"):
+        accept_review(**target, review_id=Review.objects.get(source="model").pk)
+    assert exported() == [[True, False]]
