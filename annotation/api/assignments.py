@@ -151,7 +151,8 @@ class SubmitView(View):
     )
     def post(self, request: Request, id: int) -> Response:
         """Finishes the review, with the saved labels if none are sent. The same again gives 200, another one 409."""
-        submitted = reviews.submit_review(actor=self.actor, assignment_id=id, **self.body(SubmitSerializer))
+        body = self.body(SubmitSerializer) | {"only_ratings": "ratings" in request.data}
+        submitted = reviews.submit_review(actor=self.actor, assignment_id=id, **body)
         return Response(SubmittedSerializer(submitted).data, status=201 if submitted.created else 200)
 
 

@@ -78,6 +78,12 @@ def plain_labels(ratings: Iterable[int]) -> list[Label]:
     return [Label(position, rating) for position, rating in enumerate(ratings)]
 
 
+def with_saved_details(plain: Iterable[Label], saved: Iterable[Label]) -> list[Label]:
+    """Plain labels, but as they were saved, with their times, critiques and alternatives, where the rating stands."""
+    stored = {(own.position, own.rating): [own, *others] for own, *others in by_position(saved) if own.text is None}
+    return [kept for label in plain for kept in stored.get((label.position, label.rating), [label])]
+
+
 def by_position(labels: Iterable[Label]) -> list[list[Label]]:
     return [list(candidates) for _, candidates in groupby(labels, key=lambda label: label.position)]
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation.core.drafts import Stamp, next_version
 from annotation.core.errors import Conflict, InvalidInput
-from annotation.core.labels import Label, same_judgement
+from annotation.core.labels import Label, same_judgement, with_saved_details
 from annotation.core.prefixes import mark_carried
 from annotation.core.words import FinishReason, ReportKind
 from annotation.models import Assignment, LabelRevision, Review, User
@@ -91,9 +91,15 @@ def submit_review(
     finish_reason: FinishReason | None = None,
     report: ReportKind | None = None,
     comment: str = "",
+    only_ratings: bool = False,
 ) -> Submitted:
-    """Finishes the review, with the labels saved so far if none are given."""
+    """Finishes the review, with the labels saved so far if none are given.
+
+    `only_ratings` says that the labels stand for bare ratings, which take nothing away from what was saved.
+    """
     desk = open_desk(actor, assignment_id)
+    if labels and only_ratings:
+        labels = with_saved_details(labels, desk.stored.labels)
     assignment, review = desk.assignment, desk.review
     labels, ending = _labels_or_stored(desk, labels), _Ending(finish_reason, report, comment)
     if _sent_before(desk, labels, ending):

@@ -40,6 +40,17 @@ def test_a_saved_label_comes_back_with_the_assignment():
     assert client.delete(url + "steps/0/").json()["ratings"] == []
 
 
+def test_submitting_bare_ratings_keeps_what_was_saved_with_those_that_stand():
+    client, url = begin()
+    client.put(url + "steps/0/", {"rating": 1, "unsure": True})
+    client.put(url + "steps/1/", {"rating": -1, "critique": "Off by one.", "elapsed_ms": 900})
+    replies = [client.post(url + "submit/", {"ratings": [0, -1]}) for _ in range(2)]
+    assert [reply.status_code for reply in replies] == [201, 200]
+    first, second = client.get(url).json()["labels"]
+    assert (first["rating"], first["unsure"]) == (0, False)
+    assert (second["critique"], second["elapsed_ms"]) == ("Off by one.", 900)
+
+
 def test_submit_statuses():
     client, url = begin(size=1)
     sent = ([1], [1, 0, -1], [1, 0, -1], [1, -1])
