@@ -1,5 +1,6 @@
 """Every error leaves the API as an RFC 9457 problem document."""
 
+import json
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -17,6 +18,8 @@ from annotation.core.errors import LabelappError
 
 def problem(status: int, detail: str, **members: Any) -> Response:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **members}
+    # A message may repeat what was sent, and half of a surrogate pair cannot be written as UTF-8.
+    body = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
     return Response(body, status=status, content_type=PROBLEM_TYPE)
 
 
