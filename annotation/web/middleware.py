@@ -1,10 +1,11 @@
 from collections.abc import Callable
 
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotation.core.errors import LabelappError
+from annotation.core.errors import InvalidInput, LabelappError
 
 # KaTeX places glyphs with style attributes.
 _POLICY = (
@@ -28,10 +29,18 @@ class ErrorPagesMiddleware(_Middleware):
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        # Forms refuse it themselves, and keep what was typed. This is for the values that no form reads.
+        if isinstance(error, DataError) and (field := _field_with_nul(request)):
+            error = InvalidInput(f'"{field}" holds a NUL character, which cannot be stored. Remove it.')
         if not isinstance(error, LabelappError):
             return None
         context = {"title": _TITLES[error.status], "detail": str(error)}
         return render(request, "error.html", context, status=error.status)
+
+
+def _field_with_nul(request: HttpRequest) -> str | None:
+    fields = (*request.GET.lists(), *request.POST.lists())
+    return next((name for name, values in fields if "\0" in "".join(values)), None)
 
 
 class ContentSecurityPolicyMiddleware(_Middleware):
