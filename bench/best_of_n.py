@@ -29,7 +29,8 @@ FILL = """
         overruled
     )
     SELECT {project}, id, k, md5(id || ' ' || k), array_fill('A step.'::text, ARRAY[10]), 10,
-        CASE WHEN correct THEN '0' ELSE format((ARRAY['%s', '\\frac{{%s}}{{7}}', '\\sqrt{{%s}}'])[1 + wrong % 3], wrong) END,
+        CASE WHEN correct THEN '0'
+            ELSE format((ARRAY['%s', '\\frac{{%s}}{{7}}', '\\sqrt{{%s}}'])[1 + wrong % 3], wrong) END,
         false, CASE WHEN correct THEN 'correct' ELSE 'wrong' END, false
     FROM (
         SELECT id, k, random() < position / ({problems} + 1.0) AS correct, 1 + floor(300 * random() ^ 4)::int AS wrong
@@ -75,7 +76,9 @@ def main() -> None:
         os.environ["LABELAPP_HOME"] = str(Path(folder) / "home")
         os.environ.pop("DATABASE_URL", None)
         small, large = (run(options.problems, count) for count in (options.solutions // 5, options.solutions))
-    print(f"{options.problems:,} problems with {options.solutions:,} solutions each: {large[0]:.1f} s, {large[1]:.0f} MB")
+    print(
+        f"{options.problems:,} problems with {options.solutions:,} solutions each: {large[0]:.1f} s, {large[1]:.0f} MB"
+    )
     print(f"Against a fifth as many solutions: time x{large[0] / small[0]:.1f}, memory x{large[1] / small[1]:.2f}")
 
 

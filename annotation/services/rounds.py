@@ -17,6 +17,7 @@ from annotation.reports.progress import items_with_progress, rounds_with_progres
 from annotation.reports.round_gain import Gain, round_gain
 from annotation.reports.round_profile import Profile, profiles
 from annotation.services.access import Actor, user_of
+from annotation.services.candidate_steps import add_blank_solutions
 from annotation.services.locks import Lock, take_turn
 from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
@@ -61,6 +62,7 @@ def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = sile
     with transaction.atomic():
         # Two rounds picked at once would both take the top solutions.
         take_turn(Lock.POOL, slug)
+        add_blank_solutions(pool.project, plan.split)
         progress(0.8, "Picking solutions")
         picks = _pick(pool, plan)
         return _create_round(pool.project, actor, pool.model, picks, plan, _notes(picks, plan, pool.model))

@@ -33,7 +33,7 @@ _DEFAULT_VALIDATION_SHARE = 0.1
 _KEY_BYTES = 8
 
 RECIPE_HELP = {
-    "kind": "A PRM learns from step labels, an ORM from final answers.",
+    "kind": "A PRM learns from step labels, an ORM from final answers or, with the source model, from a teacher.",
     "backend": '"builtin" (the default), "transformers", or a plug-in.',
     "provider": "The registered model that fine-tuning starts from.",
     "source": "Whose labels. By default, the project's setting.",

@@ -6,7 +6,16 @@ from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.selection import Plan
 from annotation.services.access import CONSOLE
 from annotation.services.rounds import get_round, pick_round
-from tests.factories import export_lines, import_lines, label_next, line, make_member, make_queue, make_round
+from tests.factories import (
+    export_lines,
+    import_lines,
+    label_next,
+    line,
+    make_member,
+    make_project,
+    make_queue,
+    make_round,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -131,6 +140,12 @@ def test_another_model_can_be_named():
 def test_an_impossible_plan_is_refused(fields):
     with pytest.raises(InvalidInput, match=next(iter(fields))):
         Plan(**{"size": 5, **fields})
+
+
+def test_in_the_candidates_mode_a_problem_alone_can_be_picked():
+    make_project(mode="candidates")
+    import_lines([{"problem": "What is 1 + 1?"}])
+    assert len(make_round(5)["items"]) == 1
 
 
 def test_a_round_counts_its_reviews():
