@@ -8,8 +8,8 @@ from annotation.services import proposals
 from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.jobs import runner, table
 from annotation.services.uploads import remove_old_uploads
-from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
 from annotation.services.webhooks.delivery import deliver_webhooks
+from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
 
 
 @shared_task(name="annotation.run_job")  # type: ignore[untyped-decorator]
