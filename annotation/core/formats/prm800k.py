@@ -19,7 +19,7 @@ from annotation.core.formats.writer import Writer, first_occurrence, json_lines
 from annotation.core.labels import Review
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_PRM, Score
-from annotation.core.words import ModelKind, Source
+from annotation.core.words import ModelKind, Source, Split
 
 _MODEL_MARK = "model:"
 _ANSWER, _SOLUTION = "ground_truth_answer", "ground_truth_solution"
@@ -99,10 +99,20 @@ def _line(record: Record, review: Review, options: WriteOptions) -> dict[str, An
         "finish_reason": review.finish_reason,
     }
     line |= kept(review.meta, "line")
+    if record.problem.split is Split.TEST and _hides_the_split(record, review):
+        line["split"] = Split.TEST
     line["question"] = _question(record, options) | kept(review.meta, "question")
     line["label"] = label | {name: value for name, value in kept(review.meta, "label").items() if name not in label}
     line |= marks_of(review)
     return line | ({"source": Source.MODEL} if is_model else {}) | ({"binary": True} if review.binary else {})
+
+
+def _hides_the_split(record: Record, review: Review) -> bool:
+    """Whether a held-out problem's line would read as train. One from a file that named no split stays as it was."""
+    if "split" in (line := kept(review.meta, "line")):
+        return str(line["split"]).lower().startswith(Split.TRAIN)
+    is_phase_1_file = not record.steps and review.guidelines is None
+    return not (KEY in review.meta or is_phase_1_file)
 
 
 def _question(record: Record, options: WriteOptions) -> dict[str, Any]:

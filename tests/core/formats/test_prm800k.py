@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from annotation.core.scores import Score
-from annotation.core.words import Source
+from annotation.core.words import Source, Split
 from tests.core.formats.helpers import jsonl, ratings_of, read, refusal, review, solution, write, written
 from tests.shared_data import shared_file
 
@@ -115,3 +115,18 @@ def test_model_labels_do_not_pass_as_a_persons():
 )
 def test_bad_step_is_refused(steps, words):
     assert words in refusal(line(steps, "solution"))
+
+
+def test_a_held_out_problem_stays_held_out():
+    records = [solution(["A"], review([1]), split=split) for split in (Split.TEST, Split.TRAIN)]
+    assert [record.problem.split for record in read(write("prm800k", records))] == [Split.TEST, None]
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [(PHASE_1, None), (PHASE_2, None), (PHASE_2 | {"split": "train"}, "test"), (PHASE_2 | {"split": "dev"}, "dev")],
+)
+def test_a_files_own_line_names_the_split_only_if_it_did_and_never_wrongly(given, expected):
+    [record] = read(given)
+    record.problem.split = Split.TEST
+    assert written("prm800k", [record])[0].get("split") == expected
