@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from annotation.core.errors import InvalidInput, NotFound
+from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label, by_position, followed
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.prefixes import prefix_key
@@ -13,6 +13,7 @@ from annotation.core.words import Role, Split
 from annotation.models import CandidateStep, Project, Solution, User
 from annotation.reports.batches import in_batches
 from annotation.services.access import Actor
+from annotation.services.cases import find_solution
 from annotation.services.desk import no_such_assignment, own_assignments
 from annotation.services.projects import get_project
 from annotation.services.sampling import import_records
@@ -37,9 +38,7 @@ def offer_steps(
 ) -> None:
     """Adds candidates after `path`, for the problem of the solution with this native id."""
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    problem_id = project.solutions.filter(digest=solution).values_list("problem", flat=True).first()
-    if problem_id is None:
-        raise NotFound(f'The project "{slug}" has no solution "{solution}". Give the id from a native export.')
+    problem_id = find_solution(project, solution).problem_id
     for index, text in enumerate(texts):
         if not text.strip() or len(text.encode()) > MAX_STEP_BYTES:
             raise InvalidInput(f"Candidate {index} is empty or over {MAX_STEP_BYTES // 1024} KB. Leave it out.")

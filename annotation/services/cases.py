@@ -126,8 +126,9 @@ def get_case(*, actor: Actor, slug: str, solution: str) -> Case:
     )
 
 
-def find_solution(project: Project, digest: str) -> Solution:
-    solution = project.solutions.select_related("problem").filter(digest=digest).first()
+def find_solution(project: Project, digest: str, *, lock: bool = False) -> Solution:
+    solutions = project.solutions.select_for_update(of=("self",), no_key=True) if lock else project.solutions.all()
+    solution = solutions.select_related("problem").filter(digest=digest).first()
     if solution is None:
         raise NotFound(f'The project "{project.slug}" has no solution {digest!a}. Give its native id.')
     return solution

@@ -16,6 +16,7 @@ from annotation.reports.labels import load_reviews
 from annotation.reports.quality import Quality, annotator_quality
 from annotation.services import audit
 from annotation.services.access import Actor, user_of
+from annotation.services.cases import find_solution
 from annotation.services.projects import get_project
 
 MAX_EXPLANATION = 10_000
@@ -66,7 +67,7 @@ def list_quality(*, actor: Actor, slug: str) -> list[Quality]:
 
 def get_source(*, actor: Actor, slug: str, solution: str) -> GoldSource:
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
-    return _source(project, project.solutions.all(), solution)
+    return _source(project, find_solution(project, solution))
 
 
 def get_gold(*, actor: Actor, slug: str, solution: str) -> GoldItem:
@@ -90,7 +91,7 @@ def save_gold(
     """Makes the item or changes it. What is not given stays, and a new item accepts the final labels' first error."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     # Locked, so that a double click makes one item.
-    source = _source(project, project.solutions.select_for_update(of=("self",), no_key=True), solution)
+    source = _source(project, find_solution(project, solution, lock=True))
     if accepted is None and not source.accepted:
         raise InvalidInput('The solution has no final labels that name a first error. Give one in "accepted".')
     given = {
@@ -138,9 +139,6 @@ def _items(project: Project) -> QuerySet[GoldItem]:
     return project.gold_items.select_related("solution__problem").defer("solution__steps").order_by("-pk")
 
 
-def _source(project: Project, solutions: QuerySet[Solution], digest: str) -> GoldSource:
-    solution = solutions.filter(digest=digest).select_related("problem").first()
-    if solution is None:
-        raise NotFound(f'The project "{project.slug}" has no solution "{digest}". Give the id from a native export.')
+def _source(project: Project, solution: Solution) -> GoldSource:
     reviews = [review for _, review in load_reviews(solution.reviews.filter(finish_reason__isnull=False))]
     return GoldSource(project, solution, reviews, _items(project).filter(solution=solution).first())

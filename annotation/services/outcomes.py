@@ -12,6 +12,7 @@ from annotation.core.words import GraderName, Outcome, Role
 from annotation.models import Correction, Problem, Solution
 from annotation.reports.outcomes import Case, solutions_in
 from annotation.services.access import Actor, user_of
+from annotation.services.cases import find_solution
 from annotation.services.grading import find_answers_anew, regrade
 from annotation.services.locks import Lock, take_turn
 from annotation.services.projects import get_project
@@ -70,9 +71,7 @@ def overrule(*, actor: Actor, slug: str, solution: str, outcome: Outcome | None,
     if outcome is None:
         take_turn(Lock.POOL, slug)
         project.refresh_from_db(fields=["grader"])
-    named = project.solutions.filter(digest=solution).first()
-    if named is None:
-        raise NotFound(f'The project "{slug}" has no solution {solution!a}. Give its native id.')
+    named = find_solution(project, solution)
     shared = ("problem_id", "final_answer", "outcome", "file_outcome", "overruled") if alike else ("pk",)
     rows = project.solutions.filter(**{column: getattr(named, column) for column in shared})
     rows = rows.exclude(overruled=True, outcome=outcome) if outcome else rows.filter(overruled=True)
