@@ -61,14 +61,6 @@ class Quality:
     too_fast: int = 0
     flags: list[str] = field(default_factory=list)
 
-    @property
-    def gold_accuracy(self) -> float | None:
-        return self.gold_right / self.gold_answered if self.gold_answered else None
-
-    @property
-    def too_fast_share(self) -> float | None:
-        return self.too_fast / self.ratings if self.ratings else None
-
 
 def annotator_quality(
     project: Project, *, user: User | None = None, before: datetime | None = None

@@ -62,7 +62,7 @@ def test_speed_is_flagged_only_among_enough_ratings():
     assert quality(ann).flags == []
     answer(ann, [1] * 10, lease_seconds=60)
     assert quality(ann).flags == ["Made 20 of 20 ratings too fast to have read the step."]
-    assert quality(ann).too_fast_share == 1
+    assert quality(ann).too_fast == quality(ann).ratings > 0
 
 
 def test_low_accuracy_and_running_out_of_gold_are_flagged():
@@ -75,7 +75,8 @@ def test_low_accuracy_and_running_out_of_gold_are_flagged():
     assert (quality(ann).below_bar, quality(ann).unseen_gold, quality(ann).flags) == (False, 1, [])
     label_next(ann, WRONG)
     assert [flag[:12] for flag in quality(ann).flags] == ["Got 0 of 4 h", "Has no unsee"]
-    assert (quality(bob).gold_accuracy, quality(bob).unseen_gold, quality(bob).flags) == (1, 3, [])
+    assert quality(bob).gold_right == quality(bob).gold_answered > 0
+    assert (quality(bob).unseen_gold, quality(bob).flags) == (3, [])
 
 
 def test_figures_before_a_time_do_not_move_with_later_answers():
