@@ -84,7 +84,11 @@ class LocalGenerator:
                 "needs torch and transformers. Ask the operator to install labelapp[transformers] on the workers."
             ) from None
         location, options = self._provider.location, self._options
-        source = {"trust_remote_code": self._provider.allow_remote_code, "revision": options.revision or "main"}
+        source = {
+            "trust_remote_code": self._provider.allow_remote_code,
+            "revision": options.revision or "main",
+            "token": self._provider.key or None,
+        }
         device = options.device or ("cuda" if torch.cuda.is_available() else "cpu")
         dtype = "float32" if (options.dtype, device) == ("auto", "cpu") else options.dtype
         transformers.logging.disable_progress_bar()
