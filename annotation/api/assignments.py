@@ -151,8 +151,8 @@ class SubmitView(View):
     )
     def post(self, request: Request, id: int) -> Response:
         """Finishes the review, with the saved labels if none are sent. The same again gives 200, another one 409."""
-        body = self.body(SubmitSerializer) | {"only_ratings": "ratings" in request.data}
-        submitted = reviews.submit_review(actor=self.actor, assignment_id=id, **body)
+        body, only_ratings = self.body(SubmitSerializer), "ratings" in request.data
+        submitted = reviews.submit_review(actor=self.actor, assignment_id=id, only_ratings=only_ratings, **body)
         return Response(SubmittedSerializer(submitted).data, status=201 if submitted.created else 200)
 
 

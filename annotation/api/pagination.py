@@ -14,7 +14,7 @@ class Pages(CursorPagination):
     max_page_size = 1000
     invalid_cursor_message = 'The cursor is not one of this list. Follow "next" from its first page.'
 
-    def paginate_queryset(self, queryset: QuerySet[Any], request: Request, view: Any = None) -> list[Any] | None:
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
         try:
             return super().paginate_queryset(queryset, request, view)
         except (DataError, ValidationError, ValueError) as error:

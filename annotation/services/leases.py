@@ -243,13 +243,14 @@ def _holds_place_after_closing(assignment: Assignment) -> bool:
     """It moves to a later round that has picked the solution. Otherwise the closed round's overlap still holds."""
     later = RoundItem.objects.filter(solution=assignment.solution_id).first()
     if later is None:
-        plans = assignment.project.rounds.filter(number=assignment.round).values_list("plan", flat=True)
+        assert assignment.round
+        overlap: int = assignment.project.rounds.get(number=assignment.round).plan["overlap"]
         before = Review.objects.filter(
             solution=assignment.solution_id,
             round=assignment.round,
             assignment__state__in=(LeaseState.SUBMITTED, LeaseState.SENT_BACK),
         )
-        return bool(before.exclude(assignment=assignment).count() < plans.get()["overlap"])
+        return before.exclude(assignment=assignment).count() < overlap
     if later.assignments.filter(annotator=assignment.annotator_id).exists() or not _take_place(later.pk):
         return False
     assignment.item = later
