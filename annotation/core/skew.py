@@ -17,7 +17,9 @@ _MAX_WEIGHT = 5.0
 # Several light stand-ins in place of one, so that a flawed one does little harm.
 _SPREAD = 4
 # For each labelled solution, so that training takes a time in line with the labels, whatever the pool's size.
-_MAX_STAND_INS = 4
+_STAND_INS_EACH = 4
+# So that they do not crowd out labels where a model learns from a sample.
+_MAX_STAND_INS = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +35,7 @@ def correct_skew(pool: Mapping[str, int], labelled: Mapping[str, int], spare: in
     right, total = pool.get(Outcome.CORRECT, 0), sum(labelled.values())
     labelled_right, others = labelled.get(Outcome.CORRECT, 0), sum(pool.values()) - right
     missing = max((total - labelled_right) * right / others - labelled_right, 0) if others else 0
-    count = min(math.floor(missing * _SPREAD), _MAX_STAND_INS * total, spare)
+    count = min(math.floor(missing * _SPREAD), _STAND_INS_EACH * total, _MAX_STAND_INS, spare)
     # A few cannot speak for many.
     each = min(missing / count, _MAX_WEIGHT) if count else 0.0
 

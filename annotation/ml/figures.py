@@ -27,7 +27,9 @@ class Labels:
     weights: NDArray[Any]
     # A problem lies within one fold.
     folds: NDArray[Any]
-    # For each target: its rows, and whether they reach the solution's last step.
+    # Someone gave the rating, so it is no stand-in's.
+    given: NDArray[Any]
+    # For each target that is no stand-in: its rows, and whether they reach the solution's last step.
     reviews: Sequence[tuple[slice, bool]]
 
     @classmethod
@@ -35,16 +37,21 @@ class Labels:
         ratings: list[int] = []
         weights: list[float] = []
         folds: list[int] = []
+        given: list[bool] = []
         reviews = []
         for number, example in enumerate(examples):
             for target in example.targets:
                 own = example.ratings(target, kind)
                 whole = len(own) == len(example.attempts.solutions[target.solution])
-                reviews.append((slice(len(ratings), len(ratings) + len(own)), whole))
+                if not target.stand_in:
+                    reviews.append((slice(len(ratings), len(ratings) + len(own)), whole))
                 ratings += own
+                given += [not target.stand_in] * len(own)
                 weights += [target.weight * (position >= target.start) for position in range(len(own))]
                 folds += [number % FOLDS] * len(own)
-        return cls(np.array(ratings), np.array(weights, dtype=np.float32), np.array(folds), reviews)
+        return cls(
+            np.array(ratings), np.array(weights, dtype=np.float32), np.array(folds), np.array(given, bool), reviews
+        )
 
 
 def validation_figures(
@@ -71,7 +78,7 @@ def validation_figures(
 
 
 def held_out_figures(kind: ModelKind, labels: Labels, error_chance: NDArray[Any]) -> dict[str, float]:
-    counted = labels.weights > 0
+    counted = (labels.weights > 0) & labels.given
     wrong, chance = labels.ratings[counted] == NEGATIVE, error_chance[counted]
     if np.isnan(error_chance).any() or min(wrong.sum(), (~wrong).sum()) < _MIN_CASES:
         return {}

@@ -34,6 +34,8 @@ class Target:
     start: int = 0
     # How much it counts, against a skew in how the solutions were picked.
     weight: float = 1.0
+    # Nobody rated it: its ratings are presumed from its right answer. It is learnt from, and never counted as labels.
+    stand_in: bool = False
 
 
 @dataclass(frozen=True, slots=True)

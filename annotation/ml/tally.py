@@ -31,6 +31,7 @@ class Tally:
         self._kind = kind
         self._problems = 0
         self._solutions = 0
+        self._stand_ins = 0
         self._ratings: Counter[int] = Counter()
 
     @property
@@ -43,9 +44,11 @@ class Tally:
         for target in example.targets:
             if target.weight > 0 and (ratings := example.ratings(target, self._kind)[target.start :]):
                 targets.append(target)
-                self._ratings.update(ratings)
-        self._problems += bool(targets)
-        self._solutions += len({target.solution for target in targets})
+                self._ratings.update(() if target.stand_in else ratings)
+        labelled = {target.solution for target in targets if not target.stand_in}
+        self._problems += bool(labelled)
+        self._solutions += len(labelled)
+        self._stand_ins += sum(target.stand_in for target in targets)
         return Example(example.attempts, targets)
 
     def check(self) -> None:
@@ -61,4 +64,5 @@ class Tally:
         if self._kind is ModelKind.ORM:
             names = {POSITIVE: "correct", NEGATIVE: "wrong"}
         counts = {name: self._ratings[rating] for rating, name in names.items()}
+        counts |= {"stand_ins": self._stand_ins} if self._stand_ins else {}
         return {"problems": self._problems, "solutions": self._solutions, "labels": self.labels, **counts}

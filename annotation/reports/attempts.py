@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotation.core.consensus import final_reviews
 from annotation.core.labels import Review, rated_path
 from annotation.core.prefixes import SeenPrefixes
-from annotation.core.words import ModelKind, Outcome, SourceFilter, Split
+from annotation.core.skew import Correction, correct_skew
+from annotation.core.words import NEGATIVE, POSITIVE, ModelKind, Outcome, SourceFilter, Split
 from annotation.ml.interfaces import Attempts, Example, Target
 from annotation.models import Project, Solution
 from annotation.reports.labels import load_reviews
@@ -19,8 +20,6 @@ from annotation.reports.verdicts import model_verdicts
 
 # A batch closes after the problem that brings it to this many solutions.
 _BATCH_SOLUTIONS = 1000
-# So that a handful of labels on a rare outcome cannot outweigh the rest.
-_MAX_WEIGHT = 5.0
 
 # Each solution's id and outcome, in the order of `Attempts.solutions`.
 Siblings = tuple[Attempts, dict[int, str]]
@@ -56,24 +55,27 @@ def training_examples(
             yield from (_outcome_example(attempts, {pk: verdicts[pk] for pk in ids}) for attempts, ids in batch)
         return
     wanted = Scope(source=source).reviews(project)
-    weights = _outcome_weights(pool, pool.filter(Exists(wanted.filter(solution=OuterRef("pk"))))) if reweight else {}
-    for batch in sibling_batches(pool.filter(Exists(wanted.filter(solution__problem=OuterRef("problem"))))):
+    labelled = pool.filter(Exists(wanted.filter(solution=OuterRef("pk"))))
+    correction, stand_ins = _correction(pool, labelled) if reweight else (Correction(), set())
+    needed = Q(Exists(wanted.filter(solution__problem=OuterRef("problem"))))
+    needed |= Q(problem__in=pool.filter(pk__in=stand_ins).values("problem"))
+    for batch in sibling_batches(pool.filter(needed)):
         reviews = defaultdict(list)
         for solution_id, review in load_reviews(wanted.filter(solution__in=[pk for _, ids in batch for pk in ids])):
             reviews[solution_id].append(review)
         for attempts, ids in batch:
-            weighed = [(reviews[pk], weights.get(outcome, 1.0)) for pk, outcome in ids.items()]
-            yield _process_example(attempts, weighed, prefix_once)
+            weighed = [(reviews[pk], correction.weights.get(outcome, 1.0)) for pk, outcome in ids.items()]
+            presumed = {index: correction.stand_in_weight for index, pk in enumerate(ids) if pk in stand_ins}
+            yield _process_example(attempts, weighed, presumed, prefix_once)
 
 
-def _outcome_weights(pool: QuerySet[Solution], labelled: QuerySet[Solution]) -> Mapping[str, float]:
-    """By outcome, so that the labelled solutions count as if they had the pool's mix of right and wrong answers."""
+def _correction(pool: QuerySet[Solution], labelled: QuerySet[Solution]) -> tuple[Correction, set[int]]:
+    """With the ids of the stand-ins. A solution that has any review, even one that is not used, is none."""
     wanted, got = (dict(rows.order_by().values_list("outcome").annotate(Count("pk"))) for rows in (pool, labelled))
-    scale = sum(got.values()) / max(sum(wanted.get(outcome, 0) for outcome in got), 1)
-    return {
-        outcome: min(max(wanted.get(outcome, 0) / count * scale, 1 / _MAX_WEIGHT), _MAX_WEIGHT)
-        for outcome, count in got.items()
-    }
+    spare = pool.filter(outcome=Outcome.CORRECT, step_count__gt=0, reviews=None)
+    correction = correct_skew(wanted, got, spare.count())
+    # The native id is a hash, so the first ones are a fair sample, and the same on every installation.
+    return correction, set(spare.order_by("digest").values_list("pk", flat=True)[: correction.stand_ins])
 
 
 def _outcome_example(attempts: Attempts, outcomes: dict[int, str]) -> Example:
@@ -85,7 +87,9 @@ def _outcome_example(attempts: Attempts, outcomes: dict[int, str]) -> Example:
     return Example(attempts, targets)
 
 
-def _process_example(attempts: Attempts, weighed: list[tuple[list[Review], float]], prefix_once: bool) -> Example:
+def _process_example(
+    attempts: Attempts, weighed: list[tuple[list[Review], float]], presumed: Mapping[int, float], prefix_once: bool
+) -> Example:
     solutions = list(attempts.solutions)
     targets = []
     seen = SeenPrefixes()
@@ -99,4 +103,12 @@ def _process_example(attempts: Attempts, weighed: list[tuple[list[Review], float
                 # The review left the solution's own steps, so its path is a solution of its own.
                 targets.append(Target(len(solutions), ratings, start=start, weight=weight))
                 solutions.append(texts)
+    flawed = [list(solutions[t.solution][: t.ratings.index(NEGATIVE) + 1]) for t in targets if NEGATIVE in t.ratings]
+    for index, weight in presumed.items():
+        own = list(solutions[index])
+        # A sibling's label outranks the presumption, where the two begin with the same steps.
+        if not any(own[: len(opening)] == opening for opening in flawed):
+            positive = [POSITIVE] * len(own)
+            start = seen.add(attempts.problem, own, positive) if prefix_once else 0
+            targets.append(Target(index, positive, start=start, weight=weight, stand_in=True))
     return Example(Attempts(attempts.problem, solutions), targets)

@@ -37,6 +37,6 @@ def test_none_stand_in_where_no_right_answer_is_missing(pool, labelled):
 def test_weights_and_stand_ins_are_bounded(right, wrong, more_right, more_wrong):
     pool = {"correct": right + more_right, "wrong": wrong + more_wrong}
     correction = correct_skew(pool, {"correct": right, "wrong": wrong}, spare=more_right)
-    assert 0 <= correction.stand_ins <= min(more_right, 4 * (right + wrong))
+    assert 0 <= correction.stand_ins <= min(more_right, 4 * (right + wrong), 5000)
     assert 0 <= correction.stand_in_weight <= 5
     assert all(0.2 <= weight <= 5 for weight in correction.weights.values())

@@ -116,6 +116,7 @@ def test_a_shared_opening_step_is_learnt_once(setting, asked, labels):
 def test_reweighting_restores_the_pools_mix_of_outcomes():
     reviewed = {"reviews": [{"ratings": [1, 1, 1]}]}
     wrong = [line(n, **reviewed) for n in (1, 2, 3)]
-    import_lines([*wrong, line(4, says=8, **reviewed), line(5, says=10), line(6, says=12)])
-    examples = training_examples(Project.objects.get(), ModelKind.PRM, SourceFilter.ALL, reweight=True)
+    unused = {"reviews": [{"ratings": [-1], "source": "model"}]}
+    import_lines([*wrong, line(4, says=8, **reviewed), line(5, says=10, **unused), line(6, says=12, **unused)])
+    examples = training_examples(Project.objects.get(), ModelKind.PRM, SourceFilter.HUMAN, reweight=True)
     assert [target.weight for one in examples for target in one.targets] == pytest.approx([2 / 3] * 3 + [2])

@@ -32,7 +32,7 @@ def train_builtin(examples: Iterable[Example], *, kind: ModelKind, seed: int, pr
         rows, wrong, labels.weights, labels.folds, part(progress, 0.4, 0.75), error_hints(kind)
     )
     neutral = None
-    rest = ~wrong & (labels.weights > 0)
+    rest = ~wrong & (labels.weights > 0) & labels.given
     if has_both(idle := labels.ratings[rest] == NEUTRAL):
         neutral, _ = fit_calibrated(
             rows.take(rest), idle, labels.weights[rest], labels.folds[rest], part(progress, 0.75, 1)

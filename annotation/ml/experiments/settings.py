@@ -22,7 +22,8 @@ class Setting:
 
 
 UNIFORM = Setting("Uniform", Plan(size=1, strategy=RANDOM))
-RECOMMENDED = Setting("Recommended", Plan(size=1, right_share=0, control=0.1), reweight=True)
+# Chosen on the GSM8K file of ProcessBench; see docs/experiments.md.
+RECOMMENDED = Setting("Recommended", Plan(size=1, strategy=UNCERTAIN, right_share=0), reweight=True)
 SETTINGS = {
     "uniform": UNIFORM,
     "convincing-wrong": Setting("Convincing wrong", Plan(size=1, right_share=0, control=0)),

@@ -117,6 +117,11 @@ def _warnings(project: Project, rated: Rated, corpus: Corpus, result: Replay, op
             "The replay can pick only among labelled solutions, and rounds have already selected some of these, so "
             "uniform is not uniform over the whole pool. A teacher rates the whole pool."
         )
+    if result.curves["recommended"].standing is not Standing.WINS:
+        notes.append(
+            "The recommended setting was chosen on other data, and shows no sure gain on this. More seeds narrow "
+            "the intervals somewhat, and more problems narrow them further."
+        )
     if rated.teacher:
         notes.append("Quality is agreement with the teacher, whose own mistakes count as right.")
     return notes

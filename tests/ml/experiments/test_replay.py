@@ -100,7 +100,8 @@ def test_labels_without_an_error_train_no_model_and_the_next_round_is_random():
 
 def test_where_errors_are_rare_seeking_them_wins_and_avoiding_them_loses():
     avoiding = Setting("", Plan(size=1, strategy=CONVINCING_RIGHT, right_share=0, control=0))
-    settings = {"uniform": UNIFORM, "seeking": RECOMMENDED, "avoiding": avoiding}
+    seeking = Setting("", Plan(size=1, right_share=0), reweight=True)
+    settings = {"uniform": UNIFORM, "seeking": seeking, "avoiding": avoiding}
     result = replay(Corpus(make_problems(120, wrong_share=0.3)), settings, 3, 0, silent)
     uniform, seeking, avoiding = result.curves.values()
     assert (uniform.standing, seeking.standing, avoiding.standing) == ("unclear", "wins", "loses")
