@@ -39,7 +39,8 @@ CALLERS = ("anonymous", "outsider", "annotator", "reviewer", "admin", "operator"
 # "NAME:METHOD" states it for one method. A page's name is bare, and an API route's begins with "api:".
 RULES = {
     "anonymous": """
-        sign-in sign-in-link sign-out invitation healthz api:schema api:docs api:unknown admin:login admin:logout
+        sign-in sign-in-link sign-out invitation healthz readyz
+        api:schema api:docs api:unknown admin:login admin:logout
     """,
     "outsider": "home account api:projects api:tokens api:accept-invitation",
     "owner": """
@@ -55,7 +56,7 @@ RULES = {
         browse solution api:browse-problems api:browse-solutions api:browse-reviews api:solution
         reports close-report api:reports api:report
         adjudication adjudicate rulings api:adjudication api:case api:ruling api:send-back api:rulings
-        gold make-gold api:gold api:gold-item api:gold-quality
+        gold make-gold api:gold api:gold-item
     """,
     "admin": """
         settings api:project:PATCH audit api:audit hours api:hours
@@ -65,7 +66,8 @@ RULES = {
         guidelines guidelines-preview guidelines-version
         api:guidelines api:guidelines-version api:requeue-outdated api:restore-outdated
         rounds round round-state browse:POST api:rounds api:round api:items api:chosen-round api:offer
-        import preview import-gold api:imports api:rejects api:gold-imports
+        import preview import-gold api:imports api:rejects api:gold-imports api:gold-quality
+        api:round-gain api:round-preview
         export new-snapshot api:export api:snapshots api:snapshot api:snapshot-file
         outcomes overrule problem api:outcomes api:outcome api:problem api:reference-answer api:regrade
         models make-current score api:models api:scoring api:current-model

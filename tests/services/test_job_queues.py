@@ -16,7 +16,7 @@ from annotation.services.jobs.table import cancel_job, resend_unfinished
 from annotation.services.locks import Lock, take_turn
 from annotation.services.scoring import score_pool
 from annotation.services.training import train_model
-from annotation.tasks import sweep
+from annotation.tasks import autopilot, sweep
 from tests.concurrency import at_once
 from tests.factories import import_lines, labelled_pool, line, make_member
 from tests.processes import wait_for
@@ -62,6 +62,14 @@ def test_the_sweep_sends_a_lost_message_once_and_piles_up_none(boss, broker):
             broker.flushall()
         sweep_later()
         assert messages(broker) == {"celery": [], "models": jobs}
+
+
+def test_a_periodic_message_in_the_quick_queue_does_not_keep_a_lost_job_waiting(boss, broker):
+    start_round(actor=boss, slug="p", plan=Plan(size=1))
+    broker.flushall()
+    autopilot.delay()
+    sweep_later()
+    assert broker.llen("celery") == 2
 
 
 def test_the_sweep_asks_the_model_queue_for_candidate_steps_one_message_at_a_time(boss, broker):

@@ -34,13 +34,14 @@ def enqueue(project: Project, actor: User, kind: str, /, **arguments: Any) -> Jo
 def resend_unfinished() -> None:
     """Makes up for lost messages and dead workers.
 
-    A queue that still holds messages is left alone: its workers are busy, and a further message would only wait too.
+    The model queue is left alone while it holds messages: its workers are busy, and a further one would only wait too.
+    The sweep itself comes through the quick queue, so whatever was sent there before it has been taken.
     """
     unfinished = Job.objects.filter(state__in=UNFINISHED, created_at__lt=timezone.now() - timedelta(seconds=5))
     unattended = [job for job in unfinished.order_by("pk") if not _is_running(job)]
-    empty = empty_queues() if unattended else set()
+    idle = {settings.QUICK_QUEUE, *empty_queues()} if unattended else set()
     for job in unattended:
-        if (queue := queue_of(job)) in empty:
+        if (queue := queue_of(job)) in idle:
             _wake_worker(job.pk, queue)
 
 
