@@ -112,6 +112,6 @@ def _conditions(project: Project, split: Split) -> dict[str, Q]:
     conditions = {
         "held out" if split is Split.TRAIN else "not held out": Q(problem__split=split),
         "already in a round": Q(~Exists(RoundItem.objects.filter(solution=OuterRef("pk")))),
-        "gold": Q(gold=None),
+        "gold": Q(gold=None) | Q(gold__retired=True),
     }
     return conditions if project.mode == Mode.CANDIDATES else {**conditions, "without steps": Q(step_count__gt=0)}

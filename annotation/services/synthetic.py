@@ -3,7 +3,7 @@
 from typing import Any, TypedDict
 
 from django.db import transaction
-from django.db.models import BigIntegerField, Exists, Func, OuterRef, QuerySet, Value
+from django.db.models import BigIntegerField, Exists, Func, OuterRef, Q, QuerySet, Value
 from django.utils import timezone
 
 from annotation.core.errors import InvalidInput, NotFound
@@ -93,7 +93,7 @@ def send_for_check(*, actor: Actor, slug: str, teacher: str, size: int, seed: in
     take_turn(Lock.POOL, slug)
     by_people = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, counts=True)
     free = solutions_of(project, _reviews_by(project, teacher)).filter(
-        ~Exists(by_people), item=None, gold=None, problem__split=Split.TRAIN
+        ~Exists(by_people), Q(gold=None) | Q(gold__retired=True), item=None, problem__split=Split.TRAIN
     )
     draw = Func("digest", Value(seed), function="hashtextextended", output_field=BigIntegerField())
     sample = list(free.order_by(draw, "pk").values_list("pk", flat=True)[:size])

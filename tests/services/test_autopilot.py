@@ -11,7 +11,7 @@ from annotation.services.access import CONSOLE
 from annotation.services.accounts import create_account
 from annotation.services.autopilot import take_turn
 from annotation.services.autopilot.control import answer_round, get_status, update_autopilot
-from annotation.services.autopilot.schedule import PAUSES, queue_due_turns
+from annotation.services.autopilot.schedule import PAUSES, acting_user, queue_due_turns
 from annotation.services.jobs.runner import run_job
 from annotation.services.jobs.table import cancel_job
 from annotation.services.queue import next_work
@@ -51,6 +51,15 @@ def status():
 
 def current():
     return Project.objects.get().current_model.name
+
+
+def test_it_goes_on_as_an_operator_once_its_starter_is_no_admin():
+    start()
+    operator, boss = create_account("root", operator=True), make_member("boss", role="admin")
+    Autopilot.objects.update(started_by=boss)
+    assert acting_user(Autopilot.objects.get()) == boss
+    Membership.objects.update(role="reviewer")
+    assert acting_user(Autopilot.objects.get()) == operator
 
 
 def test_the_queue_is_refilled_only_once_it_has_run_low():

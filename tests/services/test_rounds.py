@@ -4,6 +4,7 @@ import pytest
 
 from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.selection import Plan
+from annotation.models import GoldItem, Solution
 from annotation.services.access import CONSOLE
 from annotation.services.rounds import get_round, pick_round
 from tests.factories import (
@@ -146,6 +147,14 @@ def test_in_the_candidates_mode_a_problem_alone_can_be_picked():
     make_project(mode="candidates")
     import_lines([{"problem": "What is 1 + 1?"}])
     assert len(make_round(5)["items"]) == 1
+
+
+@pytest.mark.parametrize(("retired", "picked"), [(False, [0.1]), (True, [0.9, 0.1])])
+def test_gold_is_picked_only_once_it_is_retired(retired, picked):
+    import_lines([line(1, score=0.9), line(2, score=0.1)])
+    solution = Solution.objects.earliest("position")
+    GoldItem.objects.create(project=solution.project, solution=solution, accepted=[0], retired=retired)
+    assert scores(make_round(2)) == picked
 
 
 def test_a_round_counts_its_reviews():

@@ -4,9 +4,11 @@ import logging
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation.core.autopilot import Action
+from annotation.core.words import Role
 from annotation.models import Job, User
 from annotation.models.autopilot import Autopilot
 from annotation.models.jobs import JobState
@@ -30,7 +32,11 @@ def queue_due_turns() -> None:
 
 
 def acting_user(pilot: Autopilot) -> User | None:
-    return pilot.started_by or User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
+    """Whoever switched it on, while they are still an admin of the project. Otherwise the first operator."""
+    active = User.objects.filter(is_active=True)
+    admin = Q(is_superuser=True) | Q(memberships__project=pilot.project_id, memberships__role=Role.ADMIN)
+    starter = active.filter(admin, pk=pilot.started_by_id).first() if pilot.started_by_id else None
+    return starter or active.filter(is_superuser=True).order_by("pk").first()
 
 
 @transaction.atomic
