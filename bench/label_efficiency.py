@@ -23,7 +23,7 @@ from annotation.ml.experiments.replay import Corpus, replay
 from annotation.ml.experiments.settings import SETTINGS, Setting
 from annotation.ml.interfaces import Attempts
 
-# With those of the page, all that the recommended setting was chosen among. The first shows what training alone gives.
+# Further settings to compare. The first shows what training alone gives.
 OTHERS = {
     "uniform-reweighted": replace(SETTINGS["uniform"], reweight=True),
     "default-reweighted": replace(SETTINGS["default"], reweight=True),

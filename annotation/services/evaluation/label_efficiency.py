@@ -150,7 +150,7 @@ def _lead_plot(result: Replay) -> Plot:
         title="Lead over uniform",
         kind=Kind.BARS,
         x_label="Setting",
-        y_label="Step AUC, mean over rounds",
+        y_label="Step AUC",
         x=list(rivals),
         series=[Series("Lead", [c.gain.value for c in rivals.values()], [c.gain.interval for c in rivals.values()])],
     )
