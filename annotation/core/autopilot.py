@@ -78,7 +78,7 @@ POLICY_HELP = {
     "backend": "What trains each PRM.",
     "provider": "The registered model that fine-tuning starts from.",
     "validation_share": "The share of train problems that no PRM learns from, to compare them on.",
-    "reweight": "Train as if the labelled solutions had the pool's mix of right and wrong answers.",
+    "reweight": "Train on the pool's mix of right and wrong answers. Unlabelled right ones stand in as positive.",
     "seed": "Repeats the picks and the training.",
 }
 

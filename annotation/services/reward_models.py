@@ -148,7 +148,7 @@ def _locked_project(actor: Actor, slug: str) -> Project:
 def _switch(project: Project, model: RewardModel, actor: Actor, reason: str) -> None:
     if project.current_model == model:
         return
-    previous = project.current_model and project.current_model.name
+    previous = project.current_model.name if project.current_model else None
     project.current_model = model
     project.save(update_fields=["current_model"])
     audit.record(project, actor, _MADE_CURRENT, model=model.name, previous=previous, reason=reason)

@@ -39,7 +39,7 @@ RECIPE_HELP = {
     "source": "Whose labels. By default, the project's setting.",
     "seed": "The same labels and seed give the same model.",
     "prefix_once": "Learn once from opening steps that solutions share. By default, the project's reuse of prefixes.",
-    "reweight": "Count labelled solutions as if they had the pool's mix of right and wrong answers.",
+    "reweight": "Train on the pool's mix of right and wrong answers. Unlabelled right ones stand in as positive.",
     "validation_share": "The share of problems kept back. By default 0.1, or 0 for the built-in model.",
     "epochs": "Passes over the labels when fine-tuning.",
     "learning_rate": "The highest learning rate when fine-tuning.",

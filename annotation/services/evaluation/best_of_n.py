@@ -18,7 +18,7 @@ from annotation.core.words import GraderName, ModelKind, Outcome
 from annotation.models import Project, RewardModel
 from annotation.reports.evaluation import Sample, most_samples, samples_of
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.shared import MissingData, overlap_notes, scored_model
+from annotation.services.evaluation.shared import MissingData, doubling, overlap_notes, scored_model
 
 TITLES = {
     "prm": "PRM",
@@ -53,7 +53,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     if model.kind == ModelKind.ORM and orm:
         raise MissingData(f'"{model}" is an ORM itself. Name a PRM as the model, or leave the second one out.')
     problems = project.problems.filter(split=options.split)
-    sizes = sorted(set(options.n)) or _doubling(most_samples(problems))
+    sizes = sorted(set(options.n)) or doubling(most_samples(problems))
     ids = list(problems.order_by("position").values_list("pk", flat=True))
 
     results: list[_Result] = []
@@ -124,10 +124,6 @@ class _Judge:
         votes = voted(answers, right, [np.ones(len(samples)), np.nan_to_num(weights)], self.sizes, generator)
         curves["majority"], curves["weighted"] = votes
         return _Result(key, len(samples), float(correct.mean()), curves)
-
-
-def _doubling(most: int) -> list[int]:
-    return sorted({*(2**power for power in range(most.bit_length())), max(most, 1)})
 
 
 def _fault(samples: Sequence[Sample], model: RewardModel) -> str | None:
