@@ -14,8 +14,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from annotation import migrations
 from annotation.core.errors import Conflict, InvalidInput
-from annotation.models import Job, Project, Review, User
-from annotation.services.accounts import operator_sign_in_path
+from annotation.models import Job, Project, Review
 from annotation.services.locks import Lock, try_to_hold
 from labelapp.backup import files, restoring, tables
 from labelapp.backup.archive import reading, writing
@@ -250,17 +249,3 @@ def test_an_upgrade_is_backed_up_and_that_backup_restores_in_both_releases(empty
         migrate_if_needed()
     restore(automatic, replace=True)
     assert (export_bytes(), stored()) == (before, {"models/a/weights.npz": b"weights"})
-
-
-def test_a_site_that_has_only_been_started_counts_as_empty(ann, path):
-    make_backup(path)
-    tables.on_all(
-        "TRUNCATE", [name for name in tables.list_tables() if name.startswith(("annotation", "django_admin"))]
-    )
-    operator_sign_in_path()
-    default_storage.save("uploads/someones", ContentFile(b"mine"))
-    with pytest.raises(Conflict, match="already holds data"):
-        restore(path)
-    default_storage.delete("uploads/someones")
-    restore(path)
-    assert list(User.objects.all()) == [ann]

@@ -3,9 +3,13 @@
 from importlib.metadata import version
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db.migrations.loader import MigrationLoader
 
+from annotation.core.errors import Conflict
 from annotation.models import GoldItem, Review, RewardModel, Snapshot, Upload
+from annotation.services.accounts import operator_sign_in_path
 from annotation.services.model_files import open_scorer
 from annotation.services.snapshots import open_snapshot
 from annotation.services.uploads import open_upload
@@ -23,8 +27,13 @@ def test_this_release_has_its_fixtures():
 
 
 @each_release
-def test_a_backup_restores_migrates_and_exports_unchanged(empty_site, release):
+def test_a_backup_restores_migrates_and_exports_unchanged(transactional_db, storage, release):
+    operator_sign_in_path()  # A site that has only been started counts as empty, unless it has files.
+    default_storage.save("uploads/someones", ContentFile(b"mine"))
     with reading(release / "backup.zip") as backup:
+        with pytest.raises(Conflict, match="already holds data"):
+            restore_backup(backup)
+        default_storage.delete("uploads/someones")
         restore_backup(backup)
     assert pending_migrations() == []
     assert export_bytes(slug="demo") == native_export(release)

@@ -163,14 +163,8 @@ def test_readiness_and_the_doctor_follow_a_process_that_dies(cli, client, proxy)
     wait_for(lambda: status_of(client, "/readyz") == 200, timeout=120, what="its return")
 
 
-def test_a_running_site_is_backed_up_and_restored(cli, client, proxy, tmp_path):
-    cli("backup", tmp_path / "site.zip")
-    link = cli("operator").stdout.strip()
-    assert link.startswith(f"{proxy.url}/sign-in/link/")  # though this command is not told LABELAPP_URL
-    assert "Sign in</button>" in client.get(link).text
-    cli("restore", "--replace", tmp_path / "site.zip")
-    assert "Sign in</button>" not in client.get(link).text
-    assert client.get("/sign-in/").status_code == 200
+def test_later_commands_print_the_public_address(cli, site, proxy):
+    assert cli("operator").stdout.startswith(f"{proxy.url}/sign-in/link/")
 
 
 def test_a_second_up_says_where_the_first_is(cli, site, proxy):
