@@ -8914,8 +8914,8 @@ components:
             them on.
         reweight:
           type: boolean
-          description: Train as if the labelled solutions had the pool's mix of right
-            and wrong answers.
+          description: Train on the pool's mix of right and wrong answers. Unlabelled
+            right ones stand in as positive.
         seed:
           type: integer
           description: Repeats the picks and the training.
@@ -9344,8 +9344,8 @@ components:
             them on.
         reweight:
           type: boolean
-          description: Train as if the labelled solutions had the pool's mix of right
-            and wrong answers.
+          description: Train on the pool's mix of right and wrong answers. Unlabelled
+            right ones stand in as positive.
         seed:
           type: integer
           description: Repeats the picks and the training.
@@ -10830,7 +10830,7 @@ components:
           type: string
           x-spec-enum-id: 2deff8c9bace388a
           description: |-
-            A PRM learns from step labels, an ORM from final answers.
+            A PRM learns from step labels, an ORM from final answers or, with the source model, from a teacher.
 
             * `prm` - prm
             * `orm` - orm
@@ -10864,8 +10864,8 @@ components:
             the project's reuse of prefixes.
         reweight:
           type: boolean
-          description: Count labelled solutions as if they had the pool's mix of right
-            and wrong answers.
+          description: Train on the pool's mix of right and wrong answers. Unlabelled
+            right ones stand in as positive.
         validation_share:
           type: number
           format: double

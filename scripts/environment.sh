@@ -57,4 +57,5 @@ install_environment() (
         # The packages for development include the others.
         echo "$wanted" >"$venv/installed-run"
     fi
+    [ -z "${PYTHONDONTWRITEBYTECODE:-}" ] || "$venv/bin/python" -m compileall -q annotation labelapp
 )

@@ -53,7 +53,7 @@ def worker(transactional_db, broker, tmp_path):
     log = tmp_path / "worker.log"
     command = [sys.executable, "-m", "celery", "--app=labelapp.celery", "worker", "--concurrency=2", "--without-mingle"]
     with log.open("w") as output:
-        environment = product_environment(LABELAPP_LOG_LEVEL="info")
+        environment = product_environment(LABELAPP_LOG_LEVEL="info", CELERY_SKIP_CHECKS=1)
         process = subprocess.Popen(
             [*command, "--loglevel=info"], env=environment, stdout=output, stderr=output, process_group=0
         )

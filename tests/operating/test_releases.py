@@ -5,6 +5,7 @@ from importlib.metadata import version
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.management import call_command
 from django.db.migrations.loader import MigrationLoader
 
 from annotation.core.errors import Conflict
@@ -52,6 +53,11 @@ def test_a_native_export_imports_and_exports_unchanged(db, release):
     make_project()
     import_bytes(native_export(release))
     assert export_bytes() == native_export(release)
+
+
+def test_the_migrations_make_the_tables_that_the_code_declares(db, capsys):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert "No changes detected" in capsys.readouterr().out
 
 
 def test_every_migration_can_run_inside_a_restores_transaction():

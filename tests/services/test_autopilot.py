@@ -221,10 +221,12 @@ def test_overlapping_triggers_make_one_round():
 def test_a_failing_turn_is_shown_waits_and_at_last_switches_the_autopilot_off():
     import_lines(sums_pool(5)[0])
     switch_on(make_member("boss", role="admin"))
-    Membership.objects.update(role="annotator")
     for attempt in range(1, len(PAUSES) + 2):
         Autopilot.objects.update(retry_at=timezone.now() - timedelta(seconds=1))
+        Membership.objects.update(role="admin")
         queue_due_turns()
+        # Each turn fails, because its admin is none by the time it runs.
+        Membership.objects.update(role="annotator")
         run_job(status().job)
         queue_due_turns()
         queue_due_turns()

@@ -65,6 +65,7 @@ def test_the_sweep_sends_a_lost_message_once_and_piles_up_none(boss, broker):
 
 
 def test_a_periodic_message_in_the_quick_queue_does_not_keep_a_lost_job_waiting(boss, broker):
+    score_pool(actor=boss, slug="p", name="m")
     start_round(actor=boss, slug="p", plan=Plan(size=1))
     broker.flushall()
     autopilot.delay()

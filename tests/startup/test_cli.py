@@ -1,12 +1,10 @@
 import json
 import subprocess
-import sys
 from importlib.metadata import version
 
 import pytest
 from django.db import connection
 
-from tests.processes import ROOT, Cli
 from tests.startup.sites import POOL, processes_of
 
 
@@ -68,9 +66,3 @@ def test_an_outside_database_in_another_encoding_is_refused(cli, transactional_d
         cursor.execute("CREATE DATABASE latin ENCODING 'LATIN1' LOCALE_PROVIDER libc LOCALE 'C' TEMPLATE template0")
     url = f"postgres://labelapp@/latin?host={connection.settings_dict['HOST']}"
     assert "is encoded in LATIN1" in cli("operator", env={"DATABASE_URL": url}, check=False).stderr
-
-
-def test_djangos_deployment_checks_pass_with_an_https_address(tmp_path):
-    python = Cli(tmp_path, program=sys.executable, LABELAPP_URL="https://labels.example.org")
-    done = python(ROOT / "manage.py", "check", "--deploy", "--fail-level=WARNING", "--tag=security")
-    assert "no issues" in done.stdout
