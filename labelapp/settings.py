@@ -1,5 +1,6 @@
 """Django's settings, made from the variables of docs/settings.md. Importing them starts nothing and writes nothing."""
 
+import gc
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from labelapp.home import Home
 
 # Lets annotations such as ModelAdmin[Project] be evaluated.
 django_stubs_ext.monkeypatch()
+
+# Starting up and reading files make many objects and few cycles, so collecting after every 700 only costs time.
+gc.set_threshold(20_000)
 
 _home = Home.from_environment()
 _package = Path(__file__).resolve().parent

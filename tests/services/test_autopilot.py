@@ -220,6 +220,7 @@ def test_overlapping_triggers_make_one_round():
 @committed
 def test_a_failing_turn_is_shown_waits_and_at_last_switches_the_autopilot_off():
     import_lines(sums_pool(5)[0])
+    create_account("root", operator=True)
     switch_on(make_member("boss", role="admin"))
     for attempt in range(1, len(PAUSES) + 2):
         Autopilot.objects.update(retry_at=timezone.now() - timedelta(seconds=1))
