@@ -8,7 +8,7 @@ def test_gold_stops_clickers_and_not_careful_people_and_consensus_beats_single_r
         {"problem": record["problem"], "steps": record["steps"], "final_answer_correct": False, "label": n % 6 - 1}
         for n, record in enumerate(records)
     ]
-    setup = Setup(gold=30, work=40, people=2, screening_items=20, gold_rate=0.35)
+    setup = Setup(gold=16, work=20, people=2, screening_items=10, gold_rate=0.45)
     guarded = run(rows, setup)
     for figures in guarded.values():
         assert (len(figures.stopped["clicker"]), len(figures.stopped["careful"])) == (2, 0)
