@@ -21,17 +21,18 @@ _SAMPLES = """
         CASE WHEN %(by)s = 'generator' THEN nullif(occurrence.generator, '')
             ELSE coalesce(occurrence.meta ->> %(by)s, problem.meta ->> %(by)s) END,
         problem.key, outcome, final_answer, score.value, score.sort_key,
-        (SELECT min(p) FROM unnest(score.steps) p),
-        CASE WHEN score.classes IS NOT NULL THEN (
-            SELECT sum(CASE WHEN p > 0 THEN ln(p) ELSE '-Infinity' END) FROM unnest(score.classes[:][3:3]) p
-        ) END,
-        CASE WHEN score.classes IS NOT NULL THEN (SELECT min(p) FROM unnest(score.classes[:][3:3]) p) END,
+        (SELECT min(p) FROM (SELECT unnest(score.steps) AS p) each_step),
+        strict.product, strict.minimum,
         other.sort_key
     FROM annotation_solution solution
     CROSS JOIN (SELECT id, key, meta FROM annotation_problem WHERE id = %(problem)s) problem
     JOIN annotation_occurrence occurrence ON occurrence.solution_id = solution.id
     LEFT JOIN annotation_score score ON score.solution_id = solution.id AND score.model_id = %(model)s
     LEFT JOIN annotation_score other ON other.solution_id = solution.id AND other.model_id = %(orm)s
+    CROSS JOIN LATERAL (
+        SELECT sum(CASE WHEN p > 0 THEN ln(p) ELSE '-Infinity' END) AS product, min(p) AS minimum
+        FROM (SELECT unnest(score.classes[:][3:3]) AS p) positive
+    ) strict
     WHERE solution.problem_id = %(problem)s AND step_count > 0
     ORDER BY occurrence.id
 """

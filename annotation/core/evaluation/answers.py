@@ -14,6 +14,8 @@ from annotation.core.grading.grader import MAX_ANSWER_CHARACTERS
 from annotation.core.grading.notation import read_number, squeeze, tidy
 from annotation.core.words import GraderName, Outcome
 
+_CORRECT = object()
+
 
 def group_answers(
     answers: Sequence[str | None], outcomes: Sequence[str], grader: Grader, *, compared: int
@@ -23,23 +25,34 @@ def group_answers(
     Correct answers all equal the reference, so they are one group. The others are joined when they are the same
     number or differ only in layout, and the `compared` most frequent of those groups go to the grader pair by pair.
     """
-    keys: list[Hashable] = [
-        Outcome.CORRECT.encode() if outcome == Outcome.CORRECT
-        else None if outcome == Outcome.NO_ANSWER or not answer
-        else _key(answer, grader.name)
-        for answer, outcome in zip(answers, outcomes, strict=True)
-    ]  # fmt: skip
-    spelling = dict(zip(keys, answers, strict=True))
-    frequent = Counter(key for key in keys if isinstance(key, str | Fraction)).most_common(compared)
+    # Samples repeat each other, so each distinct one is looked at once.
+    samples = list(zip(answers, outcomes, strict=True))
+    counts = Counter(samples)
+    keys = {sample: _key_of(*sample, grader.name) for sample in counts}
+    spelling = {key: answer for (answer, _), key in keys.items()}
+    frequent: Counter[Hashable] = Counter()
+    for sample, key in keys.items():
+        if key is not None and key is not _CORRECT:
+            frequent[key] += counts[sample]
     joined: dict[Hashable, Hashable] = {}
-    for (first, _), (second, _) in combinations(frequent, 2):
+    for (first, _), (second, _) in combinations(frequent.most_common(compared), 2):
         numbers = isinstance(first, Fraction) and isinstance(second, Fraction)
         open_pair = not numbers and first not in joined and second not in joined
         if open_pair and grader.equal(spelling[second] or "", spelling[first] or ""):
             joined[second] = first
     groups: dict[Hashable, int] = {}
-    numbered = [NO_VOTE if key is None else groups.setdefault(joined.get(key, key), len(groups)) for key in keys]
-    return np.array(numbered, dtype=np.intp), np.array([isinstance(key, bytes) for key in groups], dtype=np.bool_)
+    group_of = {
+        sample: NO_VOTE if key is None else groups.setdefault(joined.get(key, key), len(groups))
+        for sample, key in keys.items()
+    }
+    numbered = np.array([group_of[sample] for sample in samples], dtype=np.intp)
+    return numbered, np.array([key is _CORRECT for key in groups], dtype=np.bool_)
+
+
+def _key_of(answer: str | None, outcome: str, grader: GraderName) -> Hashable:
+    if outcome == Outcome.CORRECT:
+        return _CORRECT
+    return None if outcome == Outcome.NO_ANSWER or not answer else _key(answer, grader)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,7 +1,8 @@
 """Accuracy against N, when a reward model or a vote picks one of N solutions."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +36,7 @@ _RULES = {"prm": "product", "prm_min": "minimum", "prm_strict": "strict_product"
 # About how many pairs of answers may go to the grader, over all problems.
 _PAIRS = 1500
 _MAX_GROUPS = 30
+_READ_AHEAD = 8
 
 Curves = dict[str, Floats]
 
@@ -59,22 +61,29 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     results: list[_Result] = []
     groups: defaultdict[str, list[_Result]] = defaultdict(list)
     left_out: Counter[str] = Counter()
-    with Grader(GraderName(project.grader)) as grader:
+    with Grader(GraderName(project.grader)) as grader, ThreadPoolExecutor(1) as thread:
         compared = max(3, int((2 * _PAIRS / max(len(ids), 1)) ** 0.5))
         squash = model.kind == ModelKind.ORM and model.scores.exclude(value__range=(0, 1)).exists()
         judge = _Judge(model, sizes, grader, options.seed, compared, squash)
-        for index, problem_id in enumerate(ids):
-            progress(0.3 + 0.7 * index / len(ids), "Picking the best of N")
-            samples = samples_of(problem_id, model, orm, options.by)
+
+        def take(samples: list[Sample]) -> None:
             if fault := _fault(samples, model):
                 left_out[fault] += 1
-                continue
+                return
             results.append(judge(samples))
             left_out.update(_remarks(samples))
             values = dict.fromkeys(sample.group for sample in samples) if options.by else {}
             for value in values:
                 own = [sample for sample in samples if sample.group == value]
                 groups["(none)" if value is None else value].append(results[-1] if len(values) == 1 else judge(own))
+
+        # Postgres reads the next problems while a thread works through these, in order.
+        pending: deque[Future[None]] = deque()
+        for index, problem_id in enumerate(ids):
+            progress(0.3 + 0.7 * index / len(ids), "Picking the best of N")
+            pending.append(thread.submit(take, samples_of(problem_id, model, orm, options.by)))
+            while pending and (len(pending) > _READ_AHEAD or index == len(ids) - 1):
+                pending.popleft().result()
     if not results:
         raise MissingData(
             f'No {options.split} problem has a reference answer and solutions that "{model}" has scored. '
