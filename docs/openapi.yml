@@ -34,6 +34,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedTokenList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -66,6 +78,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/IssuedToken'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -89,6 +113,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -130,6 +166,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedAccountList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -159,6 +207,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ResetLink'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -187,6 +247,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Assignment'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -227,6 +299,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Candidates'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -267,6 +351,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Saved'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -296,6 +392,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Work'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -336,6 +444,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Submitted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -360,6 +480,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -405,6 +537,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Saved'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -437,6 +581,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Saved'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -483,6 +639,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Submitted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -518,6 +686,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/AccountProject'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -545,6 +725,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -573,6 +765,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -608,6 +812,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedProjectList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -641,6 +857,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Project'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -668,6 +896,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Project'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -705,6 +945,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Project'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -765,6 +1017,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedQueuedCaseList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -798,6 +1062,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/AdjudicationCase'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -849,6 +1125,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/AdjudicationCase'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -884,6 +1172,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -929,6 +1229,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/AdjudicationCase'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -963,6 +1275,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Agreement'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1034,6 +1358,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedAuditEventList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1063,6 +1399,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Autopilot'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1102,6 +1450,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Autopilot'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1142,6 +1502,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedDecisionList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1187,6 +1559,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Autopilot'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1324,6 +1708,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedFoundProblemList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1461,6 +1857,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedFoundReviewList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1598,6 +2006,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedFoundSolutionList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1635,6 +2055,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1675,6 +2107,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ModelName'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1703,6 +2147,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ModelName'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1757,6 +2213,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Dashboard'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1796,6 +2264,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1829,6 +2309,18 @@ paths:
               schema:
                 type: string
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -1880,6 +2372,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2027,6 +2531,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2067,6 +2583,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/OwnFigures'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2107,6 +2635,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedRecipeList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2146,6 +2686,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2190,6 +2742,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedMeasuredGoldItemList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2222,6 +2786,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/GoldItem'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2266,6 +2842,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/GoldItem'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2301,6 +2889,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2330,6 +2930,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/GoldQuality'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2371,6 +2983,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedGuidelineVersionList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2410,6 +3034,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/GuidelineText'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2444,6 +3080,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/GuidelineText'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2480,6 +3128,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2521,6 +3181,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Outdated'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2549,6 +3221,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ChangedReviews'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2589,6 +3273,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedPastList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2629,6 +3325,18 @@ paths:
               schema:
                 type: string
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2663,6 +3371,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2697,6 +3417,18 @@ paths:
               schema:
                 type: string
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2737,6 +3469,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedInvitationList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2776,6 +3520,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/IssuedInvitation'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2806,6 +3562,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2846,6 +3614,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedJobList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2887,6 +3667,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedLabellerList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2927,6 +3719,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ChangedReviews'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -2968,6 +3772,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ChangedReviews'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3009,6 +3825,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Requeued'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3050,6 +3878,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedMemberList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3084,6 +3924,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Member'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3128,6 +3980,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Member'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3156,6 +4020,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3190,6 +4066,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Member'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3223,6 +4111,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Member'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3264,6 +4164,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedRewardModelList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3304,6 +4216,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3338,6 +4262,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ModelDetail'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3379,6 +4315,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3410,6 +4358,18 @@ paths:
           description: ''
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3469,6 +4429,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedGradedSolutionList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3514,6 +4486,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/GradedSolution'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3547,6 +4531,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/GradedProblem'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3592,6 +4588,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3619,6 +4627,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Progress'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3659,6 +4679,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3699,6 +4731,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedProviderChoiceList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3739,6 +4783,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3784,6 +4840,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedReportList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3824,6 +4892,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3865,6 +4945,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedRoundList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3904,6 +4996,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3938,6 +5042,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Round'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -3981,6 +5097,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Round'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4015,6 +5143,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Gain'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4060,6 +5200,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedItemList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4099,6 +5251,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/ChosenRound'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4139,6 +5303,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/RoundPreview'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4179,6 +5355,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedListedRulingList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4220,6 +5408,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/TakenScores'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4255,6 +5455,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4295,6 +5507,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4335,6 +5559,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedSnapshotList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4374,6 +5610,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4408,6 +5656,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Snapshot'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4442,6 +5702,18 @@ paths:
                 type: string
                 format: binary
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4476,6 +5748,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Dossier'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4505,6 +5789,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Supply'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4545,6 +5841,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Supply'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4569,6 +5877,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4597,6 +5917,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Teachers'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4636,6 +5968,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Accepted'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4670,6 +6014,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/RemovedLabels'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4711,6 +6067,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/CheckRound'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4752,6 +6120,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedEndpointList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4792,6 +6172,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/EndpointSecret'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4826,6 +6218,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Endpoint'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4869,6 +6273,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Endpoint'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4897,6 +6313,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4942,6 +6370,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedDeliveryList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -4980,6 +6420,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Delivery'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -5014,6 +6466,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/EndpointSecret'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -5048,6 +6512,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Delivery'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -5082,6 +6558,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/PaginatedProviderList'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -5116,6 +6604,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Provider'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -5156,6 +6656,18 @@ paths:
               schema:
                 $ref: '#/components/schemas/Provider'
           description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:
@@ -5178,6 +6690,18 @@ paths:
       responses:
         '204':
           description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
           content:

@@ -19,12 +19,12 @@ def text(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
-def number(name: str, *, default: int, most: int) -> int:
+def number(name: str, *, default: int, most: int, least: int = 1) -> int:
     value = text(name)
     if not value:
         return default
-    if not re.fullmatch(r"[0-9]{1,9}", value) or not 1 <= int(value) <= most:
-        raise InvalidInput(f'{name} is "{value}". Set it to a whole number from 1 to {most}, or unset it.')
+    if not re.fullmatch(r"[0-9]{1,9}", value) or not least <= int(value) <= most:
+        raise InvalidInput(f'{name} is "{value}". Set it to a whole number from {least} to {most}, or unset it.')
     return int(value)
 
 

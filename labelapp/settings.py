@@ -153,6 +153,7 @@ LOGOUT_REDIRECT_URL = "sign-in"
 
 # REST
 
+API_RATE = environment.number("LABELAPP_API_RATE", default=60_000, least=0, most=100_000_000)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "annotation.api.authentication.BearerAuthentication",

@@ -10,6 +10,7 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api.rates import RateLimitedView
 from annotation.api.schema import ProblemSchema
 from annotation.core.words import Role
 from annotation.models import User
@@ -42,7 +43,7 @@ class WordField(serializers.ChoiceField):
         return self.words(super().to_internal_value(data))
 
 
-class View(GenericAPIView[Any]):
+class View(RateLimitedView, GenericAPIView[Any]):
     schema = ProblemSchema()
 
     @property

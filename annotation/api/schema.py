@@ -19,4 +19,9 @@ class ProblemSchema(AutoSchema):
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         problem = {PROBLEM_TYPE: {"schema": self.resolve_serializer(ErrorSerializer, direction).ref}}
         bodies = super()._get_response_bodies(direction)
-        return {**bodies, "4XX": {"description": "A problem document (RFC 9457).", "content": problem}}
+        wait = {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}
+        return {
+            **bodies,
+            "429": {"description": "Too many requests.", "headers": {"Retry-After": wait}, "content": problem},
+            "4XX": {"description": "A problem document (RFC 9457).", "content": problem},
+        }

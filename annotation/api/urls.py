@@ -1,7 +1,6 @@
 """Each module keeps its routes beside its views."""
 
 from django.urls import include, path, re_path
-from drf_spectacular.views import SpectacularAPIView
 
 from annotation.api import docs
 
@@ -40,7 +39,7 @@ _MODULES = (
 
 urlpatterns = [
     *(path("", include(f"annotation.api.{name}")) for name in _MODULES),
-    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("schema/", docs.SchemaView.as_view(), name="schema"),
     path("docs/", docs.DocsView.as_view(), name="docs"),
     re_path("", docs.UnknownRouteView.as_view(), name="unknown"),
 ]

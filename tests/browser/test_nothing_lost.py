@@ -11,6 +11,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from annotation.api import rates
+from annotation.core.buckets import Buckets
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, LabelRevision, Project, Review
 from annotation.services.reviews import submit_review
@@ -53,6 +55,20 @@ def test_labelling_goes_on_offline_and_arrives_once(desk):
     expect(desk.page.get_by_text("The server cannot be reached.")).to_be_hidden()
     assert stored() == [[1, 0, -1]]
     assert not LabelRevision.objects.exists()
+
+
+def test_labels_refused_by_the_rate_limit_are_kept_and_sent_again(desk, ann, settings, expected_errors, monkeypatch):
+    expected_errors.append("status of 429")
+    monkeypatch.setattr(rates, "_users", Buckets(clock=lambda: 0))
+    settings.API_RATE = 1
+    desk.press("1")
+    desk.expect_state("Saved")
+    desk.press("2")
+    desk.expect_state("Not sent yet")
+    assert stored() == [[1]]
+    settings.API_RATE = 0
+    desk.expect_state("Saved")
+    assert stored() == [[1, 0]]
 
 
 @pytest.mark.parametrize(("keys", "problem", "ratings"), [(["1", "2"], 1, [1, 0]), (["3", "Enter"], 2, [-1])])

@@ -4,8 +4,8 @@ from django.test import Client
 
 from annotation.models import SignInAttempt
 from annotation.services.accounts import create_account, issue_sign_in_path
+from annotation.services.client_address import client_address
 from annotation.services.throttle import PER_ACCOUNT, PER_ADDRESS, WINDOW, Throttled, count_attempt
-from annotation.web.client_address import client_address
 from tests.concurrency import at_once
 
 pytestmark = pytest.mark.django_db

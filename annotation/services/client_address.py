@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 
 def client_address(request: HttpRequest) -> str:
-    """Where a request came from, as far as the sign-in throttle needs to know."""
+    """Where a request came from, as far as the limits on rates need to know."""
     named = [request.META.get("REMOTE_ADDR", "")]
     if settings.PUBLIC_URL:
         # Behind a proxy, everyone would share its address. The last entry is the one that the proxy wrote.
