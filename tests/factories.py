@@ -7,8 +7,10 @@ from rest_framework.test import APIClient
 
 from annotation.core.labels import plain_labels
 from annotation.core.selection import Plan
+from annotation.core.summary import summarise
 from annotation.core.words import Role
-from annotation.models import Project
+from annotation.models import Project, Review
+from annotation.reports.labels import labels_by_review
 from annotation.services.access import CONSOLE
 from annotation.services.accounts import issue_token
 from annotation.services.exports import ExportOptions, export_project
@@ -81,6 +83,14 @@ def label_next(user, ratings, slug="p"):
     work = next_work(actor=user, slug=slug)
     submit_review(actor=user, assignment_id=work.id, labels=plain_labels(ratings))
     return work
+
+
+def change_labels(labels, **columns):
+    """Changes stored labels behind the services' back, and their reviews' summaries with them."""
+    reviews = set(labels.values_list("review", flat=True))
+    labels.update(**columns)
+    for pk, stored in labels_by_review(reviews).items():
+        Review.objects.filter(pk=pk).update(**summarise(stored)._asdict())
 
 
 def export_bytes(format="native", slug="p", **options):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annotation.core.labels import Label, Review, by_position, first_error
+from annotation.core.labels import Label, Review, by_position, first_error, leaves_the_solution
 from annotation.core.words import NEGATIVE, FinishReason, Source
 
 _COMPLETE = (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
@@ -19,7 +19,7 @@ def final_reviews(reviews: Sequence[Review]) -> list[Review]:
     before a later step on which they split evenly between negative and not.
     """
     usable = _usable(reviews)
-    return [*_majority(_voters(usable)), *filter(_leaves_the_solution, usable)]
+    return [*_majority(_voters(usable)), *(review for review in usable if leaves_the_solution(review.labels))]
 
 
 def is_tied(reviews: Sequence[Review]) -> bool:
@@ -37,16 +37,11 @@ def _usable(reviews: Sequence[Review]) -> list[Review]:
 
 
 def _voters(usable: list[Review]) -> list[Review]:
-    rivals = [review for review in usable if not _leaves_the_solution(review)]
+    rivals = [review for review in usable if not leaves_the_solution(review.labels)]
     rivals = [review for review in rivals if review.finish_reason in _COMPLETE] or rivals
     rivals = [review for review in rivals if review.source is Source.HUMAN] or rivals
     # Reviews without a name cannot be told to be one person's, so each counts.
     return list({review.annotator or index: review for index, review in enumerate(rivals)}.values())
-
-
-def _leaves_the_solution(review: Review) -> bool:
-    own = any(label.text is None for label in review.labels)
-    return not own or any(label.chosen and label.text is not None for label in review.labels)
 
 
 def _majority(voters: list[Review]) -> list[Review]:

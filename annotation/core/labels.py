@@ -128,6 +128,12 @@ def first_error(labels: Iterable[Label]) -> int | None:
     return next((label.position for label in labels if label.text is None and label.rating == NEGATIVE), None)
 
 
+def leaves_the_solution(labels: Sequence[Label]) -> bool:
+    """Whether a review took a path of its own, or rated none of the solution's steps."""
+    own = any(label.text is None for label in labels)
+    return not own or any(label.chosen and label.text is not None for label in labels)
+
+
 def same_judgement(first: Sequence[Label], second: Sequence[Label]) -> bool:
     """Whether two lists of labels differ in nothing but the time they took."""
     return [_untimed(label) for label in first] == [_untimed(label) for label in second]

@@ -176,38 +176,6 @@ class Migration(migrations.Migration):
                 ("secret", models.CharField(default=secrets.token_hex, editable=False, max_length=64)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("mode__in", ["first_error", "every_step", "candidates"])),
-                        name="project_mode_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("alternatives__in", ["off", "optional", "required"])),
-                        name="project_alternatives_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("correction__in", ["off", "optional", "required"])),
-                        name="project_correction_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("error_kind__in", ["off", "optional", "required"])),
-                        name="project_error_kind_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("critique__in", ["off", "optional", "required"])),
-                        name="project_critique_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("grader__in", ["math", "exact", "choice", "file"])),
-                        name="project_grader_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("label_source__in", ["human", "model", "all"])),
-                        name="project_label_source_known",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="RewardModel",
@@ -231,12 +199,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("project", "name"), name="one_model_a_name"),
-                    models.CheckConstraint(condition=models.Q(("kind__in", ["prm", "orm"])), name="model_kind_known"),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="SignInAttempt",
@@ -266,19 +228,6 @@ class Migration(migrations.Migration):
                 ("failures", models.PositiveSmallIntegerField(default=0)),
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("state", "pending")), fields=["due_at"], name="webhook_delivery_due"
-                    )
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("state__in", ["pending", "delivered", "failed", "skipped"])),
-                        name="webhook_delivery_state_known",
-                    )
-                ],
-            },
         ),
         migrations.CreateModel(
             name="User",
@@ -398,11 +347,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(condition=models.Q(("accepted__len__gt", 0)), name="gold_accepts_something")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Job",
@@ -443,19 +387,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("state__in", ("queued", "running"))), fields=["id"], name="job_unfinished"
-                    )
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("state__in", ["queued", "running", "done", "failed", "cancelled"])),
-                        name="job_state_known",
-                    )
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Membership",
@@ -496,19 +427,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("project", "user"), name="one_membership_a_person"),
-                    models.CheckConstraint(
-                        condition=models.Q(("role__in", ["annotator", "reviewer", "admin"])),
-                        name="membership_role_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("standing__in", ["new", "passed", "failed"])),
-                        name="membership_standing_known",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Problem",
@@ -533,18 +451,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(fields=["key"], name="problem_by_key"),
-                    models.Index(fields=["project", "position"], name="problem_in_import_order"),
-                ],
-                "constraints": [
-                    models.UniqueConstraint(fields=("text_hash", "project"), name="one_problem_a_text"),
-                    models.CheckConstraint(
-                        condition=models.Q(("split__in", ["train", "test"])), name="problem_split_known"
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="CandidateStep",
@@ -564,11 +470,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("problem", "after", "through"), name="one_candidate_a_text")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Assignment",
@@ -652,37 +553,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(fields=["annotator", "project", "id"], name="assignment_history"),
-                    models.Index(fields=["annotator", "problem"], name="assignment_by_problem"),
-                    models.Index(
-                        condition=models.Q(("state", "sent_back")), fields=["annotator"], name="assignment_sent_back"
-                    ),
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("state", "open")),
-                        fields=("project", "annotator"),
-                        name="one_open_assignment",
-                    ),
-                    models.UniqueConstraint(
-                        condition=models.Q(("gold__isnull", False)),
-                        fields=("gold", "annotator"),
-                        name="one_gold_answer_a_person",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            ("state__in", ["open", "submitted", "expired", "late", "skipped", "sent_back", "replaced"])
-                        ),
-                        name="assignment_state_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("purpose__in", ["work", "practice", "screening", "hidden_gold"])),
-                        name="assignment_purpose_known",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Proposal",
@@ -703,11 +573,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("problem", "after", "key", "number"), name="one_proposal_a_number")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Provider",
@@ -754,9 +619,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("project", "key"), name="one_recipe_a_key")],
-            },
         ),
         migrations.CreateModel(
             name="Review",
@@ -799,6 +661,18 @@ class Migration(migrations.Migration):
                 ("report_closed_at", models.DateTimeField(blank=True, null=True)),
                 ("meta", models.JSONField(blank=True, default=dict)),
                 ("first_error", models.PositiveIntegerField(blank=True, null=True)),
+                ("positives", models.IntegerField(default=0)),
+                ("neutrals", models.IntegerField(default=0)),
+                ("negatives", models.IntegerField(default=0)),
+                ("carried_positives", models.IntegerField(default=0)),
+                ("carried_neutrals", models.IntegerField(default=0)),
+                ("carried_negatives", models.IntegerField(default=0)),
+                ("active_ms", models.BigIntegerField(blank=True, null=True)),
+                ("carried_ms", models.BigIntegerField(default=0)),
+                ("unsure", models.BooleanField(default=False)),
+                ("on_own_steps", models.BooleanField(default=False)),
+                ("timed_ratings", models.IntegerField(db_default=0, default=0)),
+                ("too_fast", models.IntegerField(db_default=0, default=0)),
                 ("late", models.BooleanField(default=False)),
                 ("adjudicated", models.BooleanField(db_default=False, default=False)),
                 ("excluded", models.BooleanField(db_default=False, default=False)),
@@ -856,24 +730,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(fields=["project", "id"], name="review_in_order"),
-                    models.Index(fields=["user", "project", "finished_at"], name="review_by_user"),
-                    models.Index(
-                        condition=models.Q(("report__isnull", False)), fields=["project", "id"], name="review_reported"
-                    ),
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("source__in", ["human", "model"])), name="review_source_known"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("report__in", ["bad_problem", "wrong_reference", "bad_cuts"])),
-                        name="review_report_known",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="LabelRevision",
@@ -926,12 +782,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("review", "position", "candidate"), name="one_label_a_step"),
-                    models.CheckConstraint(condition=models.Q(("rating__in", (1, 0, -1))), name="label_rating_known"),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="TrainingSet",
@@ -1011,14 +861,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("project", "number"), name="one_round_a_number"),
-                    models.CheckConstraint(
-                        condition=models.Q(("state__in", ["open", "paused", "closed"])), name="round_state_known"
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Decision",
@@ -1076,33 +918,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [models.Index(fields=["project", "id"], name="decision_in_order")],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            (
-                                "action__in",
-                                [
-                                    "started",
-                                    "changed",
-                                    "stopped",
-                                    "trained",
-                                    "not_trained",
-                                    "promoted",
-                                    "not_promoted",
-                                    "picked",
-                                    "not_picked",
-                                    "approved",
-                                    "rejected",
-                                    "failed",
-                                ],
-                            )
-                        ),
-                        name="decision_action_known",
-                    )
-                ],
-            },
         ),
         migrations.CreateModel(
             name="RoundItem",
@@ -1146,20 +961,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("free_places__gt", 0), ("settled_by__isnull", True), ("withdrawn", False)),
-                        fields=["round", "id"],
-                        name="item_waiting",
-                    )
-                ],
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("free_places__lte", models.F("overlap"))), name="places_fit_overlap"
-                    )
-                ],
-            },
         ),
         migrations.AddField(
             model_name="assignment",
@@ -1203,14 +1004,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(condition=models.Q(("pending", True)), fields=["recipe"], name="sample_pending")
-                ],
-                "constraints": [
-                    models.UniqueConstraint(fields=("recipe", "problem", "number"), name="one_sample_a_number")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="SignInLink",
@@ -1260,9 +1053,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("project", "name"), name="one_snapshot_a_name")],
-            },
         ),
         migrations.CreateModel(
             name="Solution",
@@ -1315,20 +1105,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [models.Index(fields=["project", "position"], name="solution_in_import_order")],
-                "constraints": [
-                    models.UniqueConstraint(fields=("digest", "project"), name="one_solution_a_digest"),
-                    models.CheckConstraint(
-                        condition=models.Q(("outcome__in", ["correct", "wrong", "no_answer", "unknown"])),
-                        name="solution_outcome_known",
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("file_outcome__in", ["correct", "wrong", "no_answer", "unknown"])),
-                        name="solution_file_outcome_known",
-                    ),
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Score",
@@ -1370,10 +1146,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [models.Index(fields=["model", "-sort_key", "solution"], name="score_best_first")],
-                "constraints": [models.UniqueConstraint(fields=("solution", "model"), name="one_score_a_model")],
-            },
         ),
         migrations.AddField(
             model_name="rounditem",
@@ -1411,11 +1183,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("solution", "import_key"), name="one_occurrence_a_record")
-                ],
-            },
         ),
         migrations.AddField(
             model_name="golditem",
@@ -1514,11 +1281,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("solution", "model"), name="one_unscored_mark_a_model")
-                ],
-            },
         ),
         migrations.CreateModel(
             name="Upload",
@@ -1582,9 +1344,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("project", "url"), name="one_endpoint_an_address")],
-            },
         ),
         migrations.AddField(
             model_name="webhookdelivery",
@@ -1624,11 +1383,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(condition=models.Q(("addressed", False)), fields=["id"], name="webhook_event_new")
-                ],
-            },
         ),
         migrations.AddField(
             model_name="webhookdelivery",
@@ -1760,9 +1514,248 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                condition=models.Q(("state__in", ("queued", "running"))), fields=["id"], name="job_unfinished"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="job",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["queued", "running", "done", "failed", "cancelled"])),
+                name="job_state_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("project", "user"), name="one_membership_a_person"),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("role__in", ["annotator", "reviewer", "admin"])), name="membership_role_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("standing__in", ["new", "passed", "failed"])), name="membership_standing_known"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="problem",
+            index=models.Index(fields=["key"], name="problem_by_key"),
+        ),
+        migrations.AddIndex(
+            model_name="problem",
+            index=models.Index(fields=["project", "position"], name="problem_in_import_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="problem",
+            constraint=models.UniqueConstraint(fields=("text_hash", "project"), name="one_problem_a_text"),
+        ),
+        migrations.AddConstraint(
+            model_name="problem",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("split__in", ["train", "test"])), name="problem_split_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="candidatestep",
+            constraint=models.UniqueConstraint(fields=("problem", "after", "through"), name="one_candidate_a_text"),
+        ),
+        migrations.AddConstraint(
+            model_name="proposal",
+            constraint=models.UniqueConstraint(
+                fields=("problem", "after", "key", "number"), name="one_proposal_a_number"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="recipe",
+            constraint=models.UniqueConstraint(fields=("project", "key"), name="one_recipe_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="label",
+            constraint=models.UniqueConstraint(fields=("review", "position", "candidate"), name="one_label_a_step"),
+        ),
+        migrations.AddConstraint(
+            model_name="label",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("rating__in", (1, 0, -1))), name="label_rating_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="rewardmodel",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_model_a_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="rewardmodel",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("kind__in", ["prm", "orm"])), name="model_kind_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("mode__in", ["first_error", "every_step", "candidates"])), name="project_mode_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("alternatives__in", ["off", "optional", "required"])),
+                name="project_alternatives_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("correction__in", ["off", "optional", "required"])), name="project_correction_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("error_kind__in", ["off", "optional", "required"])), name="project_error_kind_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("critique__in", ["off", "optional", "required"])), name="project_critique_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("grader__in", ["math", "exact", "choice", "file"])), name="project_grader_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="project",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("label_source__in", ["human", "model", "all"])), name="project_label_source_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="round",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="one_round_a_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="round",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["open", "paused", "closed"])), name="round_state_known"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(fields=["project", "id"], name="decision_in_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="decision",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "action__in",
+                        [
+                            "started",
+                            "changed",
+                            "stopped",
+                            "trained",
+                            "not_trained",
+                            "promoted",
+                            "not_promoted",
+                            "picked",
+                            "not_picked",
+                            "approved",
+                            "rejected",
+                            "failed",
+                        ],
+                    )
+                ),
+                name="decision_action_known",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="sample",
+            index=models.Index(condition=models.Q(("pending", True)), fields=["recipe"], name="sample_pending"),
+        ),
+        migrations.AddConstraint(
+            model_name="sample",
+            constraint=models.UniqueConstraint(fields=("recipe", "problem", "number"), name="one_sample_a_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="snapshot",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_snapshot_a_name"),
+        ),
+        migrations.AddIndex(
+            model_name="solution",
+            index=models.Index(fields=["project", "position"], name="solution_in_import_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="solution",
+            constraint=models.UniqueConstraint(fields=("digest", "project"), name="one_solution_a_digest"),
+        ),
+        migrations.AddConstraint(
+            model_name="solution",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("outcome__in", ["correct", "wrong", "no_answer", "unknown"])),
+                name="solution_outcome_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="solution",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("file_outcome__in", ["correct", "wrong", "no_answer", "unknown"])),
+                name="solution_file_outcome_known",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="score",
+            index=models.Index(fields=["model", "-sort_key", "solution"], name="score_best_first"),
+        ),
+        migrations.AddConstraint(
+            model_name="score",
+            constraint=models.UniqueConstraint(fields=("solution", "model"), name="one_score_a_model"),
+        ),
+        migrations.AddIndex(
+            model_name="rounditem",
+            index=models.Index(
+                condition=models.Q(("free_places__gt", 0), ("settled_by__isnull", True), ("withdrawn", False)),
+                fields=["round", "id"],
+                name="item_waiting",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="rounditem",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("free_places__lte", models.F("overlap"))), name="places_fit_overlap"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(fields=["project", "id"], name="review_in_order"),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(fields=["user", "project", "finished_at"], name="review_by_user"),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(
+                condition=models.Q(("report__isnull", False)), fields=["project", "id"], name="review_reported"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="review",
             constraint=models.UniqueConstraint(fields=("solution", "import_key"), name="one_review_a_record"),
+        ),
+        migrations.AddConstraint(
+            model_name="review",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("source__in", ["human", "model"])), name="review_source_known"
+            ),
         ),
         migrations.AddConstraint(
             model_name="review",
@@ -1772,11 +1765,97 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="review",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("report__in", ["bad_problem", "wrong_reference", "bad_cuts"])),
+                name="review_report_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="occurrence",
+            constraint=models.UniqueConstraint(fields=("solution", "import_key"), name="one_occurrence_a_record"),
+        ),
+        migrations.AddConstraint(
+            model_name="golditem",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("accepted__len__gt", 0)), name="gold_accepts_something"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(fields=["annotator", "project", "id"], name="assignment_history"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(fields=["annotator", "problem"], name="assignment_by_problem"),
+        ),
+        migrations.AddIndex(
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("state", "sent_back")), fields=["annotator"], name="assignment_sent_back"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="assignment",
             constraint=models.UniqueConstraint(fields=("item", "annotator"), name="one_assignment_a_person"),
         ),
         migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", "open")), fields=("project", "annotator"), name="one_open_assignment"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("gold__isnull", False)),
+                fields=("gold", "annotator"),
+                name="one_gold_answer_a_person",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("state__in", ["open", "submitted", "expired", "late", "skipped", "sent_back", "replaced"])
+                ),
+                name="assignment_state_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("purpose__in", ["work", "practice", "screening", "hidden_gold"])),
+                name="assignment_purpose_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="unscoredsolution",
+            constraint=models.UniqueConstraint(fields=("solution", "model"), name="one_unscored_mark_a_model"),
+        ),
+        migrations.AddConstraint(
+            model_name="webhookendpoint",
+            constraint=models.UniqueConstraint(fields=("project", "url"), name="one_endpoint_an_address"),
+        ),
+        migrations.AddIndex(
+            model_name="webhookevent",
+            index=models.Index(condition=models.Q(("addressed", False)), fields=["id"], name="webhook_event_new"),
+        ),
+        migrations.AddIndex(
+            model_name="webhookdelivery",
+            index=models.Index(
+                condition=models.Q(("state", "pending")), fields=["due_at"], name="webhook_delivery_due"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="webhookdelivery",
             constraint=models.UniqueConstraint(fields=("endpoint", "event"), name="one_delivery_an_event"),
+        ),
+        migrations.AddConstraint(
+            model_name="webhookdelivery",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["pending", "delivered", "failed", "skipped"])),
+                name="webhook_delivery_state_known",
+            ),
         ),
     ]

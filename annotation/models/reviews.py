@@ -31,8 +31,21 @@ class Review(models.Model):
     report = models.TextField(choices=choices(ReportKind), null=True, blank=True)
     report_closed_at = models.DateTimeField(null=True, blank=True)
     meta = models.JSONField(default=dict, blank=True)
-    # The position of the first of the solution's own steps that is rated negative.
+    # The fields of `annotation.core.summary.Summary`. They have no defaults in SQL, so that no writer forgets them.
     first_error = models.PositiveIntegerField(null=True, blank=True)
+    positives = models.IntegerField(default=0)
+    neutrals = models.IntegerField(default=0)
+    negatives = models.IntegerField(default=0)
+    carried_positives = models.IntegerField(default=0)
+    carried_neutrals = models.IntegerField(default=0)
+    carried_negatives = models.IntegerField(default=0)
+    active_ms = models.BigIntegerField(null=True, blank=True)
+    carried_ms = models.BigIntegerField(default=0)
+    unsure = models.BooleanField(default=False)
+    on_own_steps = models.BooleanField(default=False)
+    # Those of `annotation.core.summary.Haste`.
+    timed_ratings = models.IntegerField(default=0, db_default=0)
+    too_fast = models.IntegerField(default=0, db_default=0)
     # Finished after its place had gone to someone else: kept, but not counted.
     late = models.BooleanField(default=False)
     adjudicated = models.BooleanField(default=False, db_default=False)

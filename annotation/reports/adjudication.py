@@ -59,8 +59,7 @@ _CAUSES = f"""
         GROUP BY solution_id, position HAVING min(rating) < 0 AND max(rating) >= 0
         UNION
         SELECT solution_id, '{Cause.UNSURE}' FROM annotation_review review
-        WHERE project_id = %(project)s AND counts AND {_HEARD}
-            AND (SELECT bool_or(unsure) FROM annotation_label WHERE review_id = review.id)
+        WHERE project_id = %(project)s AND counts AND unsure AND {_HEARD}
         UNION
         SELECT solution_id, '{Cause.REPORTED}' FROM annotation_review
         WHERE project_id = %(project)s AND report IS NOT NULL AND report_closed_at IS NULL AND {{among}}

@@ -13,10 +13,7 @@ VOICES = """
             id, solution_id, annotator, round, first_error, finish_reason <> 'give_up' AS complete, "binary"
         FROM annotation_review review
         WHERE project_id = %(project)s AND counts AND NOT adjudicated AND finish_reason <> 'bad_problem' AND {which}
-            AND (
-                SELECT bool_or(text IS NULL) AND NOT bool_or(chosen AND text IS NOT NULL)
-                FROM annotation_label WHERE review_id = review.id
-            )
+            AND on_own_steps
         ORDER BY solution_id, annotator COLLATE "C", CASE WHEN annotator = '' THEN id END, complete DESC, id DESC
     ) latest
 """

@@ -41,7 +41,7 @@ class Order(StrEnum):
 _REVIEW_FLAGS = {
     Flag.FOUND_ERROR: Q(finish_reason=FinishReason.FOUND_ERROR),
     Flag.NO_ERROR: Q(finish_reason=FinishReason.SOLUTION),
-    Flag.UNSURE: Q(Exists(Label.objects.filter(review=OuterRef("pk"), unsure=True))),
+    Flag.UNSURE: Q(unsure=True),
     Flag.REPORTED: Q(report__isnull=False) | Q(finish_reason=FinishReason.BAD_PROBLEM),
     Flag.GAVE_UP: Q(finish_reason=FinishReason.GIVE_UP),
     Flag.LATE: Q(late=True),

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from annotation.core.words import Outcome
-from annotation.models import GoldItem, Label, Problem, Review, RewardModel, Score, Solution
+from annotation.models import GoldItem, Problem, Review, RewardModel, Score, Solution
 from annotation.reports.progress import total
 
 Row = dict[str, Any]
@@ -49,12 +49,11 @@ def solution_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
 def review_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
     rows = Review.objects.values(
         *("id", "annotator", "source", "finish_reason", "finished_at", "first_error", "round", "report", "comment"),
-        *("counts", "late", "adjudicated", "excluded", "outdated", "quality_control", "screening"),
+        *("counts", "late", "adjudicated", "excluded", "outdated", "quality_control", "screening", "unsure"),
         digest=F("solution__digest"),
         problem_text=F("solution__problem__text"),
         outcome=F("solution__outcome"),
         score=_score(model, "solution"),
-        unsure=Exists(Label.objects.filter(review=OuterRef("pk"), unsure=True)),
     )
     return _in_order(rows, ids)
 

@@ -7,13 +7,14 @@ from statistics import median
 from typing import Any
 
 from django.db import connection
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min, QuerySet, Sum
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import Purpose
-from annotation.core.words import FinishReason, Source
+from annotation.core.summary import Summary
+from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, FinishReason, Source
 from annotation.models import Project, Review, User
 from annotation.models.rounds import RoundState
 from annotation.reports.progress import rounds_with_progress
@@ -21,6 +22,7 @@ from annotation.reports.progress import rounds_with_progress
 HOUR_MS = 3_600_000
 PACE_WINDOW = timedelta(days=7)
 TIMED_REVIEWS = 200
+_COLUMNS = {POSITIVE: "positives", NEUTRAL: "neutrals", NEGATIVE: "negatives"}
 
 Days = defaultdict[date, Counter[int]]
 
@@ -59,26 +61,20 @@ class Labelling:
 def labelling(reviews: QuerySet[Review]) -> Labelling:
     # A ruling repeats the labels of the reviews that it decides between.
     reviews, found = reviews.filter(adjudicated=False), Labelling()
-    keyed = reviews.values("id", "round", "counts", day=TruncDate("finished_at"))
-    for day, round_, counts, carried, rating, count in _query(_LABELS, keyed):
-        if day and not carried:
-            found.days[day][rating] += count
-        if counts:
-            found.rounds[round_][rating] += count
+    sums = [Sum(prefix + column) for prefix in ("", "carried_") for column in _COLUMNS.values()]
+    for day, round_, counts, *totals in reviews.values_list(TruncDate("finished_at"), "round", "counts").annotate(
+        *sums
+    ):
+        given, carried = (Counter(dict(zip(_COLUMNS, half, strict=True))) for half in (totals[:3], totals[3:]))
+        if day and given - carried:
+            found.days[day] += given - carried
+        if counts and given.total():
+            found.rounds[round_] += given
     complete = reviews.filter(counts=True, finish_reason__in=(FinishReason.SOLUTION, FinishReason.FOUND_ERROR))
     # A review whose error is in a candidate step names no step of the solution.
     named = complete.exclude(finish_reason=FinishReason.FOUND_ERROR, first_error=None)
     found.first_errors.update(dict(named.values_list("first_error").annotate(count=Count("*"))))
     return found
-
-
-# Materialized, so that a date is worked out for each review and not for each label.
-_LABELS = """
-    WITH review AS MATERIALIZED ({reviews})
-    SELECT day, round, counts, carried, rating, count(*)
-    FROM review JOIN annotation_label label ON label.review_id = review.id
-    WHERE rating IS NOT NULL GROUP BY 1, 2, 3, 4, 5
-"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,12 +103,14 @@ _EFFORT = f"""
     SELECT annotator, count(*) FILTER (WHERE NOT adjudicated),
         count(*) FILTER (WHERE quality_control AND NOT screening), count(*) FILTER (WHERE screening),
         count(*) FILTER (WHERE late), count(*) FILTER (WHERE adjudicated), sum(ratings)::bigint, sum(carried)::bigint,
-        coalesce(sum(elapsed_ms), 0)::float / {HOUR_MS}, sum(active_ms)::float / {HOUR_MS},
+        coalesce(sum(elapsed_ms), 0)::float / {HOUR_MS},
+        (sum(active_ms) FILTER (WHERE NOT adjudicated))::float / {HOUR_MS},
         percentile_cont(0.5) WITHIN GROUP (ORDER BY (elapsed_ms - carried_ms)::float / 1000 / nullif(ratings, 0))
     FROM ({{reviews}}) review, LATERAL (
-        SELECT count(rating) FILTER (WHERE NOT carried) AS ratings, count(*) FILTER (WHERE carried) AS carried,
-            sum(active_ms) AS active_ms, coalesce(sum(label.elapsed_ms) FILTER (WHERE carried), 0) AS carried_ms
-        FROM annotation_label label WHERE review_id = review.id AND NOT adjudicated
+        SELECT carried_positives + carried_neutrals + carried_negatives AS repeated
+    ) given, LATERAL (
+        SELECT CASE WHEN adjudicated THEN 0 ELSE positives + neutrals + negatives - repeated END AS ratings,
+            CASE WHEN adjudicated THEN 0 ELSE repeated END AS carried
     ) labels
     GROUP BY annotator
 """
@@ -121,15 +119,11 @@ _EFFORT = f"""
 def efforts(reviews: QuerySet[Review]) -> dict[str, Effort]:
     """By name. Imported reviews were not made here, so they are nobody's hours."""
     made_here = reviews.filter(source=Source.HUMAN, import_key=None)
-    columns = ("id", "annotator", "quality_control", "screening", "late", "adjudicated", "elapsed_ms")
-    return {row[0]: Effort(*row) for row in _query(_EFFORT, made_here.values(*columns))}
-
-
-def _query(statement: str, reviews: QuerySet[Review, Any]) -> list[tuple[Any, ...]]:
-    sql, parameters = reviews.query.sql_with_params()
+    columns = ("annotator", "quality_control", "screening", "late", "adjudicated", "elapsed_ms", *Summary._fields)
+    sql, parameters = made_here.values(*columns).query.sql_with_params()
     with connection.cursor() as cursor:
-        cursor.execute(statement.format(reviews=sql), parameters)
-        return list(cursor.fetchall())
+        cursor.execute(_EFFORT.format(reviews=sql), parameters)
+        return {row[0]: Effort(*row) for row in cursor.fetchall()}
 
 
 @dataclass(frozen=True, slots=True)

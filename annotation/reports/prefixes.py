@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import connection
 from django.db.models import Count, F, Sum
 
-from annotation.models import Label, Project, RoundItem
+from annotation.models import Project, RoundItem
 
 _COUNTS = """
     {review}.counts AND {review}.source = 'human' AND {review}.finish_reason IN ('solution', 'found_error')
@@ -86,5 +86,6 @@ def savings(project: Project) -> Savings:
     settled = RoundItem.objects.filter(project=project, settled_by__isnull=False, free_places__gt=0).aggregate(
         solutions=Count("*"), settled_ratings=Sum(F("settled_by__first_error") + 1, default=0)
     )
-    carried = Label.objects.filter(review__project=project, review__finish_reason__isnull=False, carried=True)
-    return Savings(**settled, carried_ratings=carried.count())
+    carried = F("carried_positives") + F("carried_neutrals") + F("carried_negatives")
+    finished = project.reviews.filter(finish_reason__isnull=False)
+    return Savings(**settled, **finished.aggregate(carried_ratings=Sum(carried, default=0)))

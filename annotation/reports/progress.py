@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Outcome, Source, Split
-from annotation.models import Assignment, Label, Project, RewardModel, Round, RoundItem, Score
+from annotation.core.words import Outcome, Source, Split
+from annotation.models import Assignment, Project, RewardModel, Round, RoundItem, Score
 from annotation.models.rounds import WAITING, LeaseState, RoundState
 from annotation.reports.prefixes import Savings, savings
 
@@ -31,8 +31,8 @@ class ProjectProgress:
 def project_progress(project: Project) -> ProjectProgress:
     splits = _counts(project.problems.all(), "split")
     outcomes = _counts(project.solutions.all(), "outcome")
-    sources = _counts(project.reviews.filter(finish_reason__isnull=False), "source")
-    ratings = _counts(Label.objects.filter(review__project=project, review__finish_reason__isnull=False), "rating")
+    finished = project.reviews.filter(finish_reason__isnull=False)
+    sources = _counts(finished, "source")
     waiting = RoundItem.objects.filter(WAITING, round__project=project, round__state=RoundState.OPEN)
     return ProjectProgress(
         problems=sum(splits.values()),
@@ -40,10 +40,7 @@ def project_progress(project: Project) -> ProjectProgress:
         solutions=sum(outcomes.values()),
         outcomes={outcome.value: outcomes.get(outcome, 0) for outcome in Outcome},
         reviews={source.value: sources.get(source, 0) for source in Source},
-        labels={
-            name: ratings.get(rating, 0)
-            for name, rating in (("positive", POSITIVE), ("neutral", NEUTRAL), ("negative", NEGATIVE))
-        },
+        labels=finished.aggregate(**{name: Sum(f"{name}s", default=0) for name in ("positive", "neutral", "negative")}),
         waiting=waiting.aggregate(places=Sum("free_places", default=0))["places"],
         in_progress=Assignment.objects.filter(project=project, state=LeaseState.OPEN).count(),
         saved=savings(project),

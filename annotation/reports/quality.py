@@ -4,39 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db import connection
+from django.db.models import Sum
 
 from annotation.core.gold import Purpose, Standing, below_the_bar
 from annotation.core.words import Role
 from annotation.models import Assignment, Project, User
 from annotation.reports.gold import count_seen, gold_answers
 
-# About 1,100 words a minute, which is past skimming.
-CHARACTERS_A_SECOND = 100
 # Anyone rates an obvious step at a glance now and then, so a flag takes this share of at least this many ratings.
 FAST_SHARE = 0.25
 FAST_AMONG = 20
-
-# A client's times are believed as far as they fit into the lease. Otherwise the lease's time stands for all its steps.
-_TOO_FAST = f"""
-    SELECT user_id, count(*), count(*) FILTER (WHERE coalesce(own_ms < needs_ms, lease_ms < review_needs_ms))
-    FROM (
-        SELECT review.user_id, needs_ms, lease_ms, sum(needs_ms) OVER (PARTITION BY review.id) AS review_needs_ms,
-            CASE WHEN review.elapsed_ms <= lease_ms * 1.1 + 2000 THEN label.elapsed_ms END AS own_ms
-        FROM annotation_review review
-        JOIN annotation_assignment assignment ON assignment.id = review.assignment_id
-        JOIN annotation_solution solution ON solution.id = review.solution_id
-        JOIN annotation_label label ON label.review_id = review.id,
-        LATERAL (SELECT
-            length(coalesce(label.text, solution.steps[label.position + 1])) * 1000.0 / {CHARACTERS_A_SECOND},
-            extract(epoch FROM review.finished_at - assignment.created_at) * 1000
-        ) times(needs_ms, lease_ms)
-        WHERE review.project_id = %(project)s AND review.user_id = ANY(%(users)s)
-            AND review.finished_at < coalesce(%(before)s::timestamptz, 'infinity')
-            AND label.rating IS NOT NULL AND NOT label.carried AND NOT label.written
-    ) ratings
-    GROUP BY user_id
-"""
 
 
 @dataclass(slots=True)
@@ -90,10 +67,10 @@ def annotator_quality(
     for answer in gold_answers(Assignment.objects.filter(project=project, annotator__in=list(people))):
         if answer.at >= since[answer.user] and (before is None or answer.at < before):
             answers[answer.user, answer.purpose].append(answer.right)
-    with connection.cursor() as cursor:
-        cursor.execute(_TOO_FAST, {"project": project.pk, "users": list(people), "before": before})
-        for pk, ratings, too_fast in cursor.fetchall():
-            people[pk].ratings, people[pk].too_fast = ratings, too_fast
+    made = project.reviews.filter(user__in=list(people), finished_at__isnull=False)
+    made = made.filter(finished_at__lt=before) if before else made
+    for pk, ratings, too_fast in made.values_list("user").annotate(Sum("timed_ratings"), Sum("too_fast")):
+        people[pk].ratings, people[pk].too_fast = ratings, too_fast
 
     hides_gold = project.gold_rate > 0 and stock > 0
     for pk, person in people.items():

@@ -9,8 +9,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from annotation.core.errors import Conflict, Forbidden, InvalidInput, NotFound
-from annotation.core.labels import Label, first_error, same_judgement
+from annotation.core.labels import Label, same_judgement
 from annotation.core.protocol import Mode, Protocol
+from annotation.core.summary import summarise
 from annotation.core.words import FinishReason, Role, Source
 from annotation.models import Assignment, LabelRevision, Project, Review, RoundItem, Solution, User
 from annotation.models.rounds import LeaseState
@@ -172,13 +173,13 @@ def _rule(
         adjudicated=True,
         finish_reason=decision.finish_reason,
         finished_at=timezone.now(),
-        first_error=first_error(decision.labels),
         binary=bool(decision.accepted and decision.accepted.row.binary),
         # So that an export of the round has the ruling with the reviews that it overrules.
         round=max((entry.row.round for entry in entries if entry.row.round is not None), default=None),
         guidelines=project.guidelines_version,
         comment=decision.comment,
         meta=decision.meta,
+        **summarise(decision.labels)._asdict(),
     )
     replace_labels(ruling, before=[], after=decision.labels, actor=actor)
     # Nobody need break a tie that is ruled on.

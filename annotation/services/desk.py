@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, Func, JSONField, OuterRef, QuerySet
 
 from annotation.core.drafts import Stamp, Stored
 from annotation.core.errors import NotFound
 from annotation.core.gold import Purpose
-from annotation.core.labels import Label, first_error
+from annotation.core.labels import Label
 from annotation.core.prefixes import carried_labels
 from annotation.core.protocol import Protocol
+from annotation.core.summary import Haste, haste, summarise
 from annotation.core.words import Source
 from annotation.models import Assignment, Membership, Review, User
 from annotation.reports.labels import labels_by_review
 from annotation.services.label_store import replace_labels
 from annotation.services.locks import take_turn_at_assignment
+
+_STEP_LENGTHS = "to_jsonb(ARRAY(SELECT length(step) FROM unnest(%(expressions)s) step))"
 
 
 @dataclass(slots=True)
@@ -28,6 +31,7 @@ class Desk:
     review: Review
     # Before the first write, the carried ratings.
     stored: Stored
+    step_lengths: Sequence[int]
 
     @property
     def step_count(self) -> int:
@@ -35,11 +39,17 @@ class Desk:
 
     def write(self, labels: Sequence[Label], stamp: Stamp | None, version: int) -> None:
         before = self.stored.labels if self.review.pk else []
-        self.review.first_error = first_error(labels)
+        vars(self.review).update(summarise(labels)._asdict() | self._haste(labels)._asdict())
         self.review.writer = stamp.writer if stamp else ""
         self.review.version = version
         self.review.save()
         replace_labels(self.review, before=before, after=labels, actor=self.actor)
+
+    def _haste(self, labels: Sequence[Label]) -> Haste:
+        if self.review.finished_at is None:
+            return Haste()
+        lease_ms = (self.review.finished_at - self.assignment.created_at).total_seconds() * 1000
+        return haste(labels, self.step_lengths, elapsed_ms=self.review.elapsed_ms or 0, lease_ms=lease_ms)
 
 
 def own_assignments(actor: User) -> QuerySet[Assignment]:
@@ -60,6 +70,7 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
         own_assignments(actor)
         .filter(pk=assignment_id)
         .annotate(excluded=Exists(excluded))
+        .annotate(step_lengths=Func("solution__steps", template=_STEP_LENGTHS, output_field=JSONField()))
         .select_related("project", "item", "solution", "review")
         .defer("project__guidelines", "solution__steps")
         .select_for_update(of=("self",), no_key=True)
@@ -84,4 +95,6 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
     review.excluded |= assignment.excluded
     labels = labels_by_review([review.pk])[review.pk] if review.pk else carried_labels(assignment.carried)
     protocol = msgspec.convert(assignment.protocol, Protocol)
-    return Desk(actor, assignment, protocol, review, Stored(labels, review.writer, review.version))
+    return Desk(
+        actor, assignment, protocol, review, Stored(labels, review.writer, review.version), assignment.step_lengths
+    )

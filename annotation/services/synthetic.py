@@ -7,8 +7,10 @@ from django.db.models import BigIntegerField, Exists, Func, OuterRef, Q, QuerySe
 from django.utils import timezone
 
 from annotation.core.errors import InvalidInput, NotFound
+from annotation.core.labels import plain_labels
 from annotation.core.progress import Progress, part, silent
 from annotation.core.selection import MAX_CHOSEN, MAX_SEED
+from annotation.core.summary import summarise
 from annotation.core.teaching import Supervision, Teaching, teacher_ratings
 from annotation.core.words import NEGATIVE, FinishReason, ModelKind, Role, Source, Split
 from annotation.models import Job, Label, Project, Review, RewardModel, Score, User
@@ -156,9 +158,9 @@ def _label(project: Project, scores: QuerySet[Score], teaching: Teaching, meta: 
                 source=Source.MODEL,
                 finish_reason=FinishReason.FOUND_ERROR if wrong else FinishReason.SOLUTION,
                 finished_at=now,
-                first_error=len(ratings) - 1 if wrong and by_step else None,
                 binary=classes is None,
                 meta=meta,
+                **summarise(plain_labels(rated[-1]))._asdict(),
             )
         )
         taught["with_error"] += wrong

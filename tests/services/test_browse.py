@@ -8,7 +8,16 @@ from annotation.services.access import CONSOLE
 from annotation.services.browse import Listing, browse, send_to_round
 from annotation.services.queue import next_work
 from annotation.services.rounds import choose_round
-from tests.factories import import_lines, label_next, line, make_member, make_project, make_queue, make_round
+from tests.factories import (
+    change_labels,
+    import_lines,
+    label_next,
+    line,
+    make_member,
+    make_project,
+    make_queue,
+    make_round,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -29,7 +38,7 @@ def pool():
         ]
     )
     Review.objects.filter(annotator="m").update(source="model")
-    Label.objects.filter(review__annotator="bob", position=2).update(unsure=True)
+    change_labels(Label.objects.filter(review__annotator="bob", position=2), unsure=True)
     import_lines([line(n, score=0.5, reviews=[by("ann", -1)]) for n in (1, 2)], "other")
 
 

@@ -17,7 +17,7 @@ from annotation.services import dashboard
 from annotation.services.access import CONSOLE
 from annotation.services.queue import next_work
 from annotation.services.reviews import submit_review
-from tests.factories import import_lines, line, make_member, make_queue, make_round
+from tests.factories import change_labels, import_lines, line, make_member, make_queue, make_round
 
 pytestmark = pytest.mark.django_db
 ASK = {"actor": CONSOLE, "slug": "p", "period": Period()}
@@ -48,7 +48,7 @@ def test_all_work_is_on_its_day_but_only_counted_reviews_are_in_the_mix(ann):
     work(ann, [1, 0, -1], finished_at=MARCH_1)
     work(ann, [-1], finished_at=MARCH_1, late=True)
     carried = work(ann, [1, 1, 1], finished_at=MARCH_1 + timedelta(days=2))
-    Label.objects.filter(review=carried, position=0).update(carried=True)
+    change_labels(Label.objects.filter(review=carried, position=0), carried=True)
     import_lines([line(50, reviews=[{"annotator": "m", "source": "model", "ratings": [-1]}])])
     found = dashboard.get_labelling(**ASK)
     assert found.days == {date(2024, 3, 1): {1: 1, 0: 1, -1: 2}, date(2024, 3, 3): {1: 2}}
@@ -83,14 +83,15 @@ def test_a_ruling_does_not_count_the_labels_that_it_accepts_again(ann):
     review = work(ann, [-1])
     ending = {"source": "human", "finish_reason": "found_error", "finished_at": MARCH_1, "first_error": 0}
     ruling = review.project.reviews.create(solution=review.solution, annotator="rev", adjudicated=True, **ending)
-    ruling.labels.create(position=0, rating=-1, active_ms=30_000)
+    ruling.labels.create(position=0, rating=-1)
+    change_labels(ruling.labels.all(), active_ms=30_000)
     assert [paid()["rev"][name] for name in ("reviews", "rulings", "ratings", "active_hours")] == ["0", "1", "0", ""]
     assert dashboard.get_labelling(**ASK).first_errors == {0: 1}
 
 
 def test_carried_ratings_are_neither_new_work_nor_speed(ann):
     review = work(ann, [1, 1, -1], seconds=20, elapsed_ms=22_000)
-    Label.objects.filter(review=review, position__lt=2).update(carried=True, elapsed_ms=1000)
+    change_labels(Label.objects.filter(review=review, position__lt=2), carried=True, elapsed_ms=1000)
     [person] = dashboard.list_people(**ASK)
     assert (person.effort.ratings, person.effort.carried, person.effort.seconds_a_rating) == (1, 2, 20)
 

@@ -9,10 +9,11 @@ from django.db import connection
 
 from annotation.core.errors import InvalidInput
 from annotation.core.grading import find_final_answer
-from annotation.core.labels import Review, first_error, with_paths
+from annotation.core.labels import Review, with_paths
 from annotation.core.prefixes import prefix_key
 from annotation.core.records import Occurrence, Problem, Record, problem_key, solution_id
 from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
+from annotation.core.summary import summarise
 from annotation.core.words import GraderName, ModelKind, Split
 from annotation.services.bulk import copy_rows
 from annotation.services.importing.options import ImportOptions
@@ -28,8 +29,10 @@ _TABLES = {
     "staged_score": "n int8, digest text, model text, value float8, sort_key float8, steps float8[], classes float8[]",
     "staged_review": "n int8, file int4, digest text, fingerprint text, annotator text, source text, "
     "finish_reason text, finished_at timestamptz, elapsed_ms int8, round int4, is_binary bool, quality_control bool, "
-    "screening bool, comment text, meta text, late bool, first_error int4, report text, "
-    "adjudicated bool, excluded bool, outdated bool, guidelines int4",
+    "screening bool, comment text, meta text, late bool, report text, "
+    "adjudicated bool, excluded bool, outdated bool, guidelines int4, "
+    "first_error int4, positives int4, neutrals int4, negatives int4, carried_positives int4, carried_neutrals int4, "
+    "carried_negatives int4, active_ms int8, carried_ms int8, unsure bool, on_own_steps bool",
     "staged_candidate": "n int8, text_hash text, after text, through text, text text",
     "staged_label": "review int8, position int4, rating int2, candidate int2, text text, written bool, chosen bool, "
     "unsure bool, carried bool, error_kind text, critique text, elapsed_ms int8, active_ms int8, meta text",
@@ -132,8 +135,9 @@ class Staging:
             "staged_review",
             *(file, digest, fingerprint, review.annotator, review.source, review.finish_reason),
             *(review.finished_at, review.elapsed_ms, review.round, review.binary, review.quality_control),
-            *(review.screening, review.comment, self._json(review.meta), review.late, first_error(review.labels)),
+            *(review.screening, review.comment, self._json(review.meta), review.late),
             *(review.report, review.adjudicated, review.excluded, review.outdated, review.guidelines),
+            *summarise(review.labels),
         )
         self._rows["staged_label"].extend(
             (

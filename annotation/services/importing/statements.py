@@ -4,6 +4,8 @@ Each staged thing is first looked up by index and given its id, old or new, in a
 between temporary tables, so a small import costs the same in a large project, whatever the planner's statistics say.
 """
 
+from annotation.core.summary import Summary
+
 
 def _new_id(table: str) -> str:
     return f"nextval((SELECT pg_get_serial_sequence('{table}', 'id')::regclass))"
@@ -185,15 +187,15 @@ RESOLVE_REVIEWS = f"""
     ORDER BY keyed.n
 """
 
-ADD_REVIEWS = """
+ADD_REVIEWS = f"""
     INSERT INTO annotation_review (
         id, project_id, solution_id, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
-        "binary", quality_control, screening, comment, meta, late, first_error, report, adjudicated, excluded,
-        outdated, guidelines, writer, version
+        "binary", quality_control, screening, comment, meta, late, report, adjudicated, excluded,
+        outdated, guidelines, writer, version, {", ".join(Summary._fields)}
     )
     SELECT id, %(project)s, solution, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
-        is_binary, quality_control, screening, comment, meta::jsonb, late, first_error, report, adjudicated, excluded,
-        outdated, guidelines, '', 0
+        is_binary, quality_control, screening, comment, meta::jsonb, late, report, adjudicated, excluded,
+        outdated, guidelines, '', 0, {", ".join(Summary._fields)}
     FROM merged_review JOIN staged_review USING (n)
 """
 
