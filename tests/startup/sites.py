@@ -6,6 +6,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -96,7 +97,7 @@ def up(cli, *options, port=None, env=None):
         finally:
             process.terminate()
             process.wait(timeout=60)
-            print(site.output)
+            print(site.output, file=sys.stderr)
 
 
 POOL = "".join(

@@ -1,0 +1,155 @@
+"""labelapp as the benchmark drives it: a real `labelapp up` with its default settings."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx
+import psycopg
+
+from bench.scale.load import Caller, Served
+from labelapp.home import Home
+from tests.processes import ROOT, Cli
+from tests.startup.sites import free_port, server_pid, up
+
+SLUG = "pool"
+ANNOTATORS = 32
+
+_ENROL = f"""
+import json
+from annotation.models import User
+from annotation.services.access import CONSOLE
+from annotation.services.accounts import issue_token
+from annotation.services.members import add_member
+from annotation.services.projects import create_project
+create_project(actor=CONSOLE, slug="{SLUG}")
+people = [User.objects.create_superuser("bench-operator")]
+for n in range({ANNOTATORS}):
+    people.append(add_member(actor=CONSOLE, slug="{SLUG}", name=f"bench-{{n}}", role="annotator").user)
+print(json.dumps([issue_token(actor=person, name="bench") for person in people]))
+"""
+
+# What the annotators would have stored for the front of the queue. Each takes whole problems in turn.
+_LABEL_AHEAD = """
+    WITH model AS (
+        SELECT protocol, ARRAY(SELECT user_id FROM annotation_membership WHERE project_id = %(project)s) AS people
+        FROM annotation_assignment LIMIT 1
+    ), taken AS (
+        UPDATE annotation_rounditem SET free_places = 0 WHERE id IN (
+            SELECT id FROM annotation_rounditem WHERE project_id = %(project)s AND free_places > 0
+            ORDER BY id LIMIT %(count)s
+        )
+        RETURNING id, round_id, solution_id, problem_id
+    ), assigned AS (
+        INSERT INTO annotation_assignment (
+            project_id, purpose, item_id, round, solution_id, problem_id, annotator_id, state, created_at, expires_at,
+            protocol, guidelines, carried
+        )
+        SELECT %(project)s, 'work', taken.id, number, solution_id, problem_id,
+            people[1 + problem_id %% cardinality(people)], 'submitted', now(), now(), protocol, 1, '{}'
+        FROM taken JOIN annotation_round round ON round.id = round_id, model ORDER BY taken.id
+        RETURNING id, solution_id, annotator_id, round
+    ), reviewed AS (
+        INSERT INTO annotation_review (
+            project_id, solution_id, assignment_id, user_id, annotator, source, finish_reason, first_error, finished_at,
+            elapsed_ms, round, guidelines, "binary", quality_control, screening, late, comment, meta, writer, version
+        )
+        SELECT %(project)s, solution_id, assigned.id, annotator_id, username, 'human',
+            CASE outcome WHEN 'correct' THEN 'solution' ELSE 'found_error' END,
+            CASE WHEN outcome <> 'correct' THEN 2 + solution_id %% (step_count - 2) END,
+            now(), 400000, round, 1, false, false, false, false, '', '{}', '', 1
+        FROM assigned JOIN annotation_solution solution ON solution.id = solution_id
+        JOIN annotation_user person ON person.id = annotator_id
+        RETURNING id, solution_id, first_error
+    )
+    INSERT INTO annotation_label (
+        review_id, position, candidate, rating, written, chosen, unsure, carried, error_kind, critique, meta
+    )
+    SELECT reviewed.id, step, 0, CASE step WHEN first_error THEN -1 ELSE 1 END, false, false, false, false, '', '', '{}'
+    FROM reviewed JOIN annotation_solution solution ON solution.id = solution_id,
+        generate_series(0, coalesce(first_error, step_count - 1)) step
+"""
+
+
+class Ours:
+    def __init__(self, cli: Cli, port: int) -> None:
+        self.home, self.port = cli.home, port
+        self.socket_folder = Home(cli.home).short_path / "postgres" / "data"
+        command = [sys.executable, str(ROOT / "manage.py"), "shell", "--no-imports", "--command", _ENROL]
+        tokens = json.loads(subprocess.run(command, env=cli.env, stdout=subprocess.PIPE, check=True).stdout)
+        operator, *self.annotators = [f"Bearer {token}" for token in tokens]
+        self.admin = httpx.Client(
+            base_url=f"http://127.0.0.1:{port}/api/v1/",
+            headers={"Authorization": operator},
+            timeout=3600,
+            trust_env=False,
+        )
+
+    def groups(self) -> list[int]:
+        return [server_pid(self.home, part) for part in ("web", "worker", "model-worker")]
+
+    def database(self) -> psycopg.Connection[Any]:
+        return psycopg.connect(host=str(self.socket_folder), user="labelapp", dbname="labelapp", autocommit=True)
+
+    def next(self, call: Caller) -> Served:
+        work = call("POST", f"/api/v1/projects/{SLUG}/next/")
+        return Served(work["id"], work["solution"], len(work["steps"]))
+
+    def submit(self, call: Caller, served: Served, ratings: list[int]) -> None:
+        call("POST", f"/api/v1/assignments/{served.handle}/submit/", {"ratings": ratings})
+
+    def job(self, path: str, **request: Any) -> Any:
+        """Starts a job, and waits for its result."""
+        address = f"jobs/{self.admin.post(path, **request).raise_for_status().json()['job']}/"
+        began = time.monotonic()
+        while (job := self.admin.get(address).raise_for_status().json())["state"] in ("queued", "running"):
+            time.sleep(min(0.01 + (time.monotonic() - began) / 100, 0.25))
+        if job["state"] != "done":
+            raise RuntimeError(f"The job of {path} is {job['state']}: {job['error']}")
+        return job["result"]
+
+    def new_project(self, slug: str) -> str:
+        self.admin.post("projects/", json={"slug": slug}).raise_for_status()
+        return slug
+
+    def import_pool(self, path: Path, slug: str = SLUG) -> Any:
+        with path.open("rb") as file:
+            return self.job(f"projects/{slug}/imports/", files={"file": file})
+
+    def pick(self, size: int, **plan: Any) -> None:
+        self.job(f"projects/{SLUG}/rounds/", json={"size": size, "seed": 0, **plan})
+
+    def export(self, format: str, **options: Any) -> int:
+        """Returns the number of lines."""
+        with self.admin.stream("GET", f"projects/{SLUG}/exports/{format}/", params=options) as reply:
+            return sum(chunk.count(b"\n") for chunk in reply.raise_for_status().iter_raw())
+
+    def label_ahead(self, total: int) -> None:
+        """Brings the number of labelled solutions up to `total`, by SQL, since clients would take an hour."""
+        with self.database() as database:
+            (project,) = database.execute("SELECT id FROM annotation_project WHERE slug = %s", [SLUG]).fetchall()[0]
+            (done,) = database.execute("SELECT count(*) FROM annotation_assignment").fetchall()[0]
+            # The keys come from the tables themselves, and checking each would take most of the time.
+            database.execute("SET session_replication_role = replica")
+            database.execute(_LABEL_AHEAD, {"project": project, "count": total - done})
+        self.settle()
+
+    def settle(self) -> None:
+        """Does at once what Postgres would do in the next minutes, so that it falls into no measurement."""
+        with self.database() as database:
+            database.execute("VACUUM ANALYZE")
+            database.execute("CHECKPOINT")
+
+
+@contextmanager
+def running(home: Path) -> Iterator[Ours]:
+    cli, port = Cli(home), free_port()
+    with up(cli, port=port):
+        site = Ours(cli, port)
+        with site.admin:
+            yield site
