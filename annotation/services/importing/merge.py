@@ -1,5 +1,6 @@
 """Moves what is new from the staging tables into a project."""
 
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -77,7 +78,7 @@ class Merge:
 
     def _grade(self, progress: Progress) -> None:
         self._run(statements.LIST_QUESTIONS)
-        done = 0
+        done, began = 0, time.perf_counter()
         with Grader(GraderName(self.project.grader)) as grader:
             while self._run("FETCH 200 FROM questions"):
                 rows = self.cursor.fetchall()
@@ -85,6 +86,7 @@ class Merge:
                 verdicts = [(question, grader.grade(*_question.decode(question))) for question, _ in rows]
                 copy_rows("verdict", {"question": "text", "outcome": "text"}, verdicts)
                 done += len(rows)
+        self.result.grading_seconds = round(self.result.grading_seconds + time.perf_counter() - began, 3)
         self._run("CLOSE questions")
         self._run("ANALYZE verdict")
 

@@ -81,4 +81,6 @@ class ImportResult:
     # The upload that the rejected records can be downloaded from.
     upload: int | None = None
     dry_run: bool = False
+    # Of the import's time, what went into finding final answers and comparing them with the reference answers.
+    grading_seconds: float = 0.0
     notes: list[str] = field(default_factory=list)

@@ -87,6 +87,7 @@ class _Intake:
     def finish(self) -> None:
         self.result.notes += self.rejects.settle(taken=self.records)
         self.result.rejected = self.rejects.count
+        self.result.grading_seconds = self.staging.finding_seconds
         self.staging.finish()
 
     def _settle_grader(self, first: Record) -> None:

@@ -1,6 +1,7 @@
 """Copies records into temporary tables, which vanish with the transaction."""
 
 import hashlib
+import time
 from collections import defaultdict
 from typing import Any
 
@@ -48,6 +49,7 @@ class Staging:
         self.grader = grader
         # The reward models that the files name.
         self.models: dict[str, ModelKind] = {}
+        self.finding_seconds = 0.0
         self._rows: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
         self._n = self._flushed_at = self._characters = 0
         self._problem: Problem | None = None
@@ -63,7 +65,9 @@ class Staging:
         if record.steps is not None:
             digest = solution_id(record.problem.text, record.steps)
             stated = record.final_answer or None
+            began = time.perf_counter()
             found = None if stated else find_final_answer(record.steps, self.grader)
+            self.finding_seconds += time.perf_counter() - began
             overruled = record.outcome if record.overruled else None
             steps = list(record.steps)
             self._add("staged_solution", digest, self._text_hash, steps, stated, found, record.file_outcome, overruled)
