@@ -133,7 +133,8 @@ DATABASES = {
         **_database,
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 10, **_database.get("OPTIONS", {})},
+        # Without a threshold, Django forbids prepared statements. Only `annotation.models.prepared` makes any.
+        "OPTIONS": {"connect_timeout": 10, "prepare_threshold": 5, **_database.get("OPTIONS", {})},
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -2,7 +2,8 @@ from django.contrib import admin
 from django.urls import include, path
 
 urlpatterns = [
-    path("", include("annotation.web.urls")),
+    # Routes are tried in order, and a prefix rules all of these out at once.
     path("api/v1/", include("annotation.api.urls")),
+    path("", include("annotation.web.urls")),
     path("admin/", admin.site.urls),
 ]

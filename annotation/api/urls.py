@@ -7,10 +7,11 @@ from annotation.api import docs
 app_name = "api"
 
 _MODULES = (
+    # First, since routes are tried in order and these are called the most.
+    "assignments",
     "accounts",
     "adjudication",
     "agreement",
-    "assignments",
     "audit",
     "autopilot",
     "browse",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import connection
 from django.db.models import Count, F, Sum
 
-from annotation.models import Project, RoundItem
+from annotation.models import Project, RoundItem, prepared
 
 _COUNTS = """
     {review}.counts AND {review}.source = 'human' AND {review}.finish_reason IN ('solution', 'found_error')
@@ -49,7 +49,8 @@ _OWN_RATINGS = """
     FROM annotation_assignment assignment
     JOIN annotation_review review ON review.assignment_id = assignment.id
     JOIN annotation_solution solution ON solution.id = assignment.solution_id
-    WHERE annotator_id = %s AND assignment.problem_id = %s AND finish_reason IN ('solution', 'found_error', 'give_up')
+    WHERE annotator_id = %(user)s AND assignment.problem_id = %(problem)s
+        AND finish_reason IN ('solution', 'found_error', 'give_up')
     ORDER BY finished_at
 """
 
@@ -77,9 +78,7 @@ def settled_among(solution_ids: Sequence[int]) -> set[int]:
 
 def own_ratings_of_problem(user_id: int, problem_id: int) -> list[tuple[list[str], list[int | None]]]:
     """In the shape that `annotation.core.prefixes.ratings_to_carry` takes."""
-    with connection.cursor() as cursor:
-        cursor.execute(_OWN_RATINGS, [user_id, problem_id])
-        return list(cursor.fetchall())
+    return prepared.run(_OWN_RATINGS, user=user_id, problem=problem_id)
 
 
 def savings(project: Project) -> Savings:

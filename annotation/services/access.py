@@ -4,7 +4,13 @@ from django.db.models import OuterRef, QuerySet, Subquery, Value
 
 from annotation.core.errors import Forbidden
 from annotation.core.words import Role
-from annotation.models import Membership, Project, User
+from annotation.models import Membership, Project, User, prepared
+
+_PROJECT = prepared.Columns(Project, "project")
+_PROJECT_WITH_ROLE = f"""
+    SELECT (SELECT role FROM annotation_membership WHERE project_id = project.id AND user_id = %(user)s), {_PROJECT}
+    FROM annotation_project project WHERE slug = %(slug)s
+"""
 
 
 class Console:
@@ -31,6 +37,15 @@ def visible_projects(actor: Actor) -> QuerySet[Project]:
         return Project.objects.annotate(role=Value(Role.ADMIN.value))  # type: ignore[no-redef]
     role = Membership.objects.filter(project=OuterRef("pk"), user=actor).values("role")
     return Project.objects.annotate(role=Subquery(role)).filter(role__isnull=False)  # type: ignore[no-redef, misc]
+
+
+def visible_project(actor: Actor, slug: str) -> Project | None:
+    """One of `visible_projects`. Nearly every request asks this."""
+    for role, *columns in prepared.run(_PROJECT_WITH_ROLE, slug=slug, user=actor.pk if isinstance(actor, User) else 0):
+        if (project := _PROJECT.take(iter(columns))) and (role := Role.ADMIN if actor.is_superuser else role):
+            project.role = Role(role)
+            return project
+    return None
 
 
 def require_role(project: Project, need: Role) -> None:

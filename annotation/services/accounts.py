@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.core.errors import Conflict, InvalidInput, NotFound
-from annotation.models import ApiToken, SignInLink, User
+from annotation.models import ApiToken, SignInLink, User, prepared
 from annotation.services import audit
 from annotation.services.access import Actor, require_operator
 from annotation.services.locks import Lock, take_turn
@@ -18,6 +18,11 @@ from annotation.services.validation import check_fields
 
 LINK_LIFETIME = timedelta(days=7)
 _OPERATOR = "operator"
+_USER = prepared.Columns(User, "person")
+_USER_FOR_TOKEN = f"""
+    SELECT {_USER} FROM annotation_apitoken JOIN annotation_user person ON person.id = user_id
+    WHERE secret_hash = %(hash)s AND is_active
+"""
 
 
 def hash_secret(secret: str) -> str:
@@ -80,7 +85,8 @@ def revoke_token(*, actor: User, token_id: int) -> None:
 
 
 def user_for_token(secret: str) -> User | None:
-    return User.objects.filter(tokens__secret_hash=hash_secret(secret), is_active=True).first()
+    rows = prepared.run(_USER_FOR_TOKEN, hash=hash_secret(secret))
+    return _USER.take(iter(rows[0])) if rows else None
 
 
 def issue_sign_in_path(user: User, *, resets_password: bool = False) -> str:

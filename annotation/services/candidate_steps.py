@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from annotation.core.errors import InvalidInput
-from annotation.core.labels import Label, by_position, followed
+from annotation.core.labels import Label, with_paths
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.prefixes import prefix_key
 from annotation.core.protocol import Mode
@@ -14,7 +14,7 @@ from annotation.models import CandidateStep, Project, Solution, User
 from annotation.reports.batches import in_batches
 from annotation.services.access import Actor
 from annotation.services.cases import find_solution
-from annotation.services.desk import no_such_assignment, own_assignments
+from annotation.services.desk import own_solution
 from annotation.services.projects import get_project
 from annotation.services.sampling import import_records
 
@@ -23,13 +23,10 @@ _BLANKS_AN_IMPORT = 5_000
 
 def list_candidates(*, actor: User, assignment_id: int, path: Sequence[str]) -> list[str]:
     """What could come after `path`. The solution's own step comes first, where the path is the solution's own."""
-    assignment = own_assignments(actor).select_related("solution").filter(pk=assignment_id).first()
-    if assignment is None:
-        raise no_such_assignment(assignment_id)
-    steps = assignment.solution.steps
+    steps, problem_id = own_solution(actor, assignment_id)
     own = steps[len(path) : len(path) + 1] if steps[: len(path)] == list(path) else []
     # Ordered by hash, so that the order says nothing of a score.
-    others = sorted(on_offer(assignment.problem_id, path) - set(own), key=lambda text: prefix_key([text]))
+    others = sorted(on_offer(problem_id, path) - set(own), key=lambda text: prefix_key([text]))
     return [*own, *others][:MAX_OFFERED]
 
 
@@ -75,8 +72,7 @@ def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Colle
     """A person's text must not pass as a generator's, and at the `owed` positions there must be nothing to rate."""
     if not owed and all(label.text is None or label.written for label in labels):
         return
-    path: list[str] = []
-    for position, candidates in enumerate(by_position(labels)):
+    for position, (path, candidates) in enumerate(with_paths(labels, solution.steps)):
         shown = {label.text for label in candidates if label.text is not None and not label.written}
         if shown or position in owed:
             offered = on_offer(solution.problem_id, path)
@@ -88,8 +84,6 @@ def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Colle
                 )
             if position in owed and offered - own:
                 raise InvalidInput(f"Step {position} is negative, so this project asks you to rate its alternatives.")
-        if way := followed(candidates):
-            path.append(solution.steps[position] if way.text is None else way.text)
 
 
 def on_offer(problem_id: int, path: Sequence[str]) -> set[str]:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
-from django.db import connection
 from django.utils import timezone
 
 from annotation import models
 from annotation.core.labels import Label, same_judgement
+from annotation.models import prepared
 from annotation.reports.labels import LABEL_COLUMNS
 
 _COLUMNS = ", ".join(LABEL_COLUMNS)
@@ -39,8 +39,7 @@ def replace_labels(
         "changed": [label for key, label in new.items() if old.get(key) != label],
     }
     values = {name: msgspec.json.encode(labels).decode() for name, labels in lists.items()}
-    with connection.cursor() as cursor:
-        cursor.execute(_REPLACE, {"review": review.pk, "actor": actor.pk, "now": timezone.now(), **values})
+    prepared.run(_REPLACE, review=review.pk, actor=actor.pk, now=timezone.now(), **values)
 
 
 def _revises(old: Label, new: Label, review: models.Review) -> bool:

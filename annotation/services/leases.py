@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.core.gold import Purpose
-from annotation.models import Assignment, GoldItem, Membership, Project, Review, RoundItem, User
+from annotation.models import Assignment, GoldItem, Membership, Project, Review, RoundItem, User, prepared
 from annotation.models.rounds import WAITING, LeaseState, RoundState
 from annotation.services.requeueing import return_unlabelled
 
@@ -49,7 +49,7 @@ _LAST_RUN = f"""
     )
     ORDER BY own.id + 0 DESC LIMIT CASE WHEN NOT %(reuse)s THEN 1 END
 """
-_MEMBER_COLUMNS = ("id", "role", "paused", "standing", "measured_since", "guidelines_seen")
+_MEMBER = prepared.Columns(Membership, "member")
 
 # Renews the person's open assignment, or else opens one that was sent back, and reads all that decides what else
 # they may get.
@@ -66,8 +66,7 @@ _RENEW = f"""
     )
     SELECT (SELECT id FROM renewed),
         EXISTS (SELECT FROM annotation_golditem WHERE project_id = %(project)s AND NOT retired),
-        {_LAST_PROBLEM}, ARRAY({_LAST_RUN}),
-        {", ".join(f"member.{column}" for column in _MEMBER_COLUMNS)}
+        {_LAST_PROBLEM}, ARRAY({_LAST_RUN}), {_MEMBER}
     FROM (SELECT) one
     LEFT JOIN annotation_membership member ON member.project_id = %(project)s AND member.user_id = %(user)s
 """
@@ -88,6 +87,8 @@ _FIRST_WAITING = """
 """
 # Each round is tried in turn, so that neither pausing one nor changing its priority touches its items.
 _BY_ROUND = "SELECT first.id FROM unnest(rounds) AS round(id), LATERAL ({first}) first LIMIT 1"
+# With `=`, the planner may walk the primary key instead of the index of waiting items, past all that is done.
+_IN_ROUND = "round_id BETWEEN round.id AND round.id"
 
 # Another solution of the problem that the person has just read. `+ 0` keeps the planner on the problem's index.
 _SIBLING = _FIRST_WAITING.format(
@@ -98,11 +99,11 @@ _SIBLING = _FIRST_WAITING.format(
 # The siblings of what others are reading are left to them, for as long as there is other work.
 _UNREAD = _BY_ROUND.format(
     first=_FIRST_WAITING.format(
-        wish="round_id = round.id AND (overlap > 1 OR problem_id <> ALL(being_read))", order="id", wait="SKIP LOCKED"
+        wish=f"{_IN_ROUND} AND (overlap > 1 OR problem_id <> ALL(being_read))", order="round_id, id", wait="SKIP LOCKED"
     )
 )
 # Finding nothing above may only mean that every waiting item is locked, and one of those may have a second place.
-_ANY = _BY_ROUND.format(first=_FIRST_WAITING.format(wish="round_id = round.id", order="id", wait=""))
+_ANY = _BY_ROUND.format(first=_FIRST_WAITING.format(wish=_IN_ROUND, order="round_id, id", wait=""))
 
 # An expired assignment of the same person is opened again, so that they find their draft.
 _CLAIM = f"""
@@ -130,6 +131,8 @@ _CLAIM = f"""
     RETURNING id
 """
 
+_SET_STATE = "UPDATE annotation_assignment SET state = %(state)s, expires_at = %(until)s WHERE id = %(id)s"
+
 
 class Holding(NamedTuple):
     # The person's open assignment.
@@ -146,21 +149,9 @@ def lease_end(project: Project) -> datetime:
     return timezone.now() + timedelta(minutes=project.lease_minutes)
 
 
-def _run(statement: str, project: Project, user: User) -> tuple[Any, ...] | None:
-    values: dict[str, int | str | datetime] = {
-        "project": project.pk,
-        "user": user.pk,
-        "name": user.username,
-        "now": timezone.now(),
-        "until": lease_end(project),
-        "reuse": project.reuse_prefixes,
-        "protocol": msgspec.json.encode(project.protocol).decode(),
-        "guidelines": project.guidelines_version,
-    }
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        row: tuple[Any, ...] | None = cursor.fetchone()
-        return row
+def _run(statement: str, project: Project, user: User, **values: Any) -> tuple[Any, ...] | None:
+    rows = prepared.run(statement, project=project.pk, user=user.pk, now=timezone.now(), **values)
+    return rows[0] if rows else None
 
 
 def release_lapsed(project: Project, asking: User) -> None:
@@ -175,7 +166,8 @@ def release_all(project: Project, user: User) -> None:
 
 def _release(statement: str, project: Project, user: User) -> None:
     (of_closed_rounds,) = _run(statement, project, user) or ()
-    _return_if_stranded(of_closed_rounds)
+    if of_closed_rounds:
+        _return_if_stranded(of_closed_rounds)
 
 
 def _return_if_stranded(item_ids: list[int]) -> None:
@@ -187,14 +179,18 @@ def _return_if_stranded(item_ids: list[int]) -> None:
 
 
 def renew_open(project: Project, user: User) -> Holding:
-    assignment, has_gold, last_problem, last_run, *columns = _run(_RENEW, project, user) or ()
-    member = Membership(project=project, user=user, **dict(zip(_MEMBER_COLUMNS, columns, strict=True)))
-    return Holding(assignment, has_gold, last_problem, last_run, member if member.pk else None)
+    row = _run(_RENEW, project, user, until=lease_end(project), reuse=project.reuse_prefixes)
+    assignment, has_gold, last_problem, last_run, *columns = row or ()
+    if member := _MEMBER.take(iter(columns)):
+        member.project, member.user = project, user
+    return Holding(assignment, has_gold, last_problem, last_run, member)
 
 
 def claim(project: Project, user: User) -> int | None:
     """The id of a newly opened assignment. None when nothing is left for this person."""
-    row = _run(_CLAIM, project, user)
+    terms = {"protocol": msgspec.json.encode(project.protocol).decode(), "guidelines": project.guidelines_version}
+    wishes = {"name": user.username, "reuse": project.reuse_prefixes}
+    row = _run(_CLAIM, project, user, until=lease_end(project), **terms, **wishes)
     return row[0] if row else None
 
 
@@ -258,11 +254,16 @@ def _holds_place_after_closing(assignment: Assignment) -> bool:
     return True
 
 
+def set_state(assignment: Assignment, state: LeaseState) -> None:
+    """Saves the end of its lease too. The caller sees to its place."""
+    assignment.state = state
+    prepared.run(_SET_STATE, id=assignment.pk, state=state.value, until=assignment.expires_at)
+
+
 def give_up_place(assignment: Assignment, state: LeaseState) -> None:
     if assignment.item_id and assignment.state in (LeaseState.OPEN, LeaseState.SUBMITTED, LeaseState.SENT_BACK):
         RoundItem.objects.filter(pk=assignment.item_id).update(free_places=F("free_places") + 1)
-    assignment.state = state
-    assignment.save(update_fields=["state"])
+    set_state(assignment, state)
     if assignment.item_id:
         _return_if_stranded([assignment.item_id])
 
@@ -276,9 +277,8 @@ def reopen(assignment: Assignment) -> bool:
     """Gives the assignment a fresh lease, unless its place has gone to someone else."""
     if not holds_place(assignment):
         return False
-    assignment.state = LeaseState.OPEN
     assignment.expires_at = lease_end(assignment.project)
-    assignment.save(update_fields=["state", "expires_at"])
+    set_state(assignment, LeaseState.OPEN)
     return True
 
 

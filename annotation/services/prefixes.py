@@ -3,7 +3,7 @@
 from django.db import connection
 
 from annotation.core.selection import CHOSEN, CONTROL
-from annotation.models import Project, RoundItem
+from annotation.models import Project, RoundItem, prepared
 from annotation.reports.prefixes import SETTLING_REVIEW
 
 # An item that is locked is being handed out, so there is nothing to decide about it.
@@ -24,16 +24,12 @@ _RESETTLE = f"""
 def resettle_problem(project: Project, problem_id: int) -> None:
     """Call it, holding the problem's lock, after any change to the problem's finished reviews."""
     if project.settles_prefixes:
-        _resettle("item.problem_id = %s", problem_id)
+        prepared.run(_RESETTLE.format(which="item.problem_id = %(problem)s"), problem=problem_id)
 
 
 def resettle_project(project: Project) -> None:
     if project.settles_prefixes:
-        _resettle("item.project_id = %s", project.pk)
+        with connection.cursor() as cursor:
+            cursor.execute(_RESETTLE.format(which="item.project_id = %s"), [project.pk])
     else:
         RoundItem.objects.filter(project=project, settled_by__isnull=False).update(settled_by=None)
-
-
-def _resettle(which: str, key: int) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(_RESETTLE.format(which=which), [key])

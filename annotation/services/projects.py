@@ -7,7 +7,15 @@ from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.words import Role
 from annotation.models import Project, User
 from annotation.services import audit
-from annotation.services.access import Actor, name_of, require_operator, require_role, user_of, visible_projects
+from annotation.services.access import (
+    Actor,
+    name_of,
+    require_operator,
+    require_role,
+    user_of,
+    visible_project,
+    visible_projects,
+)
 from annotation.services.prefixes import resettle_project
 from annotation.services.validation import check_fields
 
@@ -39,7 +47,7 @@ def list_projects(*, actor: Actor) -> QuerySet[Project]:
 
 
 def get_project(*, actor: Actor, slug: str, need: Role = Role.ANNOTATOR) -> Project:
-    project = visible_projects(actor).filter(slug=slug).first()
+    project = visible_project(actor, slug)
     if project is None:
         if actor.is_superuser:
             known = ", ".join(Project.objects.order_by("slug").values_list("slug", flat=True)[:20]) or "none yet"

@@ -13,13 +13,13 @@ from annotation.core.gold import Purpose
 from annotation.core.labels import Label
 from annotation.core.prefixes import carried_labels, ratings_to_carry
 from annotation.core.protocol import Mode, Protocol
-from annotation.models import Assignment, User
+from annotation.models import Assignment, User, prepared
 from annotation.models.rounds import LeaseState
 from annotation.reports.labels import labels_by_review
 from annotation.reports.prefixes import own_ratings_of_problem
 from annotation.services import leases, screening
-from annotation.services.desk import no_such_assignment, open_desk, own_assignments
-from annotation.services.locks import Lock, take_turn
+from annotation.services.desk import IS_OWN, OWN_ASSIGNMENT, open_desk, own_row
+from annotation.services.locks import take_turn_as_person
 from annotation.services.prefixes import resettle_problem
 from annotation.services.projects import get_project
 
@@ -58,20 +58,28 @@ class OwnProgress:
     done: int
 
 
-_WORK_COLUMNS = {
-    "id": "pk",
-    "project": "project__slug",
-    "state": "state",
-    "sent_back": "feedback",
-    "solution": "solution__digest",
-    "problem": "problem__text",
-    "steps": "solution__steps",
-    "expires_at": "expires_at",
-    "finish_reason": "review__finish_reason",
-    "finished_at": "review__finished_at",
-    "report": "review__report",
-    "comment": "review__comment",
+# The fields of `Work` that are stored as they are shown.
+_SHOWN = {
+    "id": "own.id",
+    "project": "project.slug",
+    "state": "own.state",
+    "sent_back": "own.feedback",
+    "solution": "solution.digest",
+    "problem": "problem.text",
+    "answer": "CASE WHEN NOT project.hide_answer THEN problem.answer END",
+    "steps": "solution.steps",
+    "expires_at": "own.expires_at",
+    "version": "coalesce(review.version, 0)",
+    "finish_reason": "review.finish_reason",
+    "finished_at": "review.finished_at",
+    "report": "review.report",
+    "comment": "review.comment",
 }
+_WORK = f"""
+    SELECT own.purpose, own.problem_id, own.protocol, own.carried, review.id, {", ".join(_SHOWN.values())}
+    FROM {OWN_ASSIGNMENT} JOIN annotation_problem problem ON problem.id = own.problem_id WHERE {IS_OWN}
+"""
+_CARRY = "UPDATE annotation_assignment SET carried = %(carried)s::int2[] WHERE id = %(id)s"
 
 
 def next_work(*, actor: User, slug: str) -> Work | None:
@@ -80,27 +88,27 @@ def next_work(*, actor: User, slug: str) -> Work | None:
     # Before the transaction, so that the items it touches are not still locked while the claim waits for others.
     leases.release_lapsed(project, actor)
     with transaction.atomic():
-        take_turn(Lock.PERSON, actor.pk)
+        take_turn_as_person(actor.pk)
         holding = leases.renew_open(project, actor)
         screening.check_may_work(project, holding.member)
         if holding.assignment:
-            return _load_work(Assignment.objects.all(), holding.assignment)
+            return _load_work(actor, holding.assignment)
         screening.check_guidelines_seen(project, holding.member)
         if gold := screening.claim_gold(project, actor, holding):
             claimed, purpose = gold
             carry = project.reuse_prefixes and purpose is Purpose.HIDDEN_GOLD
-            return _load_work(Assignment.objects.all(), claimed, carry=carry)
+            return _load_work(actor, claimed, carry=carry)
         refusal = screening.refusal_of_work(project, holding.member)
         if refusal is None:
             work = leases.claim(project, actor)
-            return _load_work(Assignment.objects.all(), work, carry=project.reuse_prefixes) if work else None
+            return _load_work(actor, work, carry=project.reuse_prefixes) if work else None
     # Outside the transaction, which may have recorded the end of their screening.
     raise refusal
 
 
 def get_work(*, actor: User, assignment_id: int) -> Work:
     """Any of the actor's own assignments, without touching its lease."""
-    return _load_work(own_assignments(actor), assignment_id)
+    return _load_work(actor, assignment_id)
 
 
 @transaction.atomic
@@ -148,25 +156,14 @@ def _require_unsubmitted(assignment: Assignment) -> None:
         raise Conflict(f"Assignment {assignment.pk} is already submitted. To change it, reopen it from your history.")
 
 
-def _load_work(assignments: QuerySet[Assignment], assignment_id: int, *, carry: bool = False) -> Work:
-    more = ("annotator", "purpose", "problem", "problem__answer", "project__hide_answer", "protocol", "carried")
-    row = (
-        assignments.filter(pk=assignment_id).values(*_WORK_COLUMNS.values(), *more, "review", "review__version").first()
-    )
-    if row is None:
-        raise no_such_assignment(assignment_id)
-    protocol = msgspec.convert(row["protocol"], Protocol)
-    review_id, carried = row["review"], row["carried"]
+def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
+    purpose, problem_id, stored_protocol, stored_carried, review_id, *columns = own_row(_WORK, actor, assignment_id)
+    shown, carried = dict(zip(_SHOWN, columns, strict=True)), stored_carried
+    protocol = msgspec.json.decode(stored_protocol, type=Protocol)
     if carry and not review_id and protocol.mode is not Mode.CANDIDATES:
-        earlier = own_ratings_of_problem(row["annotator"], row["problem"])
-        carried = ratings_to_carry(row["solution__steps"], earlier, stop_at_error=protocol.mode is Mode.FIRST_ERROR)
-        if carried != row["carried"]:
-            Assignment.objects.filter(pk=assignment_id).update(carried=carried)
-    return Work(
-        **{name: row[column] for name, column in _WORK_COLUMNS.items()},
-        answer=None if row["project__hide_answer"] else row["problem__answer"],
-        purpose=Purpose(row["purpose"]).as_shown,
-        protocol=protocol,
-        labels=labels_by_review([review_id])[review_id] if review_id else carried_labels(carried),
-        version=row["review__version"] or 0,
-    )
+        earlier = own_ratings_of_problem(actor.pk, problem_id)
+        carried = ratings_to_carry(shown["steps"], earlier, stop_at_error=protocol.mode is Mode.FIRST_ERROR)
+        if carried != stored_carried:
+            prepared.run(_CARRY, id=assignment_id, carried=carried)
+    labels = labels_by_review([review_id])[review_id] if review_id else carried_labels(carried)
+    return Work(**shown, purpose=Purpose(purpose).as_shown, protocol=protocol, labels=labels)

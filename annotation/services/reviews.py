@@ -112,8 +112,7 @@ def submit_review(
     review.late = not leases.holds_place(assignment)
     review.finished_at = timezone.now()
     review.elapsed_ms = _time_taken(assignment, labels)
-    assignment.state = LeaseState.LATE if review.late else LeaseState.SUBMITTED
-    assignment.save(update_fields=["state"])
+    leases.set_state(assignment, LeaseState.LATE if review.late else LeaseState.SUBMITTED)
     return _finish(desk, labels, reason, ending, stamp, version)
 
 

@@ -33,6 +33,6 @@ _MODULES = (
 )
 
 urlpatterns = [
-    *(path("", include(f"annotation.web.{name}")) for name in _MODULES),
     path("p/<slug:slug>/label/", include("annotation.web.label_urls")),
+    *(path("", include(f"annotation.web.{name}")) for name in _MODULES),
 ]

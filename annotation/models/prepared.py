@@ -1,0 +1,79 @@
+"""Statements that Postgres plans once a connection, for the few that run on every key press.
+
+Building a query with the ORM and planning it each take several times as long as running it. Use the ORM anywhere else.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
+from itertools import islice
+from typing import Any, Generic, Self, TypeVar
+
+import psycopg
+from django.db import connection
+from django.db.models import Field, JSONField, Model
+from psycopg.types.numeric import Int8
+
+M = TypeVar("M", bound=Model)
+
+
+class _PreparingCursor(psycopg.Cursor[tuple[Any, ...]]):
+    def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
+        return super().execute(query, params, prepare=True)
+
+
+def run(statement: str, **values: Any) -> list[tuple[Any, ...]]:
+    # psycopg would choose a width by the number, and prepare the statement anew for each.
+    bound = {
+        name: Int8(value) if type(value) is int and abs(value) < 2**63 else value for name, value in values.items()
+    }
+    # Django's wrapper checks the connection, translates errors and counts queries. Its own cursor cannot prepare.
+    with connection.cursor() as wrapper:
+        wrapper.cursor.close()
+        wrapper.cursor = cursor = _PreparingCursor(connection.connection)
+        wrapper.execute(statement, bound)
+        return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+class Columns(Generic[M]):
+    """Prints as a model's columns under an alias, and makes the instance from their values."""
+
+    def __init__(self, model: type[M], alias: str, *, defer: Collection[str] = ()) -> None:
+        self._model, self._alias = model, alias
+        self._fields = [field for field in model._meta.concrete_fields if field.name not in defer]
+        self._names = [field.attname for field in self._fields]
+        self._json = [(at, field) for at, field in enumerate(self._fields) if isinstance(field, JSONField)]
+
+    def __str__(self) -> str:
+        return ", ".join(f'{self._alias}."{field.column}"' for field in self._fields)
+
+    def take(self, row: Iterator[Any]) -> M | None:
+        """Reads its share of the row. None where an outer join found nothing."""
+        values = list(islice(row, len(self._fields)))
+        if values[0] is None:
+            return None
+        for at, field in self._json:
+            values[at] = field.from_db_value(values[at], None, connection)
+        return self._model.from_db(connection.alias, self._names, values)
+
+
+def save(instance: Model) -> None:
+    """As `instance.save()`, for an instance whose columns all have a value. It sends no signals."""
+    fields, insert, update = _saving(type(instance))
+    values = {name: field.get_db_prep_save(getattr(instance, name), connection) for name, field in fields.items()}
+    if instance.pk is None:
+        [(instance.pk,)] = run(insert, **values)
+        instance._state.adding, instance._state.db = False, connection.alias
+    else:
+        run(update, id=instance.pk, **values)
+
+
+@cache
+def _saving(model: type[Model]) -> tuple[Mapping[str, "Field[Any, Any]"], str, str]:
+    table = model._meta.db_table
+    fields = {
+        field.attname: field for field in model._meta.concrete_fields if not (field.primary_key or field.generated)
+    }
+    columns = ", ".join(f'"{field.column}"' for field in fields.values())
+    values = ", ".join(f"%({name})s" for name in fields)
+    insert = f"INSERT INTO {table} ({columns}) VALUES ({values}) RETURNING id"
+    return fields, insert, f"UPDATE {table} SET ({columns}) = ({values}) WHERE id = %(id)s"
