@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Input, Output, View, WordField
+from annotation.api.base import Input, Output, View, WordField, reply
 from annotation.api.labels import LabelSerializer, RatingField, RatingSerializer
 from annotation.core.drafts import Stamp
 from annotation.core.errors import InvalidInput
@@ -119,7 +119,7 @@ class NextView(View):
     def post(self, request: Request, slug: str) -> Response:
         """Leases a solution. Gives the same assignment while it is open, and 204 when nothing is left."""
         work = queue.next_work(actor=self.actor, slug=slug)
-        return Response(WorkSerializer(work).data) if work else Response(status=204)
+        return reply(WorkSerializer, work) if work else Response(status=204)
 
 
 class StepView(View):
@@ -127,12 +127,12 @@ class StepView(View):
     def put(self, request: Request, id: int, index: int) -> Response:
         """Saves one label and renews the lease."""
         label = Label(position=index, **self.body(RatingSerializer))
-        return Response(SavedSerializer(reviews.save_label(actor=self.actor, assignment_id=id, label=label)).data)
+        return reply(SavedSerializer, reviews.save_label(actor=self.actor, assignment_id=id, label=label))
 
     @extend_schema(tags=["labelling"], responses={200: SavedSerializer})
     def delete(self, request: Request, id: int, index: int) -> Response:
         """Takes back the labels from this step on."""
-        return Response(SavedSerializer(reviews.remove_labels(actor=self.actor, assignment_id=id, position=index)).data)
+        return reply(SavedSerializer, reviews.remove_labels(actor=self.actor, assignment_id=id, position=index))
 
 
 class DraftView(View):
@@ -142,7 +142,7 @@ class DraftView(View):
         body = self.body(DraftSerializer)
         if body["labels"] is None:
             raise InvalidInput('The draft has no labels. Send "labels" or "ratings"; an empty list clears it.')
-        return Response(SavedSerializer(reviews.save_draft(actor=self.actor, assignment_id=id, **body)).data)
+        return reply(SavedSerializer, reviews.save_draft(actor=self.actor, assignment_id=id, **body))
 
 
 class SubmitView(View):
@@ -153,7 +153,7 @@ class SubmitView(View):
         """Finishes the review, with the saved labels if none are sent. The same again gives 200, another one 409."""
         body, only_ratings = self.body(SubmitSerializer), "ratings" in request.data
         submitted = reviews.submit_review(actor=self.actor, assignment_id=id, only_ratings=only_ratings, **body)
-        return Response(SubmittedSerializer(submitted).data, status=201 if submitted.created else 200)
+        return reply(SubmittedSerializer, submitted, status=201 if submitted.created else 200)
 
 
 class ReviewView(View):
@@ -161,14 +161,14 @@ class ReviewView(View):
     def put(self, request: Request, id: int) -> Response:
         """Replaces your submitted review, within 7 days. What it said before stays on record."""
         revised = reviews.revise_review(actor=self.actor, assignment_id=id, **self.body(SubmitSerializer))
-        return Response(SubmittedSerializer(revised).data)
+        return reply(SubmittedSerializer, revised)
 
 
 class AssignmentView(View):
     @extend_schema(tags=["labelling"], responses=AssignmentSerializer)
     def get(self, request: Request, id: int) -> Response:
         """Any assignment of your own."""
-        return Response(AssignmentSerializer(queue.get_work(actor=self.actor, assignment_id=id)).data)
+        return reply(AssignmentSerializer, queue.get_work(actor=self.actor, assignment_id=id))
 
 
 class SkipView(View):
@@ -183,7 +183,7 @@ class ResumeView(View):
     @extend_schema(tags=["labelling"], request=None, responses=WorkSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Takes a skipped or expired assignment back. 409 if it has gone to someone else."""
-        return Response(WorkSerializer(queue.resume_work(actor=self.actor, assignment_id=id)).data)
+        return reply(WorkSerializer, queue.resume_work(actor=self.actor, assignment_id=id))
 
 
 class HistoryView(View):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import cache
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -56,7 +57,10 @@ class View(RateLimitedView, GenericAPIView[Any]):
         return renderer, renderer.media_type
 
     def body(self, serializer: type[serializers.BaseSerializer[Any]], *, partial: bool = False) -> dict[str, Any]:
-        return _validated(serializer(data=self.request.data, partial=partial))
+        data = self.request.data
+        if partial or data is None:
+            return _validated(serializer(data=data, partial=partial))
+        return dict(_shared(serializer).run_validation(data))
 
     def query(self, serializer: type[Input]) -> dict[str, Any]:
         # A form sends its empty fields too.
@@ -74,6 +78,16 @@ class AdminView(View):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         get_project(actor=self.actor, slug=kwargs["slug"], need=Role.ADMIN)
+
+
+def reply(serializer: type[serializers.BaseSerializer[Any]], value: Any, status: int = 200) -> Response:
+    return Response(_shared(serializer).to_representation(value), status=status)
+
+
+@cache
+def _shared(serializer: type[serializers.BaseSerializer[Any]]) -> serializers.BaseSerializer[Any]:
+    """Making a serializer copies all its fields, which takes longer than using them."""
+    return serializer()
 
 
 def _validated(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:

@@ -54,3 +54,7 @@ class LabelSerializer(RatingSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> Label:
         return Label(**attrs)
+
+    def to_representation(self, instance: Label) -> dict[str, Any]:
+        # Each is a JSON value already, and a reply can hold thousands.
+        return {name: getattr(instance, name) for name in self.fields}

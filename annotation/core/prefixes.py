@@ -42,9 +42,8 @@ def carried_labels(carried: Sequence[int]) -> list[Label]:
 def mark_carried(labels: Iterable[Label], carried: Sequence[int]) -> list[Label]:
     """A rating is carried while it is the one that was offered, whatever the client says."""
     offered = dict(enumerate(carried))
-    return [
-        replace(label, carried=label.text is None and offered.get(label.position) == label.rating) for label in labels
-    ]
+    marks = ((label, label.text is None and offered.get(label.position) == label.rating) for label in labels)
+    return [label if label.carried == mark else replace(label, carried=mark) for label, mark in marks]
 
 
 class SeenPrefixes:

@@ -22,16 +22,17 @@ class _PreparingCursor(psycopg.Cursor[tuple[Any, ...]]):
 
 
 def run(statement: str, **values: Any) -> list[tuple[Any, ...]]:
-    # psycopg would choose a width by the number, and prepare the statement anew for each.
-    bound = {
-        name: Int8(value) if type(value) is int and abs(value) < 2**63 else value for name, value in values.items()
-    }
     # Django's wrapper checks the connection, translates errors and counts queries. Its own cursor cannot prepare.
     with connection.cursor() as wrapper:
         wrapper.cursor.close()
         wrapper.cursor = cursor = _PreparingCursor(connection.connection)
-        wrapper.execute(statement, bound)
+        wrapper.execute(statement, {name: _widened(value) for name, value in values.items()})
         return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def _widened(value: Any) -> Any:
+    """psycopg would choose a width by the number, and prepare the statement anew for each."""
+    return Int8(value) if type(value) is int and abs(value) < 2**63 else value
 
 
 class Columns(Generic[M]):

@@ -34,7 +34,7 @@ for n in range({ANNOTATORS}):
 print(json.dumps([issue_token(actor=person, name="bench") for person in people]))
 """
 
-# What the annotators would have stored for the front of the queue. Each takes whole problems in turn.
+# What the labelling page would have stored for the front of the queue. Each takes whole problems in turn.
 _LABEL_AHEAD = """
     WITH model AS (
         SELECT protocol, ARRAY(SELECT user_id FROM annotation_membership WHERE project_id = %(project)s) AS people
@@ -57,20 +57,25 @@ _LABEL_AHEAD = """
     ), reviewed AS (
         INSERT INTO annotation_review (
             project_id, solution_id, assignment_id, user_id, annotator, source, finish_reason, first_error, finished_at,
-            elapsed_ms, round, guidelines, "binary", quality_control, screening, late, comment, meta, writer, version
+            elapsed_ms, round, guidelines, "binary", quality_control, screening, late, comment, meta, writer, version,
+            positives, neutrals, negatives, carried_positives, carried_neutrals, carried_negatives, carried_ms, unsure,
+            on_own_steps
         )
         SELECT %(project)s, solution_id, assigned.id, annotator_id, username, 'human',
             CASE outcome WHEN 'correct' THEN 'solution' ELSE 'found_error' END,
-            CASE WHEN outcome <> 'correct' THEN 2 + solution_id %% (step_count - 2) END,
-            now(), 400000, round, 1, false, false, false, false, '', '{}', '', 1
+            error, now(), 400000, round, 1, false, false, false, false, '', '{}', '', 1,
+            coalesce(error, step_count), 0, (error IS NOT NULL)::int, 0, 0, 0, 0, false, true
         FROM assigned JOIN annotation_solution solution ON solution.id = solution_id
-        JOIN annotation_user person ON person.id = annotator_id
+        JOIN annotation_user person ON person.id = annotator_id,
+            LATERAL (SELECT CASE WHEN outcome <> 'correct' THEN 2 + solution_id %% (step_count - 2) END AS error) first
         RETURNING id, solution_id, first_error
     )
     INSERT INTO annotation_label (
-        review_id, position, candidate, rating, written, chosen, unsure, carried, error_kind, critique, meta
+        review_id, position, candidate, rating, written, chosen, unsure, carried, error_kind, critique, meta,
+        elapsed_ms, active_ms
     )
-    SELECT reviewed.id, step, 0, CASE step WHEN first_error THEN -1 ELSE 1 END, false, false, false, false, '', '', '{}'
+    SELECT reviewed.id, step, 0, CASE step WHEN first_error THEN -1 ELSE 1 END,
+        false, false, false, false, '', '', '{}', 20000 + random() * 20000, random() * 20000
     FROM reviewed JOIN annotation_solution solution ON solution.id = solution_id,
         generate_series(0, coalesce(first_error, step_count - 1)) step
 """

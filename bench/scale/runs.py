@@ -83,7 +83,7 @@ def run_ours(ours: Ours, pool: Path, solutions: int, *, sample: int) -> Figures:
     with measured(ours.groups) as figures.costs["import"]:
         result = ours.import_pool(pool)
     _expect("scores", result["scores"], solutions)
-    figures.grading_seconds = result.get("grading_seconds", 0)
+    figures.grading_seconds = result["grading_seconds"]
     with measured(ours.groups) as figures.costs["pick"]:
         ours.pick(ROUND)
     with measured(ours.groups) as figures.costs["queue"]:
