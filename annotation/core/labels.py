@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import groupby
+from functools import lru_cache
+from itertools import count, groupby
 from typing import Any
 
 from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, ReportKind, Source
@@ -73,9 +74,19 @@ class Review:
         return self.finish_reason is not None and not set_aside
 
 
+# Most labels are one of few values, and a frozen dataclass is slow to make.
+_plain_label = lru_cache(maxsize=4096, typed=True)(Label)
+
+
 def plain_labels(ratings: Iterable[int]) -> list[Label]:
     """Labels for the solution's own steps, from the first on."""
-    return [Label(position, rating) for position, rating in enumerate(ratings)]
+    return list(map(_plain_label, count(), ratings))
+
+
+def plain_ratings(labels: Sequence[Label]) -> list[int] | None:
+    """The ratings, if `plain_labels` makes these very labels of them."""
+    ratings = [label.rating for label in labels if label.rating is not None]
+    return ratings if list(labels) == plain_labels(ratings) else None
 
 
 def with_saved_details(plain: Iterable[Label], saved: Iterable[Label]) -> list[Label]:

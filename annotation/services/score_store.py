@@ -25,10 +25,7 @@ class Scored(TypedDict):
 @transaction.atomic
 def store_scores(model: RewardModel, scores: Iterable[tuple[int, Score]]) -> int:
     """Takes solution ids with their scores. A score that is already there stays. Returns how many were added."""
-    rows = (
-        (pk, score.solution, score.sort_key, _listed(score.steps), score.classes and list(map(list, score.classes)))
-        for pk, score in scores
-    )
+    rows = ((pk, score.solution, score.sort_key, score.steps, score.classes) for pk, score in scores)
     columns = ", ".join(_COLUMNS)
     with connection.cursor() as cursor:
         # COPY cannot skip a row that is already there, so it fills a table of this connection's own.
@@ -42,7 +39,3 @@ def store_scores(model: RewardModel, scores: Iterable[tuple[int, Score]]) -> int
         added: int = cursor.rowcount
         cursor.execute("TRUNCATE new_score")
     return added
-
-
-def _listed(values: Iterable[float] | None) -> list[float] | None:
-    return None if values is None else list(values)

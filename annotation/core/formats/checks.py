@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from annotation.core.formats.parts import check_step_scores
 from annotation.core.formats.values import BadRecord
-from annotation.core.labels import Label, Review, by_position
+from annotation.core.labels import Label, Review, by_position, plain_ratings
 from annotation.core.limits import MAX_STEP_BYTES, MAX_STEPS
 from annotation.core.records import Record
 from annotation.core.words import ModelKind
@@ -50,6 +50,8 @@ def _check_sizes(steps: Sequence[str]) -> None:
 def _check_review(review: Review, step_count: int) -> None:
     if len(review.annotator) > MAX_ANNOTATOR_NAME:
         raise BadRecord(f'"annotator" is longer than {MAX_ANNOTATOR_NAME} characters. Shorten the name.')
+    if len(review.labels) <= step_count and plain_ratings(review.labels):
+        return
     positions = by_position(review.labels)
     _check_count(len(positions))
     _check_sizes([label.text for label in review.labels if label.text])

@@ -10,12 +10,13 @@ from annotation.core.words import ReportKind
 _REVIEW_FLAGS = ("late", "excluded", "outdated", "adjudicated")
 REVIEW_MARKS = (*_REVIEW_FLAGS, "guidelines", "report", "comment")
 LABEL_MARKS = ("carried", "error_kind", "critique")
+_report = as_.word(ReportKind)
 
 
 def read_review_marks(fields: Fields) -> dict[str, Any]:
     return {name: bool(fields.get(name, as_.flag)) for name in _REVIEW_FLAGS} | {
         "guidelines": fields.get("guidelines", as_.count),
-        "report": fields.get("report", as_.word(ReportKind)),
+        "report": fields.get("report", _report),
         "comment": fields.get("comment", as_.verbatim) or "",
     }
 

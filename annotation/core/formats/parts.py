@@ -16,7 +16,7 @@ from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Outcome, Sou
 # The annotator of labels whose file names nobody.
 UNNAMED = "imported"
 # Looking for poor cuts costs more than all the rest of reading, and a sample tells whether to resplit.
-CUTS_CHECKED = 10_000
+CUTS_CHECKED = 2_000
 # The habit of a file that scores every line, or each solution as a whole, whatever its paragraphs.
 LOOSE_CUTS = "loose cuts"
 

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import IO, BinaryIO, NamedTuple
 
 from django.db import connection, transaction
@@ -16,6 +17,8 @@ from annotation.services.importing.rejects import Rejects
 from annotation.services.importing.staging import Staging
 from annotation.services.locks import Lock, take_turn
 from annotation.services.projects import create_project, get_project
+
+_RECORDS_BETWEEN_REPORTS = 2_000
 
 
 class InputFile(NamedTuple):
@@ -50,7 +53,7 @@ def import_files(
     intake.finish()
 
     with connection.cursor() as cursor:
-        Merge(cursor, project, result).run(intake.staging.models, options.scores_as, part(progress, 0.5, 1))
+        Merge(cursor, project, intake.staging, result).run(options.scores_as, part(progress, 0.5, 1))
         if options.dry_run:
             transaction.set_rollback(True)
     return result
@@ -72,17 +75,25 @@ class _Intake:
     def read(self, file: InputFile, progress: Progress) -> None:
         reading = Reading(file.stream, file.name, self.options.for_reading(file.max_bytes))
         self.result.formats.append(reading.format)
-        for index, item in enumerate(reading):
-            if index % 500 == 0:
-                progress(reading.share_read, f"Reading {file.name}")
-            if isinstance(item, Reject):
-                self.rejects.add(item)
+        items = iter(reading)
+        for first in items:
+            progress(reading.share_read, f"Reading {file.name}")
+            if isinstance(first, Reject):
+                self.rejects.add(first)
                 continue
             if not self.records:
-                self._settle_grader(item)
-            self.records += 1
-            self.staging.add(item, file=len(self.result.formats))
+                self._settle_grader(first)
+            batch = chain([first], islice(items, _RECORDS_BETWEEN_REPORTS))
+            self.staging.add_batch(self._sifted(batch), file=len(self.result.formats))
         self.result.notes += reading.notes
+
+    def _sifted(self, items: Iterator[Record | Reject]) -> Iterator[Record]:
+        for item in items:
+            if isinstance(item, Reject):
+                self.rejects.add(item)
+            else:
+                self.records += 1
+                yield item
 
     def finish(self) -> None:
         self.result.notes += self.rejects.settle(taken=self.records)

@@ -52,13 +52,14 @@ RESOLVE_PROBLEMS = f"""
 RESOLVE_SOLUTIONS = f"""
     CREATE TEMPORARY TABLE merged_solution ON COMMIT DROP AS
     WITH stated AS (
-        SELECT digest, min(text_hash) AS text_hash, min(n) AS n, count(stated_answer) > 0 AS final_answer_stated,
+        SELECT digest, min(text_hash) AS text_hash, min(n) AS n, min(step_count) AS step_count,
+            count(stated_answer) > 0 AS final_answer_stated,
             coalesce({_first("stated_answer")}, {_first("found_answer")}) AS final_answer,
             {_first("file_outcome")} AS file_outcome, {_first("overruled_outcome")} AS overruled_outcome
         FROM staged_solution GROUP BY digest
     )
     SELECT coalesce(old.id, {_new_id("annotation_solution")}) AS id, old.id IS NULL AS new, stated.n, digest,
-        problem.id AS problem, final_answer, final_answer_stated, file_outcome, overruled_outcome,
+        problem.id AS problem, step_count, final_answer, final_answer_stated, file_outcome, overruled_outcome,
         old.outcome AS old_outcome, jsonb_build_array(final_answer, problem.answer, file_outcome)::text AS question
     FROM stated
     JOIN merged_problem problem USING (text_hash)
@@ -123,10 +124,10 @@ ADD_SOLUTIONS = """
         id, project_id, problem_id, position, digest, steps, step_count, final_answer, final_answer_stated,
         outcome, file_outcome, overruled
     )
-    SELECT id, %(project)s, problem, %(position)s + n, merged.digest, steps, cardinality(steps), merged.final_answer,
+    SELECT id, %(project)s, problem, %(position)s + n, merged.digest, steps, step_count, merged.final_answer,
         final_answer_stated, coalesce(merged.overruled_outcome, verdict.outcome), merged.file_outcome,
         merged.overruled_outcome IS NOT NULL
-    FROM merged_solution merged JOIN staged_solution USING (n) LEFT JOIN verdict USING (question)
+    FROM merged_solution merged JOIN staged_steps USING (n) LEFT JOIN verdict USING (question)
     WHERE new
 """
 
@@ -158,13 +159,15 @@ COMPLETE_OCCURRENCES = """
     WHERE old.id = merged.old_id AND staged.scores::jsonb || old.scores <> old.scores
 """
 
-ADD_SCORES = """
+_ADD_SCORES = """
     INSERT INTO annotation_score (model_id, solution_id, value, sort_key, steps, classes)
-    SELECT %(model)s, solution.id, value, sort_key, steps, classes
+    SELECT DISTINCT ON (solution.id) %(model)s, solution.id, value, sort_key, steps, classes
     FROM staged_score JOIN merged_solution solution USING (digest)
-    WHERE staged_score.n IN (SELECT min(n) FROM staged_score WHERE model = %(name)s GROUP BY digest)
-    ON CONFLICT DO NOTHING
+    WHERE model = %(name)s AND {which} ORDER BY solution.id, staged_score.n
 """
+# Apart, because looking for a conflict doubles the cost of a row.
+SCORE_NEW_SOLUTIONS = _ADD_SCORES.format(which="new")
+SCORE_OLD_SOLUTIONS = _ADD_SCORES.format(which="NOT new") + "ON CONFLICT DO NOTHING"
 
 # A review made here has no import key. In an export that comes back, its annotator and time identify it.
 RESOLVE_REVIEWS = f"""
@@ -199,14 +202,25 @@ ADD_REVIEWS = f"""
     FROM merged_review JOIN staged_review USING (n)
 """
 
-ADD_LABELS = """
+_INTO_LABELS = """
     INSERT INTO annotation_label (
         review_id, position, rating, candidate, text, written, chosen, unsure, carried, error_kind, critique,
         elapsed_ms, active_ms, meta
     )
+"""
+
+ADD_PLAIN_LABELS = f"""
+    {_INTO_LABELS}
+    SELECT id, generate_series(0, cardinality(plain_ratings) - 1), unnest(plain_ratings), 0, NULL, false, false,
+        false, false, '', '', NULL, NULL, '{{}}'
+    FROM merged_review JOIN staged_review USING (n)
+"""
+
+ADD_OTHER_LABELS = f"""
+    {_INTO_LABELS}
     SELECT id, position, rating, candidate, text, written, chosen, unsure, carried, error_kind, critique,
         elapsed_ms, active_ms, meta::jsonb
-    FROM staged_label JOIN merged_review ON merged_review.n = staged_label.review
+    FROM staged_label JOIN merged_review USING (n)
 """
 
 ADD_CANDIDATES = """
@@ -231,6 +245,9 @@ COUNT_OUTCOMES = """
     FROM merged_occurrence JOIN merged_solution ON merged_solution.id = solution LEFT JOIN verdict USING (question)
     WHERE old_id IS NULL GROUP BY 1 ORDER BY 1
 """
+
+# As autovacuum decides it.
+GREW_BY_A_TENTH = "SELECT %(added)s * 10::float8 > reltuples FROM pg_class WHERE oid = %(table)s::regclass"
 
 # The problems that gained solutions.
 GROWN_PROBLEMS = "SELECT problem FROM merged_solution WHERE new"
