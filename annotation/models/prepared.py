@@ -3,31 +3,41 @@
 Building a query with the ORM and planning it each take several times as long as running it. Use the ORM anywhere else.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
 import psycopg
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, JSONField, Model
 from psycopg.types.numeric import Int8
 
 M = TypeVar("M", bound=Model)
 
 
-class _PreparingCursor(psycopg.Cursor[tuple[Any, ...]]):
+class _PreparingCursor(psycopg.RawCursor[tuple[Any, ...]]):
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
         return super().execute(query, params, prepare=True)
 
 
 def run(statement: str, **values: Any) -> list[tuple[Any, ...]]:
+    """The statement names its values as `%(name)s`."""
+    text, names = _numbered(statement)
     # Django's wrapper checks the connection, translates errors and counts queries. Its own cursor cannot prepare.
     with connection.cursor() as wrapper:
         wrapper.cursor.close()
-        wrapper.cursor = cursor = _PreparingCursor(connection.connection)
-        wrapper.execute(statement, {name: _widened(value) for name, value in values.items()})
+        wrapper.cursor = cursor = _PreparingCursor(wrapper.db.connection)
+        wrapper.execute(text, [_widened(values[name]) for name in names])
         return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+@cache
+def _numbered(statement: str) -> tuple[str, list[str]]:
+    """psycopg would do this itself, but on every call for a long statement."""
+    names = list(dict.fromkeys(re.findall(r"%\((\w+)\)s", statement)))
+    return statement % {name: f"${number}" for number, name in enumerate(names, 1)}, names
 
 
 def _widened(value: Any) -> Any:
@@ -54,16 +64,17 @@ class Columns(Generic[M]):
             return None
         for at, field in self._json:
             values[at] = field.from_db_value(values[at], None, connection)
-        return self._model.from_db(connection.alias, self._names, values)
+        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, values)
 
 
 def save(instance: Model) -> None:
     """As `instance.save()`, for an instance whose columns all have a value. It sends no signals."""
     fields, insert, update = _saving(type(instance))
-    values = {name: field.get_db_prep_save(getattr(instance, name), connection) for name, field in fields.items()}
+    database = connections[DEFAULT_DB_ALIAS]
+    values = {name: field.get_db_prep_save(getattr(instance, name), database) for name, field in fields.items()}
     if instance.pk is None:
         [(instance.pk,)] = run(insert, **values)
-        instance._state.adding, instance._state.db = False, connection.alias
+        instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
     else:
         run(update, id=instance.pk, **values)
 

@@ -43,7 +43,7 @@ class Round(models.Model):
         ]
 
 
-# An item that can be handed out. The SQL in `annotation.services.leases` repeats it, to use the index.
+# An item that can be handed out. The SQL in `annotation.services.lease_sql` repeats it, to use the index.
 WAITING = models.Q(free_places__gt=0, withdrawn=False, settled_by__isnull=True)
 
 

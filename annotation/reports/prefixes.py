@@ -12,31 +12,36 @@ _COUNTS = """
     {review}.counts AND {review}.source = 'human' AND {review}.finish_reason IN ('solution', 'found_error')
     AND NOT EXISTS (
         SELECT FROM annotation_review ruling WHERE ruling.solution_id = {review}.solution_id
-            AND ruling.adjudicated AND ruling.counts AND (NOT {review}.adjudicated OR ruling.id > {review}.id)
+            AND ruling.adjudicated AND ruling.counts AND (NOT {review}.adjudicated OR ruling.id + 0 > {review}.id)
+        OFFSET 0
     )
 """
+
+# Looked up by solution. As a plain join, a plan made while there were few reviews would read them all.
+_REVIEWS_OF = "LATERAL (SELECT * FROM annotation_review WHERE solution_id = {solution}.id OFFSET 0)"
 
 # The review that settles the solution `s`, if any. Its first error lies in steps that `s` shares; its annotator was
 # sure; no further review of its solution is awaited; and nobody who read those same steps put the error elsewhere.
 SETTLING_REVIEW = f"""
-    SELECT review.id FROM annotation_solution twin
-    JOIN annotation_review review ON review.solution_id = twin.id
+    SELECT review.id FROM annotation_solution twin, {_REVIEWS_OF.format(solution="twin")} review
     WHERE twin.problem_id = s.problem_id AND twin.id <> s.id AND {_COUNTS.format(review="review")}
         AND review.first_error IS NOT NULL
         AND twin.steps[:review.first_error + 1] = s.steps[:review.first_error + 1]
         AND NOT EXISTS (
             SELECT FROM annotation_label WHERE review_id = review.id AND unsure AND position <= review.first_error
+            OFFSET 0
         )
         AND (review.adjudicated OR NOT EXISTS (
             SELECT FROM annotation_rounditem item WHERE item.solution_id = twin.id AND item.overlap > (
                 SELECT count(*) FROM annotation_assignment WHERE item_id = item.id AND state = 'submitted'
-            )
+            ) OFFSET 0
         ))
         AND NOT EXISTS (
-            SELECT FROM annotation_solution other JOIN annotation_review dissent ON dissent.solution_id = other.id
+            SELECT FROM annotation_solution other, {_REVIEWS_OF.format(solution="other")} dissent
             WHERE other.problem_id = s.problem_id AND {_COUNTS.format(review="dissent")}
                 AND dissent.first_error IS DISTINCT FROM review.first_error
                 AND other.steps[:review.first_error + 1] = s.steps[:review.first_error + 1]
+            OFFSET 0
         )
     ORDER BY review.id + 0 LIMIT 1
 """
@@ -46,9 +51,9 @@ _OWN_RATINGS = """
         SELECT CASE WHEN NOT unsure THEN rating END FROM annotation_label
         WHERE review_id = review.id AND text IS NULL ORDER BY position
     )
-    FROM annotation_assignment assignment
-    JOIN annotation_review review ON review.assignment_id = assignment.id
-    JOIN annotation_solution solution ON solution.id = assignment.solution_id
+    FROM annotation_assignment assignment,
+        LATERAL (SELECT * FROM annotation_review WHERE assignment_id = assignment.id OFFSET 0) review,
+        LATERAL (SELECT steps FROM annotation_solution WHERE id = assignment.solution_id OFFSET 0) solution
     WHERE annotator_id = %(user)s AND assignment.problem_id = %(problem)s
         AND finish_reason IN ('solution', 'found_error', 'give_up')
     ORDER BY finished_at

@@ -23,7 +23,8 @@ class Lock(IntEnum):
 # table was nearly empty. These settings end with the transaction.
 _BY_KEY = """
     set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),
-    set_config('enable_bitmapscan', 'off', true), set_config('jit', 'off', true)
+    set_config('enable_bitmapscan', 'off', true), set_config('enable_hashjoin', 'off', true),
+    set_config('enable_mergejoin', 'off', true), set_config('jit', 'off', true)
 """
 _AS_PERSON = f"SELECT pg_advisory_xact_lock(hashtextextended(%(user)s::text, {Lock.PERSON})), {_BY_KEY}"
 _AT_ASSIGNMENT = f"""

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from django.db.models import BigIntegerField, Case, Exists, Func, Q, Value, When
+from django.db.models import BigIntegerField, Case, Func, Q, Value, When
 
 from annotation.core.errors import Conflict, Forbidden
 from annotation.core.gold import Purpose, Standing, below_the_bar, judge, screening_result
@@ -43,22 +43,20 @@ def check_guidelines_seen(project: Project, member: Membership | None) -> None:
 
 
 def claim_gold(project: Project, user: User, holding: leases.Holding) -> tuple[int, Purpose] | None:
-    """A practice, screening or hidden gold assignment, if one is due. It asks one query to find that none is."""
+    """A practice, screening or hidden gold assignment, if one is due."""
     member = holding.member
     if member is None or not _meets_gold(project, member):
         return None
     if _is_being_screened(project, member):
         # Gold may have been retired, or the settings changed, since their last answer.
         _review_screening(project, member)
-    if _has_failed(project, member):
+    if _has_failed(project, member) or not holding.has_gold:
         return None
     screened = _is_being_screened(project, member)
-    due = Q(practice=True) if member.standing == Standing.NEW else Q()
-    if screened:
+    due = Q(practice=True) if member.standing == Standing.NEW and holding.has_practice else Q()
+    if screened or _hidden_gold_due(project, user, holding):
         due |= Q(practice=False)
-    elif hidden := _hidden_gold_due(project, user, holding):
-        due |= hidden
-    gold = _draw(project, user, due) if due and holding.has_gold else None
+    gold = _draw(project, user, due) if due else None
     if gold is None:
         return None
     purpose = Purpose.PRACTICE if gold.practice else Purpose.SCREENING if screened else Purpose.HIDDEN_GOLD
@@ -143,16 +141,11 @@ def _answers(member: Membership, purpose: Purpose) -> dict[int | None, bool]:
     return {answer.gold: answer.right for answer in gold_answers(own) if answer.at >= member.measured_since}
 
 
-def _hidden_gold_due(project: Project, user: User, holding: leases.Holding) -> Q | None:
+def _hidden_gold_due(project: Project, user: User, holding: leases.Holding) -> bool:
     """Each solution that a person is served has one chance of being followed by gold."""
-    if not any(_secret_number(project, user, last) < project.gold_rate * 2**56 for last in holding.last_run or ["-"]):
-        return None
+    drawn = any(_secret_number(project, user, last) < project.gold_rate * 2**56 for last in holding.last_run or ["-"])
     # With no real work left, or amid a problem's solutions, whatever came would be known for gold.
-    waiting = leases.waiting_for(project, user)
-    due = Q(Exists(waiting), practice=False)
-    if project.reuse_prefixes and holding.last_problem:
-        due &= Q(~Exists(waiting.filter(problem=holding.last_problem)))
-    return due
+    return drawn and holding.new_problem_waits
 
 
 def _draw(project: Project, user: User, due: Q) -> GoldItem | None:

@@ -1,10 +1,14 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import plain_labels
-from annotation.models import Assignment, AuditEvent, Review, RoundItem
+from annotation.models import Assignment, AuditEvent, Project, Review, RoundItem
 from annotation.models.rounds import RoundState
+from annotation.services import leases
 from annotation.services.access import CONSOLE
 from annotation.services.adjudication import send_back
 from annotation.services.members import remove_member
@@ -13,6 +17,7 @@ from annotation.services.reviews import submit_review
 from annotation.services.round_control import update_round
 from tests.concurrency import at_once
 from tests.factories import import_lines, label_next, line, make_member, make_queue, make_round
+from tests.processes import wait_for
 
 pytestmark = pytest.mark.django_db
 
@@ -136,6 +141,26 @@ def test_a_closed_round_asks_for_no_more_of_an_overlap():
     label_next(make_member(), [-1])
     change(state=RoundState.CLOSED)
     assert next_work(actor=make_member("bob"), slug="p") is None
+
+
+@pytest.mark.django_db(transaction=True)
+def test_taking_expired_work_again_waits_for_a_closing_round_without_deadlock():
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    leases.release_all(Project.objects.get(), ann)
+    with ThreadPoolExecutor(1) as thread, transaction.atomic(), connection.cursor() as cursor:
+
+        def someone_waits():
+            cursor.execute("SELECT FROM pg_locks WHERE NOT granted")
+            return cursor.rowcount
+
+        # The first lock that closing takes.
+        Assignment.objects.select_for_update().get(pk=work.id)
+        claim = thread.submit(at_once, lambda user: next_work(actor=user, slug="p"), [ann])
+        wait_for(someone_waits)
+        change(state=RoundState.CLOSED)
+    assert claim.result() == [None]
 
 
 @pytest.mark.django_db(transaction=True)

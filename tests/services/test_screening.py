@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotation.core.errors import Conflict
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, AuditEvent, GoldItem, Membership, Project, Review, RoundItem
+from annotation.models.rounds import WAITING
 from annotation.reports.records import Scope, labelled_records
 from annotation.services import leases
 from annotation.services.access import CONSOLE
@@ -216,7 +217,7 @@ def test_a_solution_met_as_work_is_not_met_as_gold_and_leaves_its_round():
     work_through(ann)
     work_through(bob)
     assert (purposes(ann), purposes(bob)) == (["work"] * 3, ["hidden_gold", "work", "work"])
-    assert not leases.waiting_for(Project.objects.get(), make_member("cy")).exists()
+    assert not RoundItem.objects.filter(WAITING).exists()
 
 
 @pytest.mark.parametrize("lapsed", [True, False])
