@@ -160,8 +160,8 @@ def _postgres() -> Iterator[Finding]:
     if not durable:
         remedy = "Turn on fsync and synchronous_commit in Postgres."
         yield Finding("postgres", "warning", "A crash can lose labels that were acknowledged.", remedy)
-    # A job has a second connection for its progress.
-    needed = settings.WEB_WORKERS * settings.WEB_THREADS + 2 * (settings.JOB_WORKERS + settings.MODEL_WORKERS)
+    # A job has a second connection for its progress, and a third while it offers work to other workers.
+    needed = settings.WEB_WORKERS * settings.WEB_THREADS + 3 * (settings.JOB_WORKERS + settings.MODEL_WORKERS)
     if needed + len(Runner) > allowed:
         detail = f"At full load labelapp needs {needed + len(Runner)} connections, and Postgres allows {allowed}."
         remedy = "Lower LABELAPP_WEB_WORKERS or LABELAPP_WEB_THREADS, or raise max_connections."

@@ -178,6 +178,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Chunk",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("offer", models.TextField(db_index=True)),
+                ("work", models.TextField()),
+                ("setting", models.TextField()),
+                ("items", models.BinaryField()),
+                ("result", models.BinaryField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="RewardModel",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -96,6 +96,9 @@ class Backend(ABC):
     needs_siblings = False
     # About how many solutions go into one call of the scorer. Scores are stored, and progress shown, between calls.
     batch_solutions = 64
+    # Whether idle workers may load the model too, and score a share. Not where that would multiply the load on a
+    # model server, its cost, or the memory taken on a GPU.
+    spreads = False
 
     @abstractmethod
     def load(self, setup: Setup) -> Scorer: ...

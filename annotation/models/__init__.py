@@ -5,7 +5,7 @@ from annotation.models.accounts import ApiToken, Invitation, SignInAttempt, Sign
 from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload
 from annotation.models.gold import GoldItem
-from annotation.models.jobs import Job
+from annotation.models.jobs import Chunk, Job
 from annotation.models.pool import Correction, Occurrence, Problem, Solution
 from annotation.models.projects import GuidelineVersion, Membership, Project
 from annotation.models.providers import Provider
@@ -18,6 +18,7 @@ __all__ = [
     "Assignment",
     "AuditEvent",
     "CandidateStep",
+    "Chunk",
     "Correction",
     "GoldItem",
     "GuidelineVersion",

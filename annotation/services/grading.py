@@ -1,8 +1,12 @@
 """Keeps outcomes true to the reference answers and the project's grader."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from annotation.core.grading import Grader, find_final_answer
@@ -11,6 +15,11 @@ from annotation.core.records import Record
 from annotation.core.words import GraderName, Outcome
 from annotation.models import Project, Solution
 from annotation.reports.batches import in_batches
+from annotation.services.jobs.spreading import Help, spread
+
+# The final answer, the reference answer and the file's verdict, then whatever the caller needs to store the outcome.
+Question = Sequence[Any]
+QUESTIONS_A_CHUNK = 200
 
 
 def with_final_answer(record: Record, grader: GraderName) -> Record:
@@ -46,19 +55,48 @@ def find_answers_anew(project: Project, progress: Progress) -> int:
 
 def regrade(project: Project, solutions: QuerySet[Solution], progress: Progress = silent) -> int:
     """Returns how many outcomes changed. Those that an admin overruled stay."""
-    columns = ("pk", "final_answer", "problem__answer", "file_outcome", "outcome")
     solutions = solutions.filter(overruled=False)
-    total, done, count = solutions.count(), 0, 0
-    with Grader(GraderName(project.grader)) as grader:
-        # By problem, since the grader remembers its recent verdicts.
-        for batch in in_batches(solutions.order_by("problem").values_list(*columns)):
-            changed = defaultdict(list)
-            for pk, final_answer, reference, file_outcome, before in batch:
-                progress(min(done / total, 1), "Grading final answers")
-                outcome = grader.grade(final_answer, reference, Outcome(file_outcome) if file_outcome else None)
-                if outcome != before:
-                    changed[outcome].append(pk)
-                done += 1
-            for outcome, ids in changed.items():
-                count += Solution.objects.filter(pk__in=ids, overruled=False).update(outcome=outcome)
+    count = 0
+
+    def store(questions: list[Question], outcomes: list[Outcome]) -> None:
+        nonlocal count
+        changed = defaultdict(list)
+        for (*_, pk, before), outcome in zip(questions, outcomes, strict=True):
+            if outcome != before:
+                changed[outcome].append(pk)
+        for outcome, ids in changed.items():
+            count += Solution.objects.filter(pk__in=ids, overruled=False).update(outcome=outcome)
+
+    # By problem, since the grader remembers its recent verdicts.
+    rows = solutions.order_by("problem").values_list("final_answer", "problem__answer", "file_outcome", "pk", "outcome")
+    grade_all(project, in_batches(rows, QUESTIONS_A_CHUNK), store, total=solutions.count(), progress=progress)
     return count
+
+
+def grade_all(
+    project: Project,
+    chunks: Iterator[list[Question]],
+    store: Callable[[list[Question], list[Outcome]], None],
+    *,
+    total: int,
+    progress: Progress,
+) -> None:
+    """Gives `store` each chunk with its outcomes. Idle workers help when it takes long."""
+    with open_grading(project.grader) as grade:
+        spread(
+            chunks,
+            grade,
+            store,
+            total=total,
+            report=lambda share: progress(share, "Grading final answers"),
+            help=Help("grade", project.grader, settings.QUICK_QUEUE),
+        )
+
+
+@contextmanager
+def open_grading(name: str) -> Iterator[Callable[[list[Question]], list[Outcome]]]:
+    with Grader(GraderName(name)) as grader:
+        yield lambda questions: [
+            grader.grade(final_answer, reference, Outcome(file_outcome) if file_outcome else None)
+            for final_answer, reference, file_outcome, *_ in questions
+        ]

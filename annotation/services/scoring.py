@@ -1,12 +1,16 @@
-"""Has a model score the pool. Any number of workers may do so at once, and share the work."""
+"""Has a model score the pool. Any number of processes may do so at once, and share the work."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 
+from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.core.errors import InvalidInput
 from annotation.core.formats.containers.rows import Source
@@ -20,6 +24,7 @@ from annotation.models import RewardModel, Solution
 from annotation.models.reward_models import UnscoredSolution
 from annotation.reports.attempts import sibling_batches
 from annotation.services.access import Actor
+from annotation.services.jobs.spreading import Help, spread
 from annotation.services.model_files import open_scorer
 from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
@@ -29,6 +34,8 @@ from annotation.services.uploads import get_upload, open_upload
 
 # Problems are dealt into this many shares by id, and a worker holds one share at a time.
 _SHARES = 32
+# The ids of a problem and of one of its solutions.
+_Pair = tuple[int, int]
 
 
 def score_pool(
@@ -65,35 +72,63 @@ def find_scorer(*, actor: Actor, slug: str, name: str) -> RewardModel:
 
 def score_missing(model: RewardModel, progress: Progress, solutions: QuerySet[Solution] | None = None) -> int:
     """Of the whole pool, or of these solutions. Returns how many this call scored, once every one has been seen to."""
-    missing = (Solution.objects.all() if solutions is None else solutions).filter(
-        ~Exists(model.scores.filter(solution=OuterRef("pk"))),
-        ~Exists(model.unscored.filter(solution=OuterRef("pk"))),
-        project=model.project_id,
-        step_count__gt=0,
+    missing = _missing(model, Solution.objects.all() if solutions is None else solutions).filter(
+        project=model.project_id, step_count__gt=0
     )
-    counts = dict(missing.order_by("problem").values_list("problem").annotate(Count("pk")))
-    if not counts:
+    if not (total := missing.count()):
         return 0
-    shares = defaultdict(list)
-    for problem in counts:
-        shares[problem % _SHARES].append(problem)
     backend = get_backend(model.backend)
-    total, seen, scored = sum(counts.values()), 0, 0
-    with ExitStack() as stack:
-        scorer = None
-        # The second pass waits for the shares that others held, and finishes any that they left.
-        for wait in (False, True):
-            for share in list(shares):
-                with _claim(model, share, wait=wait) as claimed:
-                    if not claimed:
-                        continue
-                    for problems in _batches(shares.pop(share), counts, backend.batch_solutions):
-                        progress(seen / total, f"Scoring with {model}")
-                        seen += sum(counts[problem] for problem in problems)
-                        if wanted := set(missing.filter(problem__in=problems).values_list("pk", flat=True)):
-                            scorer = scorer or stack.enter_context(open_scorer(model))
-                            scored += _score(model, backend, scorer, problems, wanted)
+    # A helper could not see what an open transaction has written.
+    spreads = backend.spreads and not connection.in_atomic_block
+    scored = held = 0
+
+    def count(batch: list[_Pair], added: int | None) -> None:
+        nonlocal scored, held
+        scored += added or 0
+        held += len(batch) if added is None else 0
+
+    with _scoring(model) as score:
+        spread(
+            _batches(missing, backend.batch_solutions),
+            score,
+            count,
+            total=total,
+            report=lambda share: progress(share - held / total, f"Scoring with {model}"),
+            help=Help("score", str(model.pk), settings.MODEL_QUEUE) if spreads else None,
+        )
+        # Waits for the shares that others held, and finishes any that they left.
+        for batch in _batches(missing, backend.batch_solutions) if held else ():
+            progress(1 - held / total, f"Scoring with {model}")
+            scored += score(batch, wait=True) or 0
     return scored
+
+
+def open_scoring(model_id: str) -> AbstractContextManager[Callable[[list[_Pair]], int | None]]:
+    return _scoring(RewardModel.objects.get(pk=model_id))
+
+
+@contextmanager
+def _scoring(model: RewardModel) -> Iterator[Callable[..., int | None]]:
+    """Gives a function that scores a batch and tells how many that were, or None if its share is held elsewhere."""
+    backend = get_backend(model.backend)
+    with ExitStack() as stack:
+        scorer = cache(lambda: stack.enter_context(open_scorer(model)))
+
+        def score(batch: list[_Pair], *, wait: bool = False) -> int | None:
+            with _claim(model, batch[0][0] % _SHARES, wait=wait) as claimed:
+                if not claimed:
+                    return None
+                left = _missing(model, Solution.objects.filter(pk__in=[pk for _, pk in batch]))
+                wanted = dict(left.values_list("pk", "problem"))
+                return _score(model, backend, scorer(), set(wanted.values()), set(wanted)) if wanted else 0
+
+        yield score
+
+
+def _missing(model: RewardModel, solutions: QuerySet[Solution]) -> QuerySet[Solution]:
+    return solutions.filter(
+        ~Exists(model.scores.filter(solution=OuterRef("pk"))), ~Exists(model.unscored.filter(solution=OuterRef("pk")))
+    )
 
 
 @contextmanager
@@ -113,19 +148,19 @@ def _claim(model: RewardModel, share: int, *, wait: bool) -> Iterator[bool]:
                 cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", [model.pk, share])
 
 
-def _batches(problems: Sequence[int], counts: dict[int, int], size: int) -> Iterator[list[int]]:
-    batch, filled = [], 0
-    for problem in problems:
-        batch.append(problem)
-        filled += counts[problem]
-        if filled >= size:
-            yield batch
-            batch, filled = [], 0
-    if batch:
-        yield batch
+def _batches(solutions: QuerySet[Solution], size: int) -> Iterator[list[_Pair]]:
+    """Each holds whole problems of one share. The shares take turns, so that batches can be scored side by side."""
+    filling: defaultdict[int, list[_Pair]] = defaultdict(list)
+    pairs = solutions.order_by("problem").values_list("problem", "pk").iterator()
+    for problem, own in groupby(pairs, key=itemgetter(0)):
+        share = problem % _SHARES
+        filling[share] += own
+        if len(filling[share]) >= size:
+            yield filling.pop(share)
+    yield from filling.values()
 
 
-def _score(model: RewardModel, backend: Backend, scorer: Scorer, problems: list[int], wanted: set[int]) -> int:
+def _score(model: RewardModel, backend: Backend, scorer: Scorer, problems: set[int], wanted: set[int]) -> int:
     shown = (
         Solution.objects.filter(problem__in=problems)
         if backend.needs_siblings

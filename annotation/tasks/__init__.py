@@ -6,7 +6,7 @@ from django.conf import settings
 from annotation.models.generation import StepSupply
 from annotation.services import proposals
 from annotation.services.autopilot.schedule import queue_due_turns
-from annotation.services.jobs import runner, table
+from annotation.services.jobs import helping, runner, table
 from annotation.services.uploads import remove_old_uploads
 from annotation.services.webhooks.delivery import deliver_webhooks
 from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
@@ -17,9 +17,15 @@ def run_job(job_id: int) -> None:
     runner.run_job(job_id)
 
 
+@shared_task(name="annotation.help")  # type: ignore[untyped-decorator]
+def help_with(offer: str, queue: str) -> None:
+    helping.help_with(offer, queue)
+
+
 @shared_task(name="annotation.sweep")  # type: ignore[untyped-decorator]
 def sweep() -> None:
     table.resend_unfinished()
+    helping.remove_abandoned_chunks()
     remove_old_uploads()
     # It waits on model servers, so it belongs with the model work. One message at a time is enough.
     if StepSupply.objects.exists() and settings.MODEL_QUEUE in table.empty_queues():

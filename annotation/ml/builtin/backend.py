@@ -8,6 +8,7 @@ from annotation.ml.interfaces import Example, Scorer, Setup, TrainableBackend, T
 class BuiltinBackend(TrainableBackend):
     needs_siblings = True
     batch_solutions = 1000
+    spreads = True
     cross_validates = True
 
     def train(self, examples: Iterable[Example], setup: Setup, tuning: Tuning, progress: Progress) -> Mapping[str, Any]:

@@ -1,6 +1,7 @@
 """Moves what is new from the staging tables into a project."""
 
 import time
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
@@ -11,13 +12,12 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
 from annotation.core.errors import InvalidInput
-from annotation.core.grading import Grader
 from annotation.core.progress import Progress, part
-from annotation.core.words import GraderName, ModelKind, Outcome, Split
+from annotation.core.words import ModelKind, Outcome, Split
 from annotation.models import Label, Occurrence, Problem, Project, Review, Score, Solution
 from annotation.reports.outcomes import Case, solutions_in
 from annotation.services.bulk import copy_rows, trusting_links
-from annotation.services.grading import regrade
+from annotation.services.grading import QUESTIONS_A_CHUNK, Question, grade_all, regrade
 from annotation.services.importing import statements
 from annotation.services.importing.options import ImportResult
 from annotation.services.importing.staging import Staging
@@ -27,7 +27,6 @@ from annotation.services.reward_models import adopt_if_first
 # Below these numbers of rows, the foreign keys' checks and stale statistics cost too little to matter.
 _ROWS_TO_TRUST = 2_000
 _ROWS_TO_ANALYSE = 500
-_question = msgspec.json.Decoder(tuple[str | None, str | None, Outcome | None])
 
 
 class Merge:
@@ -87,18 +86,21 @@ class Merge:
         return rows
 
     def _grade(self, progress: Progress) -> None:
+        def store(questions: list[Question], outcomes: list[Outcome]) -> None:
+            verdicts = ((key, outcome) for (*_, key), outcome in zip(questions, outcomes, strict=True))
+            copy_rows("verdict", {"question": "text", "outcome": "text"}, verdicts)
+
         self._run(statements.LIST_QUESTIONS)
-        done, began = 0, time.perf_counter()
-        with Grader(GraderName(self.project.grader)) as grader:
-            while self._run("FETCH 200 FROM questions"):
-                rows = self.cursor.fetchall()
-                progress(done / rows[0][1], "Grading final answers")
-                verdicts = [(question, grader.grade(*_question.decode(question))) for question, _ in rows]
-                copy_rows("verdict", {"question": "text", "outcome": "text"}, verdicts)
-                done += len(rows)
+        total = self._run("MOVE ALL IN questions")
+        self._run("MOVE ABSOLUTE 0 IN questions")
+        began = time.perf_counter()
+        grade_all(self.project, self._questions(), store, total=total, progress=progress)
         self.result.grading_seconds += time.perf_counter() - began
-        self._run("CLOSE questions")
-        self._run("ANALYZE verdict")
+        self._run("CLOSE questions; ANALYZE verdict")
+
+    def _questions(self) -> Iterator[list[Question]]:
+        while self._run(f"FETCH {QUESTIONS_A_CHUNK} FROM questions"):
+            yield [(*msgspec.json.decode(key), key) for (key,) in self.cursor.fetchall()]
 
     def _add_scores(self, scores_as: str | None, *, any_old: bool) -> None:
         models = self.staging.models

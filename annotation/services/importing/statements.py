@@ -74,7 +74,7 @@ RESOLVE_SOLUTIONS = f"""
 LIST_QUESTIONS = """
     CREATE TEMPORARY TABLE verdict (question text, outcome text) ON COMMIT DROP;
     DECLARE questions SCROLL CURSOR FOR
-    SELECT question, count(*) OVER () FROM merged_solution WHERE new AND overruled_outcome IS NULL GROUP BY question
+    SELECT question FROM merged_solution WHERE new AND overruled_outcome IS NULL GROUP BY question
 """
 
 LAST_POSITION = """
