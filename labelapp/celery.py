@@ -5,9 +5,8 @@ from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "labelapp.settings")
 
-# Both are about choices made on purpose, and would alarm whoever watches `labelapp up`.
+# This and the filter below are about choices made on purpose, and would alarm whoever watches `labelapp up`.
 warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-warnings.filterwarnings("ignore", r"(?s).*worker_cancel_long_running_tasks_on_connection_loss")
 
 app = Celery("labelapp")
 app.config_from_object("django.conf:settings", namespace="CELERY")
@@ -16,9 +15,13 @@ app.autodiscover_tasks(["annotation"])
 app.set_default()
 
 
-def _sweep_at_once(**_: object) -> None:
-    """Jobs that a restart interrupted need not wait for beat's first turn."""
-    app.send_task(app.conf.beat_schedule["sweep"]["task"])
+def _outlive_redis(**_: object) -> None:
+    """A worker that loses Redis would try to hand its messages back to it, and crash. `resume` replaces them."""
+    from kombu.transport.redis import Channel
+
+    Channel.do_restore = False
+    # Only now, because a starting worker turns such warnings back on.
+    warnings.filterwarnings("ignore", r"(?s).*worker_cancel_long_running_tasks_on_connection_loss")
 
 
-signals.beat_init.connect(_sweep_at_once)
+signals.worker_ready.connect(_outlive_redis)
