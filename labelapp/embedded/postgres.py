@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,8 @@ _SETTINGS = {
     "max_wal_size": "2GB",
     "random_page_cost": 1.1,
     "jit": "off",
+    # Ends the statement of a killed worker, whose locks would hold up the job's next attempt. Postgres 14 can on Linux.
+    "client_connection_check_interval": "1s" if sys.platform == "linux" else 0,
     # Containers have a small /dev/shm, which parallel queries would fill.
     "dynamic_shared_memory_type": "mmap",
 }

@@ -1,4 +1,4 @@
-"""Redis on a socket in the home. It saves nothing: the sweep rebuilds the queue from the jobs in Postgres."""
+"""Redis on a socket in the home. It saves nothing: the queue is rebuilt from the jobs in Postgres."""
 
 import shutil
 import socket

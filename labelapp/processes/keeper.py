@@ -15,6 +15,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
+_PID_WIDTH = 10
+
 
 def signal_group(group: int, number: int) -> None:
     with suppress(ProcessLookupError, PermissionError):
@@ -22,13 +24,13 @@ def signal_group(group: int, number: int) -> None:
 
 
 def keep(plan: dict[str, Any]) -> None:
-    with open(plan["lease"]) as lease, open(plan["family"], "a+") as family:
+    with open(plan["lease"]) as lease, open(os.open(plan["family"], os.O_RDWR | os.O_CREAT, 0o600)) as family:
         # Every process of the server inherits this lock, so any that outlive us can be found.
         fcntl.flock(family, fcntl.LOCK_EX)
+        # Overwritten in place, which works on a full disk too.
+        os.pwrite(family.fileno(), b" " * _PID_WIDTH, 0)
         server = subprocess.Popen(plan["command"], process_group=0, pass_fds=[family.fileno()], **plan["options"])
-        family.truncate(0)
-        family.write(str(server.pid))
-        family.flush()
+        os.pwrite(family.fileno(), str(server.pid).encode(), 0)
 
         def stop() -> None:
             server.send_signal(plan["stop_signal"])

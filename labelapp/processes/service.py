@@ -125,7 +125,7 @@ class Service:
     def end_leftovers(self) -> None:
         """Ends what is left of a server whose keeper was killed. Only for a server that is not running."""
         with FileLock(self.file("family")) as family:
-            group = self.file("family").read_text()
+            group = self.file("family").read_text().strip()
             for number in (self.stop_signal, signal.SIGKILL):
                 if group and not family.take(wait=False):
                     keeper.signal_group(int(group), number)

@@ -9,7 +9,7 @@ from annotation.core.errors import LabelappError
 from labelapp.console import say
 from labelapp.processes.service import Service
 
-_LONGEST_PAUSE = 30.0
+_LONGEST_PAUSE = 8.0
 
 
 @dataclass
