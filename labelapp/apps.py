@@ -1,4 +1,8 @@
 from django.apps import AppConfig
+from django.core.exceptions import ImproperlyConfigured
+from django.core.files.storage import storages
+
+from annotation.core.errors import InvalidInput
 
 
 class LabelappConfig(AppConfig):
@@ -7,3 +11,10 @@ class LabelappConfig(AppConfig):
     def ready(self) -> None:
         # Tasks and signatures made anywhere in this process then go to our broker.
         import labelapp.celery  # noqa: F401
+
+        try:
+            storages["default"]
+        except (ImproperlyConfigured, TypeError) as error:
+            raise InvalidInput(
+                f"LABELAPP_STORAGE cannot be used: {error}. Install its package beside labelapp, and check its options."
+            ) from None

@@ -14,7 +14,7 @@ import django
 from django.core import management
 from django.core.management import BaseCommand, CommandError
 
-from annotation.core.errors import InvalidInput, LabelappError
+from annotation.core.errors import InvalidInput, LabelappError, lacks_space
 from labelapp.console import say
 
 _PRODUCT_APPS = ("labelapp", "annotation")
@@ -115,6 +115,19 @@ def _report_errors(work: Callable[[], None]) -> None:
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except BrokenPipeError:
-        # The reader has seen enough, as in `labelapp export | head`. Python would flush again at exit, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has seen enough, as in `labelapp export | head`.
+        _drop_output()
         sys.exit(128 + signal.SIGPIPE)
+    except Exception as error:
+        # Some libraries wrap it.
+        if not (full := next(filter(lacks_space, (error, error.__context__ or error)), None)):
+            raise
+        places = "the output, temporary files (TMPDIR), LABELAPP_HOME and the file storage"
+        say(f"Error: A write failed for lack of space ({full}). Check the room for {places}, then run it again.")
+        _drop_output()
+        sys.exit(1)
+
+
+def _drop_output() -> None:
+    """Python would try to flush it again at exit, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.db import NotSupportedError, OperationalError, connection
+from django.db import Error, NotSupportedError, OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from annotation.services.outages import outage_of
 from labelapp.backup.making import make_backup
 from labelapp.console import say
 from labelapp.embedded.postgres import postgres_service
@@ -27,7 +29,9 @@ def running_database() -> Iterator[None]:
         connect()
         try:
             yield
-        except OperationalError as error:  # It went away, or its disk is full.
+        except (Error, psycopg.Error) as error:  # COPY raises psycopg's own.
+            if not (isinstance(error, OperationalError) or outage_of(error)):
+                raise
             raise StartError(f"Postgres could not finish the work: {_reason(error)}. {_remedy()}") from error
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 import httpx
 from django.conf import settings
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import connection
 from django.utils import timezone
 
@@ -134,12 +134,16 @@ def _redis() -> Finding:
 
 
 def _storage() -> Finding:
+    if isinstance(default_storage, FileSystemStorage):
+        place = str(default_storage.location)
+        remedy = "Check that it is a folder, is mounted, has room and belongs to the user that labelapp runs as."
+    else:
+        place, remedy = "LABELAPP_STORAGE", "Check its options and its server."
     try:
         probe_storage()
-    except OSError as error:
-        remedy = "Check that it is a folder, is mounted, has room and belongs to the user that labelapp runs as."
-        return Finding("storage", "fault", f"Cannot write to {settings.MEDIA_ROOT}: {_reason(error)}.", remedy)
-    return Finding("storage", "ok", f"{settings.MEDIA_ROOT} takes files.")
+    except Exception as error:  # Each storage has errors of its own.
+        return Finding("storage", "fault", f"Cannot write to {place}: {_reason(error)}.", remedy)
+    return Finding("storage", "ok", f"{place} takes files.")
 
 
 def _postgres() -> Iterator[Finding]:
@@ -193,7 +197,7 @@ def _stored_files() -> Finding:
         detail = (
             f"Missing: {len(missing):,} of the {len(named):,} files of models, snapshots and uploads ({missing[0]})."
         )
-        return Finding("files", "fault", detail, "Give every process the same files folder, or restore a backup.")
+        return Finding("files", "fault", detail, "Give every process the same file storage, or restore a backup.")
     return Finding("files", "ok", f"Models, snapshots and uploads have all their files ({len(named):,}).")
 
 

@@ -1,5 +1,6 @@
 """The environment variables of docs/settings.md, read and checked. A bad one stops start-up and is named."""
 
+import json
 import os
 import re
 from dataclasses import dataclass
@@ -118,3 +119,23 @@ def outside_broker() -> str | None:
         # Left to itself, Celery accepts any certificate.
         return f"{value}{'&' if url.query else '?'}ssl_cert_reqs=required"
     return value
+
+
+def outside_storage() -> dict[str, Any] | None:
+    """LABELAPP_STORAGE, which is an entry of Django's STORAGES as JSON."""
+    value = text("LABELAPP_STORAGE")
+    if not value:
+        return None
+    try:
+        storage = json.loads(value)
+    except ValueError:
+        storage = None
+    match storage:
+        case {"BACKEND": str(), **rest} if rest.keys() <= {"OPTIONS"} and isinstance(rest.get("OPTIONS", {}), dict):
+            if text("LABELAPP_FILES"):
+                raise InvalidInput("LABELAPP_FILES and LABELAPP_STORAGE both say where files are kept. Unset one.")
+            return dict(storage)
+    raise InvalidInput(
+        'LABELAPP_STORAGE does not describe a Django storage. Write it as {"BACKEND": "MODULE.CLASS", "OPTIONS": {}}, '
+        "or unset it and name a folder in LABELAPP_FILES."
+    )

@@ -111,7 +111,11 @@ TEMPLATES = [
 ]
 STATIC_URL = f"{_prefix}/static/"
 STATICFILES_DIRS = [_assets / "static"]
-MEDIA_ROOT = _home.path / "files"
+MEDIA_ROOT = Path(environment.text("LABELAPP_FILES") or _home.path / "files").expanduser().resolve()
+STORAGES = {
+    "default": environment.outside_storage() or {"BACKEND": "labelapp.storage.FolderStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 TIME_ZONE = "UTC"
@@ -180,7 +184,7 @@ SPECTACULAR_SETTINGS = {
     "REDOC_DIST": "SIDECAR",
 }
 
-# Celery. Jobs are rows in Postgres and the sweep sends lost ones again, so a message may be dropped or come twice.
+# Celery. Jobs are rows in Postgres and `resume` sends lost ones again, so a message may be dropped or come twice.
 
 _outside_broker = environment.outside_broker()
 EMBEDDED_REDIS = _outside_broker is None
@@ -193,6 +197,8 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 # A request that publishes gives up at once; a worker waits for Redis for as long as it takes.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+# Redis keeps no copy of a message that a worker has taken, and so does not send a long job again after an hour.
+CELERY_BROKER_TRANSPORT_OPTIONS["ack_emulation"] = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
@@ -201,6 +207,7 @@ QUICK_QUEUE = CELERY_TASK_DEFAULT_QUEUE = "celery"
 MODEL_QUEUE = "models"
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {QUICK_QUEUE: {}, MODEL_QUEUE: {}}
 CELERY_BEAT_SCHEDULE = {
+    "resume": {"task": "annotation.resume", "schedule": 2.0, "options": {"expires": 2}},
     "webhooks": {"task": "annotation.webhooks", "schedule": 4.0, "options": {"expires": 4}},
     "sweep": {"task": "annotation.sweep", "schedule": 30.0, "options": {"expires": 30}},
     "autopilot": {"task": "annotation.autopilot", "schedule": 10.0, "options": {"expires": 10}},

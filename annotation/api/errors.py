@@ -14,6 +14,7 @@ from annotation.api.labels import LabelSerializer
 from annotation.api.schema import PROBLEM_TYPE
 from annotation.core.drafts import StaleDraft
 from annotation.core.errors import LabelappError
+from annotation.services.outages import noted_outage
 
 
 def problem(status: int, detail: str, **members: Any) -> Response:
@@ -33,6 +34,10 @@ def problem_handler(error: Exception, context: dict[str, Any]) -> Response | Non
         return problem(413, "The request's body is too large. Send less at once.")
     if isinstance(error, RecursionError):
         return problem(400, "The request's JSON is nested too deeply. Send the fields that the API docs name.")
+    if outage := noted_outage(error):
+        response = problem(outage.status, str(outage))
+        response["Retry-After"] = outage.retry_after_seconds
+        return response
     plain = exception_handler(error, context)
     if plain is None:
         return None

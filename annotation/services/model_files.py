@@ -1,14 +1,13 @@
 """Keeps a model's files in Django's file storage, which web and workers share, and opens the model for scoring."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-from django.core.files import File
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 
 from annotation.core.errors import InvalidInput
 from annotation.core.words import ModelKind
@@ -17,6 +16,7 @@ from annotation.ml.interfaces import Scorer, Setup
 from annotation.models import RewardModel
 from annotation.services.model_origins import provider_of
 from annotation.services.providers import hiding_key
+from annotation.services.stored_files import NewFiles, open_stored
 
 
 @contextmanager
@@ -25,20 +25,15 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
-def store_files(folder: Path) -> dict[str, str]:
+def store_files(folder: Path, files: NewFiles) -> dict[str, str]:
     # The model's name comes from a user, so it is no part of the path.
     place = f"models/{uuid4().hex}"
     stored = {}
     for path in sorted(filter(Path.is_file, folder.rglob("*"))):
         name = path.relative_to(folder).as_posix()
         with path.open("rb") as file:
-            stored[name] = default_storage.save(f"{place}/{name}", File(file))
+            stored[name] = files.save(f"{place}/{name}", file)
     return stored
-
-
-def delete_files(files: Mapping[str, str]) -> None:
-    for stored in files.values():
-        default_storage.delete(stored)
 
 
 @contextmanager
@@ -48,21 +43,25 @@ def open_scorer(model: RewardModel) -> Iterator[Scorer]:
     provider = provider_of(model, backend)
     with scratch_folder() as folder, hiding_key(provider):
         for name, stored in model.files.items():
-            if not default_storage.exists(stored):
-                raise InvalidInput(
-                    f'The file {stored} of the model "{model}" is missing from the file storage. '
-                    "Give every process the same LABELAPP_HOME, or train a new model."
-                )
-            _fetch(stored, folder / name)
+            _fetch(stored, folder, name, f'the model "{model}"')
         revision = model.origin.get("revision", "")
         yield backend.load(Setup(kind=ModelKind(model.kind), folder=folder, provider=provider, revision=revision))
 
 
-def _fetch(stored: str, path: Path) -> None:
+def _fetch(stored: str, folder: Path, name: str, owner: str) -> None:
     """Weights can be gigabytes, so a file on this machine's disk is linked rather than copied."""
+    path = folder / name
+    # The row may come from a restored backup.
+    if "\0" in name or {"", ".", ".."} & set(name.split("/")) or not _is_free(path, folder):
+        raise InvalidInput(f"{name[:200]!a} cannot be the name of a file of {owner}. Train a new model.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        path.symlink_to(default_storage.path(stored))
-    except NotImplementedError:
-        with default_storage.open(stored) as source, path.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
+    with open_stored(stored, owner) as source:
+        if isinstance(default_storage, FileSystemStorage):
+            path.symlink_to(default_storage.path(stored))
+        else:
+            with path.open("xb") as copy:
+                shutil.copyfileobj(source, copy)
+
+
+def _is_free(path: Path, folder: Path) -> bool:
+    return not any(above.is_file() for above in path.parents if above.is_relative_to(folder)) and not path.exists()

@@ -9,8 +9,6 @@ from tempfile import TemporaryFile
 from typing import Any, BinaryIO, cast
 from uuid import UUID, uuid4
 
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
@@ -22,6 +20,7 @@ from annotation.models import Project, Snapshot
 from annotation.services.access import Actor, user_of
 from annotation.services.exports import ExportOptions, export_project, filters_of, find_writer
 from annotation.services.projects import get_project
+from annotation.services.stored_files import new_files, open_stored
 from annotation.services.webhooks.events import announce_snapshot
 
 NAME_HELP = "Up to 100 letters, digits, dots, hyphens and underscores, such as v1.0."
@@ -83,24 +82,24 @@ def freeze_snapshot(
             digest.update(chunk)
             size += file.write(chunk)
             progress(0.5, f"{size / 1e6:,.1f} MB written")
-        path = default_storage.save(f"snapshots/{uuid4().hex}", File(file))
-    try:
-        with transaction.atomic():
-            snapshot = project.snapshots.create(
-                name=name,
-                format=format,
-                filters=filters_of(export.options),
-                sha256=digest.hexdigest(),
-                size=size,
-                path=path,
-                notes=export.notes,
-                key=key or uuid4(),
-                created_by=user_of(actor),
-            )
-            announce_snapshot(snapshot)
-    except IntegrityError as error:
-        default_storage.delete(path)
-        raise _taken(name) from error
+        try:
+            with new_files() as files:
+                path = files.save(f"snapshots/{uuid4().hex}", file)
+                with transaction.atomic():
+                    snapshot = project.snapshots.create(
+                        name=name,
+                        format=format,
+                        filters=filters_of(export.options),
+                        sha256=digest.hexdigest(),
+                        size=size,
+                        path=path,
+                        notes=export.notes,
+                        key=key or uuid4(),
+                        created_by=user_of(actor),
+                    )
+                    announce_snapshot(snapshot)
+        except IntegrityError as error:
+            raise _taken(name) from error
     return facts_of(snapshot)
 
 
@@ -123,18 +122,14 @@ def filename_of(snapshot: Snapshot) -> str:
 
 def open_snapshot(snapshot: Snapshot) -> BinaryIO:
     """Checks the whole file first, so that damaged bytes never go out under the snapshot's name."""
-    remedy = "Give every process the same LABELAPP_HOME, or restore the file from a backup."
-    what = f'The file {snapshot.path} of the snapshot "{snapshot.name}"'
-    try:
-        file = default_storage.open(snapshot.path)
-    except FileNotFoundError as error:
-        raise Conflict(f"{what} is missing from the file storage. {remedy}") from error
+    owner = f'the snapshot "{snapshot.name}"'
+    file = open_stored(snapshot.path, owner)
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
     if digest.hexdigest() != snapshot.sha256:
         file.close()
-        raise Conflict(f"{what} no longer has its checksum. Restore it from a backup.")
+        raise Conflict(f"The file {snapshot.path} of {owner} no longer has its checksum. Restore it from a backup.")
     file.seek(0)
     return cast(BinaryIO, file)
 

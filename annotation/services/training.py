@@ -23,11 +23,12 @@ from annotation.models.reward_models import TrainingSet
 from annotation.reports.attempts import training_examples
 from annotation.services import reward_models
 from annotation.services.access import Actor
-from annotation.services.model_files import delete_files, scratch_folder, store_files
+from annotation.services.model_files import scratch_folder, store_files
 from annotation.services.model_origins import choose_provider, origin_of
 from annotation.services.projects import get_project
 from annotation.services.providers import hiding_key
 from annotation.services.scoring import score_pool
+from annotation.services.stored_files import new_files
 
 _DEFAULT_VALIDATION_SHARE = 0.1
 _KEY_BYTES = 8
@@ -131,8 +132,9 @@ def train_model(
         if recipe.validation_share and not backend.cross_validates:
             model.figures |= _validate(project, recipe, backend, setup, progress)
         progress(1, "Storing the model")
-        model.files = store_files(folder)
-    _save(model, learnt, actor)
+        with new_files() as files:
+            model.files = store_files(folder, files)
+            _save(model, learnt, actor)
     return {"model": name, "figures": model.figures}
 
 
@@ -212,11 +214,7 @@ def _validate(
     return validation_figures(backend.load(setup), examples(), recipe.kind, backend.needs_siblings)
 
 
+@transaction.atomic
 def _save(model: RewardModel, learnt: set[bytes], actor: Actor) -> None:
-    try:
-        with transaction.atomic():
-            reward_models.save_new_model(model, actor)
-            TrainingSet.objects.create(model=model, problem_keys=b"".join(sorted(learnt)))
-    except BaseException:
-        delete_files(model.files)
-        raise
+    reward_models.save_new_model(model, actor)
+    TrainingSet.objects.create(model=model, problem_keys=b"".join(sorted(learnt)))

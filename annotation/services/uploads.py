@@ -18,6 +18,7 @@ from annotation.models import Upload
 from annotation.services.access import Actor
 from annotation.services.importing import ImportOptions, ImportResult, InputFile, import_files
 from annotation.services.projects import get_project
+from annotation.services.stored_files import new_files, open_stored
 
 KEPT_FOR = timedelta(days=7)
 
@@ -27,7 +28,8 @@ def store_upload(*, actor: Actor, slug: str, file: "UploadedFile[bytes]") -> Upl
     name = file.name or "upload"
     if (file.size or 0) > MAX_UPLOAD_BYTES:
         raise InvalidInput(f"{name} is over 2 GB, the limit for an upload. Split it, or use labelapp import.")
-    return Upload.objects.create(project=project, name=name, path=default_storage.save(_new_path(), file))
+    with new_files() as files:
+        return Upload.objects.create(project=project, name=name, path=files.save(_new_path(), file))
 
 
 def get_upload(*, actor: Actor, slug: str, upload_id: int) -> Upload:
@@ -38,7 +40,7 @@ def get_upload(*, actor: Actor, slug: str, upload_id: int) -> Upload:
 
 
 def open_upload(upload: Upload) -> BinaryIO:
-    return cast(BinaryIO, default_storage.open(upload.path))
+    return cast(BinaryIO, open_stored(upload.path, f"the upload {upload.name}"))
 
 
 def import_upload(
@@ -65,7 +67,7 @@ def open_rejects(*, actor: Actor, slug: str, upload_id: int) -> IO[bytes]:
     upload = get_upload(actor=actor, slug=slug, upload_id=upload_id)
     if not upload.rejects_path:
         raise NotFound(f"No record of {upload.name} was skipped, so there is nothing to download.")
-    return default_storage.open(upload.rejects_path)
+    return open_stored(upload.rejects_path, f"the upload {upload.name}")
 
 
 def remove_old_uploads() -> None:

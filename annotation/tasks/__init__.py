@@ -22,9 +22,13 @@ def help_with(offer: str, queue: str) -> None:
     helping.help_with(offer, queue)
 
 
+@shared_task(name="annotation.resume")  # type: ignore[untyped-decorator]
+def resume() -> None:
+    table.resend_unfinished()
+
+
 @shared_task(name="annotation.sweep")  # type: ignore[untyped-decorator]
 def sweep() -> None:
-    table.resend_unfinished()
     helping.remove_abandoned_chunks()
     remove_old_uploads()
     # It waits on model servers, so it belongs with the model work. One message at a time is enough.

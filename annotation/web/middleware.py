@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.core.errors import InvalidInput, LabelappError
+from annotation.web.outages import outage_page
 
 # KaTeX places glyphs with style attributes.
 _POLICY = (
@@ -33,7 +34,7 @@ class ErrorPagesMiddleware(_Middleware):
         if isinstance(error, DataError) and (field := _field_with_nul(request)):
             error = InvalidInput(f'"{field}" holds a NUL character, which cannot be stored. Remove it.')
         if not isinstance(error, LabelappError):
-            return None
+            return outage_page(error)
         context = {"title": _TITLES[error.status], "detail": str(error)}
         return render(request, "error.html", context, status=error.status)
 

@@ -92,5 +92,5 @@ def _save(backup: Backup, name: str, entry: Entry) -> None:
 def _unusable(name: str, error: OSError) -> InvalidInput:
     return InvalidInput(
         f"Cannot use {name[:200]!a} in the file storage: {error.strerror or error}. Check the permissions and the "
-        "free space of the files folder in LABELAPP_HOME."
+        "free space there: by default it is the files folder in LABELAPP_HOME."
     )

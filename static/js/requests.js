@@ -6,6 +6,8 @@ const REASONS = {
   403: "The server refused that. Reload the page, and sign in again if it asks.",
   404: "That no longer exists. Reload the page.",
   413: "That is too large for the server to take.",
+  503: "The site is unavailable for now. Try again in a moment.",
+  507: "The server is out of space. Ask the operator to make room, then try again.",
 };
 
 function show(message) {

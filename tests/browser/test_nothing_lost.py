@@ -19,6 +19,7 @@ from annotation.services.reviews import submit_review
 from tests.browser.checks import stored, stored_labels
 from tests.browser.desk import Desk
 from tests.factories import label_next, make_member
+from tests.outages import failing_writes
 from tests.processes import product_environment, wait_for
 from tests.startup.sites import free_port
 
@@ -55,6 +56,18 @@ def test_labelling_goes_on_offline_and_arrives_once(desk):
     expect(desk.page.get_by_text("The server cannot be reached.")).to_be_hidden()
     assert stored() == [[1, 0, -1]]
     assert not LabelRevision.objects.exists()
+
+
+def test_labels_refused_by_a_failing_database_are_kept_and_sent_again(desk, expected_errors):
+    expected_errors += ["status of 503", "status of 507"]
+    with failing_writes("annotation_review", "disk_full"):
+        desk.press("1", "2")
+        expect(desk.page.get_by_text("The server is out of space.")).to_be_visible()
+    with failing_writes("annotation_review", "admin_shutdown"):
+        desk.press("3", "Enter")
+        expect(desk.page.get_by_text("The server cannot be reached.")).to_be_visible()
+    desk.expect_problem(2)
+    assert stored() == [[1, 0, -1]]
 
 
 def test_labels_refused_by_the_rate_limit_are_kept_and_sent_again(desk, ann, settings, expected_errors, monkeypatch):

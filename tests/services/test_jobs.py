@@ -14,7 +14,7 @@ from annotation.services.jobs.runner import MAX_ATTEMPTS, run_job
 from annotation.services.jobs.start import start_round
 from annotation.services.jobs.table import cancel_job
 from annotation.services.locks import Lock, take_turn
-from annotation.tasks import sweep
+from annotation.tasks import resume
 from tests.concurrency import at_once
 from tests.factories import import_lines, line, make_member
 from tests.processes import wait_for
@@ -78,7 +78,7 @@ def test_a_running_job_that_is_cancelled_changes_nothing():
     assert (state(job), Round.objects.count()) == ("cancelled", 0)
 
 
-def test_the_sweep_restarts_a_job_whose_process_was_killed(worker):
+def test_a_job_whose_process_was_killed_is_resumed(worker):
     job = queue_a_round()
     wait_for(lambda: state(job) == "done")
     # Made behind the broker's back, as if Redis had lost the message.
@@ -88,14 +88,14 @@ def test_the_sweep_restarts_a_job_whose_process_was_killed(worker):
     )
     with transaction.atomic():
         take_turn(Lock.POOL, "p")
-        sweep()
+        resume()
         wait_for(waiting_for_the_pool)
         for child in subprocess.check_output(["pgrep", "-P", str(worker.pid)]).split():
             os.kill(int(child), signal.SIGKILL)
 
-    def swept_and_done():
-        sweep()
+    def resumed_and_done():
+        resume()
         return state(job) == "done"
 
-    wait_for(swept_and_done)
+    wait_for(resumed_and_done)
     assert (job.attempts, Round.objects.count()) == (2, 2)

@@ -56,6 +56,8 @@ def test_redis_urls_are_put_in_celerys_spelling(monkeypatch, value, broker):
         (environment.outside_broker, "REDIS_URL", "amqp://ada:hunter2@queue"),
         (environment.outside_broker, "REDIS_URL", "redis://:hunter2@cache:port"),
         (environment.outside_broker, "REDIS_URL", "redis://cache/first"),
+        (environment.outside_storage, "LABELAPP_STORAGE", "s3://ada:hunter2@bucket"),
+        (environment.outside_storage, "LABELAPP_STORAGE", '{"BACKEND": "a.B", "secret_key": "hunter2"}'),
         (lambda: environment.number("COUNT", default=1, most=9), "COUNT", "0"),
         (lambda: environment.number("COUNT", default=1, most=9), "COUNT", "two"),
         (lambda: environment.choice("LEVEL", "low", "high"), "LEVEL", "loud"),

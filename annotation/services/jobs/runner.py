@@ -6,18 +6,19 @@ from contextlib import closing, nullcontext
 from typing import Any, get_type_hints
 
 import msgspec
-from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.core.errors import LabelappError
+from annotation.core.errors import LabelappError, OutOfSpace
 from annotation.core.progress import part
 from annotation.models import Job
 from annotation.models.jobs import UNFINISHED, JobState
 from annotation.services.jobs.kinds import KINDS
 from annotation.services.jobs.queues import scorers_to_run_first
 from annotation.services.locks import Lock, try_to_hold
+from annotation.services.outages import outage_of
 from annotation.services.scoring import score_missing
 
 MAX_ATTEMPTS = 3
@@ -31,6 +32,16 @@ class _Cancelled(Exception):
 
 
 def run_job(job_id: int) -> None:
+    try:
+        _run_alone(job_id)
+    except Exception as error:
+        if outage_of(error) is None:
+            raise
+        # Its row is still unfinished, so it is sent again.
+        logger.warning("Job %s waits for Postgres: %s", job_id, str(error).strip().partition("\n")[0])
+
+
+def _run_alone(job_id: int) -> None:
     # A second connection shows progress while the work's transaction is open. Its lock says that the job is alive,
     # and goes when the process dies.
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as side:
@@ -61,10 +72,14 @@ def _attempt(job: Job, progress: "_Reporter") -> None:
         pass
     except LabelappError as error:
         _fail(job, str(error))
-    except (InterfaceError, OperationalError):
-        # Postgres went away, or ran out of something. The sweep sends the job again.
-        raise
     except Exception as error:
+        outage = outage_of(error)
+        if isinstance(outage, OutOfSpace):
+            logger.error("Job %s ran out of space: %s", job.pk, error)
+            _fail(job, str(outage))
+            return
+        if outage:
+            raise
         logger.exception("Job %s failed.", job.pk)
         _fail(job, f"The job stopped on an unexpected {type(error).__name__}. The worker's log has the details.")
 
@@ -74,8 +89,8 @@ def _fail(job: Job, error: str) -> None:
 
 
 def _finish(job: Job, **columns: Any) -> bool:
-    """False if the job was cancelled meanwhile."""
-    running = Job.objects.filter(pk=job.pk, state=JobState.RUNNING)
+    """False if the job was cancelled meanwhile, or lost its lock and was begun again."""
+    running = Job.objects.filter(pk=job.pk, state=JobState.RUNNING, attempts=job.attempts)
     return bool(running.update(finished_at=timezone.now(), stage="", **columns))
 
 

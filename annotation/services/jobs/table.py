@@ -9,7 +9,7 @@ import msgspec
 from celery import current_app
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
@@ -35,9 +35,10 @@ def resend_unfinished() -> None:
     """Makes up for lost messages and dead workers.
 
     The model queue is left alone while it holds messages: its workers are busy, and a further one would only wait too.
-    The sweep itself comes through the quick queue, so whatever was sent there before it has been taken.
+    This call itself comes through the quick queue, so whatever was sent there before it has been taken.
     """
-    unfinished = Job.objects.filter(state__in=UNFINISHED, created_at__lt=timezone.now() - timedelta(seconds=5))
+    due = Q(state=JobState.RUNNING) | Q(created_at__lt=timezone.now() - timedelta(seconds=2))
+    unfinished = Job.objects.filter(due, state__in=UNFINISHED)
     unattended = [job for job in unfinished.order_by("pk") if not _is_running(job)]
     idle = {settings.QUICK_QUEUE, *empty_queues()} if unattended else set()
     for job in unattended:

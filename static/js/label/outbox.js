@@ -24,7 +24,7 @@ function fingerprint(labels) {
 export class Outbox extends EventTarget {
   /** The draft of the solution on the desk. */
   open = null;
-  /** "offline" or "signed-out" while sending fails. */
+  /** The kind of Trouble, while sending fails. */
   trouble = null;
   /** Drafts that the server will not take as they are, each with the reason. They stay on the shelf. */
   refused = new Map();

@@ -3,7 +3,7 @@
 const TIMEOUT_MS = 15_000;
 
 export class Trouble extends Error {
-  /** @param {"offline" | "signed-out"} kind */
+  /** @param {"offline" | "full" | "signed-out"} kind */
   constructor(kind) {
     super(kind);
     this.kind = kind;
@@ -21,6 +21,7 @@ async function request(url, options) {
   const { status, type } = response;
   // A 403 here is a CSRF token that did not outlive the sign-in.
   if (type === "opaqueredirect" || status === 401 || status === 403) throw new Trouble("signed-out");
+  if (status === 507) throw new Trouble("full");
   if (status >= 500 || status === 408 || status === 429) throw new Trouble("offline");
   return { ok: response.ok, status, text };
 }

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import PurePosixPath
 
+from annotation.core.errors import lacks_space
 from annotation.core.formats.containers import compression, delimited, encoding, json_text, parquet, workbook
 from annotation.core.formats.containers.rows import Row, Source, spooled
 
@@ -73,6 +74,8 @@ def _zip_rows(source: Source) -> Iterator[Row]:
                         row.place = f"{name}, {row.place}"
                         yield row
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+        if lacks_space(error):
+            raise
         raise source.error(f"the zip or xlsx file is cut off, damaged or locked ({error}). Save it again.") from None
 
 

@@ -1,0 +1,56 @@
+"""Tells a failure of the site's own database or disks from a bug, and words it for pages, API, jobs and commands."""
+
+import logging
+from collections.abc import Iterator
+
+import psycopg
+from psycopg import errors
+
+from annotation.core.errors import OutOfSpace, Unavailable, lacks_space
+
+# The SQLSTATEs of a broken connection, too many connections, and a server that is stopping or starting.
+_GONE = ("08", "53300", "57P")
+_ASK = "Try again in a moment; if it lasts, ask the operator to run `labelapp doctor`."
+_MAKE_ROOM = "Ask the operator to make room, then try again."
+
+logger = logging.getLogger(__name__)
+
+
+def outage_of(error: BaseException | None) -> Unavailable | None:
+    """Anyone may be shown the message, so it names no path or host."""
+    causes = list(_causes(error))
+    if any(isinstance(cause, errors.DiskFull) for cause in causes):
+        return OutOfSpace(f"The database's disk is full. {_MAKE_ROOM}")
+    if any(map(lacks_space, causes)):
+        return OutOfSpace(f"The disk for stored or temporary files is full. {_MAKE_ROOM}")
+    if connection_lost(error):
+        return Unavailable(f"The database cannot be reached. {_ASK}")
+    if any(isinstance(cause, errors.ReadOnlySqlTransaction) for cause in causes):
+        return Unavailable(f"The database takes no writes at present. {_ASK}")
+    if any(isinstance(cause, errors.DeadlockDetected | errors.OutOfMemory | errors.QueryCanceled) for cause in causes):
+        return Unavailable(f"The database is too busy. {_ASK}")
+    return None
+
+
+def noted_outage(error: BaseException | None) -> Unavailable | None:
+    """As `outage_of`, with a line in the log. A traceback for each refused request would bury the cause."""
+    if outage := outage_of(error):
+        logger.error("%s: %s", type(error).__name__, str(error).strip().partition("\n")[0])
+    return outage
+
+
+def connection_lost(error: BaseException | None) -> bool:
+    """If so, nobody can tell whether the last commit landed."""
+    return any(
+        isinstance(cause, psycopg.OperationalError) and (cause.sqlstate or "08").startswith(_GONE)
+        for cause in _causes(error)
+    )
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Libraries wrap the first error, and cleaning up after it often fails in some other way."""
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
