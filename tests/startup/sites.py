@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -36,7 +35,7 @@ def processes_of(home):
 
 
 def server_pid(home, name):
-    return int((home / "run" / f"{name}.family").read_text() or 0)
+    return int((home / "run" / f"{name}.family").read_text().strip() or 0)
 
 
 def keeper_pids(home):
@@ -75,11 +74,6 @@ class Site:
     def link(self):
         return re.search(r"http\S+/sign-in/link/\S+", self.output)[0]
 
-    def stop(self, number=signal.SIGINT):
-        """Signals the whole group, as a terminal does."""
-        os.killpg(self.process.pid, number)
-        return self.process.wait(timeout=60)
-
 
 @contextmanager
 def up(cli, *options, port=None, env=None):
@@ -98,6 +92,7 @@ def up(cli, *options, port=None, env=None):
             process.terminate()
             process.wait(timeout=60)
             print(site.output, file=sys.stderr)
+        assert process.returncode == 0, "SIGTERM is an orderly stop."
 
 
 POOL = "".join(

@@ -1,0 +1,1 @@
+"""The fault run: a real site is killed part by part and runs out of space, while clients label and jobs run."""
