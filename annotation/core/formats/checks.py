@@ -18,7 +18,7 @@ def check_record(record: Record, kinds: dict[str, ModelKind]) -> None:
     """`kinds` remembers each model's kind from the file's earlier records."""
     if record.steps is None:
         return
-    _check_count(len(record.steps))
+    check_step_count(len(record.steps))
     if record.steps and not any(step.strip() for step in record.steps):
         raise BadRecord('"steps" holds only blank text. Give the solution at least one step, or remove the record.')
     _check_sizes(record.steps)
@@ -33,7 +33,7 @@ def check_record(record: Record, kinds: dict[str, ModelKind]) -> None:
         _check_review(review, len(record.steps))
 
 
-def _check_count(steps: int) -> None:
+def check_step_count(steps: int) -> None:
     if steps > MAX_STEPS:
         raise BadRecord(f'"steps" has {steps:,} steps, over the limit of {MAX_STEPS:,}. Split it more coarsely.')
 
@@ -53,7 +53,7 @@ def _check_review(review: Review, step_count: int) -> None:
     if len(review.labels) <= step_count and plain_ratings(review.labels):
         return
     positions = by_position(review.labels)
-    _check_count(len(positions))
+    check_step_count(len(positions))
     _check_sizes([label.text for label in review.labels if label.text])
     for position, candidates in enumerate(positions):
         if fault := _fault(candidates, position, step_count):

@@ -51,7 +51,7 @@ _USUAL_NAMES = {
 _NAMES = {field: names.split() for field, names in _USUAL_NAMES.items()}
 _PROBLEM_NAMES = {*_NAMES["problem"], "messages", "conversations"} - {"task"}
 _KNOWN = {name for names in _NAMES.values() for name in names} | _PROBLEM_NAMES | {"label", "labels"}
-_REMARK = re.compile(r"_?[(\[].*[)\]]$|_?[:*]$")
+_REMARK = re.compile(r"_?[(\[].{0,200}[)\]]$|_?[:*]$")
 
 
 def recognise(columns: Iterable[str], given: dict[str, str]) -> dict[str, str]:

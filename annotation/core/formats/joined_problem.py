@@ -9,9 +9,9 @@ from annotation.core.formats.reader import Context
 FIRST_STEP = re.compile(r"\s(?=Step 1:)")
 
 _GUESSES = (
-    re.compile(r"(?<=[?？])\s(?=\s*\S)"),
-    re.compile(r"(?:(?<=[.。])|(?<=\.\$))\s(?=\s*\S)"),
-    re.compile(r"\n(?=\s*\S)"),
+    re.compile(r"(?<=[?？])\s"),
+    re.compile(r"(?:(?<=[.。])|(?<=\.\$))\s"),
+    re.compile(r"\n"),
 )
 
 
@@ -20,9 +20,9 @@ def part_problem(joined: str, fields: Fields, context: Context, *, field: str) -
     stated = fields.get("problem", as_.text)
     if stated and joined.startswith(stated + " "):
         return stated, joined[len(stated) + 1 :]
-    start = len(joined) - len(joined.lstrip())
+    start, end = len(joined) - len(joined.lstrip()), len(joined.rstrip())
     gap = FIRST_STEP.search(joined, start)
-    if not gap and (gap := next(filter(None, (guess.search(joined, start) for guess in _GUESSES)), None)):
+    if not gap and (gap := next(filter(None, (guess.search(joined, start, end) for guess in _GUESSES)), None)):
         context.notes['Guessed where the problem ends in {records} with no "Step 1:". Check a few of them.'] += 1
     if not gap:
         raise BadField('does not show where the problem ends. Start the first step with "Step 1:".', field)

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.core.formats import fields as as_
 from annotation.core.formats import parts, table
+from annotation.core.formats.checks import check_step_count
 from annotation.core.formats.fields import BadField, Fields
 from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.step_labels import ZERO_IS_NEUTRAL, read_ratings, shows_three_ratings
@@ -75,6 +76,7 @@ def prepare(sample: Sequence[Fields], context: Context) -> None:
 
 def read(fields: Fields, context: Context) -> list[Record]:
     def read_reviews(steps: Sequence[str], text: str) -> list[Review]:
+        check_step_count(len(steps))
         annotations = as_.listing(as_.nested(lambda made: list(_read_annotation(made, steps, text, context))))
         return [review for reviews in fields.get("annotations", annotations) or [] for review in reviews]
 
@@ -101,7 +103,7 @@ def _read_annotation(fields: Fields, steps: Sequence[str], text: str, context: C
     user = (user.get("email") or user.get("id")) if isinstance(user, dict) else user
     name = parts.UNNAMED if user is None else user if isinstance(user, str) else f"label-studio-{user}"
     seconds = fields.get("lead_time", as_.number)
-    others = [result for result in results if result not in own]
+    others = [result for result in results if _control(result)[0] != context.mapping.get(field)]
     yield replace(
         parts.plain_review(name, Source.HUMAN, ratings, len(steps), field="result", binary=binary),
         finished_at=fields.get("created_at", as_.moment),

@@ -23,7 +23,7 @@ ReadReviews = Callable[[Sequence[str], str], list[Review]]
 
 _STEP_COLUMN = re.compile(r"step_?(\d{1,4})")
 _NO_VALUE = re.compile(r"nan|#?n/a|#(?:div/0|null|num|ref|value)!|#name\?", re.IGNORECASE)
-_WORKED_ANSWER = re.compile(r"\n####[ \t]*(\S.*?)\s*\Z")
+_WORKED_ANSWER = re.compile(r"\n####[ \t]*(\S(?:.*\S)?)\s*\Z")
 _VERDICTS = {"right": Outcome.CORRECT, "incorrect": Outcome.WRONG} | {outcome.value: outcome for outcome in Outcome}
 LABEL_FIELDS = ("ratings", "first_error", "first_error_step")
 
@@ -175,7 +175,8 @@ def _mapping_for(
 ) -> dict[str, str]:
     present = {field: find_column(column, keys) or column for field, column in mapping}
     present |= {field: "" for field in chosen if field not in present}
-    return recognise([key for key in keys if key not in columns], present)
+    known = set(columns)
+    return recognise([key for key in keys if key not in known], present)
 
 
 def _cell(data: Any, column: str) -> Any:
