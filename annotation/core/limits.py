@@ -1,7 +1,16 @@
-"""Bounds on input, set above what users bring. docs/formats.md states them."""
+"""Bounds on input, set above what users bring. docs/limits.md states them."""
 
 MAX_STEPS = 2_000
 MAX_STEP_BYTES = 100 * 1024
 MAX_RECORD_BYTES = 64 * 1024**2
 MAX_JSON_DEPTH = 64
 MAX_UPLOAD_BYTES = 2 * 1024**3
+# Of a text that is to be split into steps.
+MAX_LINES = 100 * MAX_STEPS
+# As in Excel.
+MAX_COLUMNS = 16_384
+# Of a request that is no upload.
+MAX_BODY_BYTES = 16 * 1024**2
+MAX_LIST_ITEMS = 20_000
+# A ruling's form has a field for each step.
+MAX_FORM_FIELDS = MAX_STEPS + 500

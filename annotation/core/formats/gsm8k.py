@@ -28,7 +28,9 @@ def read(fields: Fields, context: Context) -> list[Record]:
     rule = "lines" if context.options.split_rule == "auto" else context.options.split_rule
 
     def read_solution(solution: Fields) -> Record:
-        steps = split_steps(solution.need("solution", as_.verbatim), rule)
+        text = solution.need("solution", as_.verbatim)
+        parts.check_lines(text, rule)
+        steps = split_steps(text, rule)
         verdict = parts.verdict(solution.get("is_correct", as_.flag))
         return Record(problem, steps, [Occurrence(meta=solution.rest())], file_outcome=verdict)
 

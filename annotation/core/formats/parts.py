@@ -8,7 +8,7 @@ from annotation.core.formats.fields import BadField, Fields, anything, fold, tex
 from annotation.core.formats.reader import Context
 from annotation.core.formats.values import BadRecord
 from annotation.core.labels import Review, plain_labels
-from annotation.core.limits import MAX_STEPS
+from annotation.core.limits import MAX_LINES, MAX_STEPS
 from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.steps import poor_cuts, split_steps, split_to_count
 from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Outcome, Source, Split
@@ -110,6 +110,7 @@ def ratings_to_error(error: int | None, step_count: int, *, field: str, first: i
 def cut(solution: str, context: Context, *, count: int | None = None, field: str = "") -> list[str]:
     """Splits text into steps. `count` is the number of scores or labels under `field`, which then fix the cuts."""
     rule = context.options.split_rule
+    check_lines(solution, rule)
     if count is None:
         return split_steps(solution, rule)
     if rule != "auto" and len(steps := split_steps(solution, rule)) == count:
@@ -125,6 +126,15 @@ def cut(solution: str, context: Context, *, count: int | None = None, field: str
             field,
         )
     return steps
+
+
+def check_lines(solution: str, rule: str) -> None:
+    """Millions of pieces would take minutes and gigabytes to cut, only to be refused as too many steps."""
+    if len(solution) > MAX_LINES and max(map(solution.count, ("\n", "\r", "think>", rule))) > MAX_LINES:
+        raise BadRecord(
+            f"the solution has more lines or separators than the limit of {MAX_LINES:,}. "
+            f"Give it as a list of at most {MAX_STEPS:,} steps."
+        )
 
 
 def is_loose_cut(solution: str, pieces: Sequence[str]) -> bool:

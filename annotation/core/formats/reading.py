@@ -11,12 +11,13 @@ from annotation.core.formats import table
 from annotation.core.formats.checks import check_record
 from annotation.core.formats.columns import FIELDS, find_column
 from annotation.core.formats.containers import read_rows
-from annotation.core.formats.containers.rows import Row, Source
+from annotation.core.formats.containers.rows import TOO_LARGE, Row, Source
 from annotation.core.formats.fields import Fields
 from annotation.core.formats.options import ReadOptions
 from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.registry import DETECTED, READER_BY_NAME, READERS
 from annotation.core.formats.values import BadRecord, clean
+from annotation.core.limits import MAX_RECORD_BYTES
 from annotation.core.records import Record
 from annotation.core.words import ModelKind
 
@@ -96,7 +97,8 @@ class Reading:
             sample.append(row)
             good += not row.fault
             size += len(row.raw)
-            if good == _SAMPLE_ROWS or len(sample) == _BROKEN_ROWS or (good and size > _SAMPLE_BYTES):
+            room = _SAMPLE_BYTES if good else MAX_RECORD_BYTES
+            if good == _SAMPLE_ROWS or len(sample) == _BROKEN_ROWS or size > room:
                 break
         if not sample:
             raise InvalidInput(f"{self._name} holds no records. Check that it is the right file, and saved in full.")
@@ -121,14 +123,18 @@ class Reading:
             yield from rows
             return
         members: list[Row] = []
-        current = None
+        current, size = None, 0
         for row in rows:
             # A broken row may have lost its key, and must not leave half a solution to pass as whole.
             row_key = current if row.fault else key(Fields(row.value))
             if members and row_key != current:
                 yield _joined(members)
-                members = []
-            members.append(row)
+                members, size = [], 0
+            if size <= MAX_RECORD_BYTES:
+                size += len(row.raw) or len(row.fault)
+                members.append(row)
+                if size > MAX_RECORD_BYTES:
+                    members = [Row(f"from {members[0].place}", {}, fault=TOO_LARGE)]
             current = row_key
         yield _joined(members)
 

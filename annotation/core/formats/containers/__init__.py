@@ -1,5 +1,6 @@
 """Finds the rows in a file, whatever its compression, encoding and container."""
 
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from annotation.core.formats.containers import compression, delimited, encoding,
 from annotation.core.formats.containers.rows import Row, Source, spooled
 
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet"}
+_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _OTHER_KINDS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF-": "a PDF",
@@ -57,14 +59,18 @@ def _zip_rows(source: Source) -> Iterator[Row]:
     """A workbook, or a zipped folder whose data files are read as one."""
     try:
         with zipfile.ZipFile(source.stream) as archive:
-            source.check_size(sum(member.file_size for member in archive.infolist()))
+            stated_bytes = sum(member.file_size for member in archive.infolist())
+            source.check_size(stated_bytes)
             if "xl/workbook.xml" in archive.namelist():
-                yield from workbook.read_rows(source)
+                yield from workbook.read_rows(source, stated_bytes)
                 return
             names = [name for name in archive.namelist() if _is_data(PurePosixPath(name))]
             for index, name in enumerate(names):
+                # Python unpacks the other methods in pieces of any size, whatever size the entry states.
+                if source.max_bytes and archive.getinfo(name).compress_type not in _BOUNDED_METHODS:
+                    raise source.error("it is not packed with Deflate. Zip it in the usual way, or use gzip.", name)
                 with archive.open(name) as packed:
-                    member = Source(packed, f"{source.name}, {name}", None, source.notes)
+                    member = Source(packed, f"{source.name}, {name}", source.max_bytes, source.notes)
                     file = spooled(member.blocks())
                 with file:
                     member.stream = file
@@ -73,7 +79,7 @@ def _zip_rows(source: Source) -> Iterator[Row]:
                         source.is_csv = member.is_csv
                         row.place = f"{name}, {row.place}"
                         yield row
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError) as error:
         if lacks_space(error):
             raise
         raise source.error(f"the zip or xlsx file is cut off, damaged or locked ({error}). Save it again.") from None

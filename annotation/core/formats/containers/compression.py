@@ -46,6 +46,8 @@ def _guarded(source: Source, name: str, blocks: Iterator[bytes]) -> Iterator[byt
             yield block
     except EOFError:
         raise source.error(f"the {name} data is cut off. Copy or download the file again.") from None
+    except MemoryError:
+        raise source.error(f"the {name} data takes too much memory to unpack. Pack it with gzip.") from None
     except (OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError) as error:
         raise source.error(f"the {name} data is damaged ({error}). Copy or download the file again.") from None
 

@@ -10,10 +10,11 @@ from itertools import islice
 from annotation.core.formats.containers.grid import HEADER_SEARCH_ROWS, Cells, Grid, find_header
 from annotation.core.formats.containers.rows import TOO_LARGE, Row, Source
 from annotation.core.formats.containers.text import lines, text_head
-from annotation.core.limits import MAX_RECORD_BYTES
+from annotation.core.limits import MAX_COLUMNS, MAX_RECORD_BYTES
 
 _SEPARATORS = ",;\t|"
-_DECLARED = re.compile(r'"?sep=(.)"?\n')
+_DECLARED = re.compile(r'"?sep=([^"\n])"?\n')
+_TOO_WIDE = f"the row has more cells than the limit of {MAX_COLUMNS:,}. Check the separator, or use JSON Lines."
 
 
 def read_rows(source: Source) -> Iterator[Row]:
@@ -49,11 +50,11 @@ class _Cells:
         self._width = len(header)
         self._is_spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
         self._fault = ""
+        self._line, self._row_bytes = 1, 0
         self._has_ended = self._lacks_line_end = False
 
     def __iter__(self) -> Iterator[Cells]:
         reader = csv.reader(self._lines(), delimiter=self._separator, skipinitialspace=self._is_spaced)
-        line = 1
         try:
             for cells in reader:
                 # The reader asks for a line past the last only while it is inside quotes.
@@ -62,18 +63,24 @@ class _Cells:
                         "a quote opens here and never closes, so the file is cut off or the quote is stray. "
                         'Get the whole file, or write a quote inside text as "".'
                     )
-                elif self._lacks_line_end and line > 1 and len(cells) < self._width and any(cells):
+                elif self._lacks_line_end and self._line > 1 and len(cells) < self._width and any(cells):
                     self._fault = (
                         f"the last line has {len(cells)} of {self._width} cells, so the file seems cut off. "
                         "Get the whole file, or complete the line."
                     )
-                yield f"line {line}", cells, self._fault
-                line, self._fault = reader.line_num + 1, ""
+                if len(cells) > MAX_COLUMNS:
+                    raise self._source.error(_TOO_WIDE, f"line {self._line}")
+                yield f"line {self._line}", cells, self._fault
+                self._line, self._row_bytes, self._fault = reader.line_num + 1, 0, ""
         except csv.Error:
-            raise self._source.error(TOO_LARGE, f"line {line}") from None
+            raise self._source.error(TOO_LARGE, f"line {self._line}") from None
 
     def _lines(self) -> Iterator[str]:
         for line in lines(self._source):
+            self._row_bytes += len(line)
+            # The reader would gather a row of any size, and where the next one starts cannot be told without it.
+            if self._row_bytes > MAX_RECORD_BYTES + 1:
+                raise self._source.error(TOO_LARGE, f"line {self._line}")
             self._lacks_line_end = not line.endswith(b"\n")
             try:
                 yield line.decode(errors="surrogatepass").removeprefix("\ufeff").removesuffix("\x1a")

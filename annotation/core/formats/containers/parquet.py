@@ -2,28 +2,32 @@
 
 from collections.abc import Iterator
 
-from annotation.core.formats.containers.rows import BLOCK_BYTES, Row, Source, cleaned_row
-
-_BATCH_ROWS = 64
+from annotation.core.formats.containers import apart
+from annotation.core.formats.containers.rows import TOO_LARGE, Row, Source, cleaned_row
+from annotation.core.limits import MAX_RECORD_BYTES
 
 
 def read_rows(source: Source) -> Iterator[Row]:
-    import pyarrow
-    import pyarrow.parquet
-
-    number = size = 0
-    try:
-        file = pyarrow.parquet.ParquetFile(source.stream, buffer_size=BLOCK_BYTES, pre_buffer=False)
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        source.check_size(sum(group.total_byte_size for group in groups))
-        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-            # A repeated value is stored once, so the stated sizes can be far too low.
-            size += batch.nbytes
-            source.check_size(size)
-            for cells in batch.to_pylist():
-                number += 1
-                source.share_read = number / file.metadata.num_rows
-                yield cleaned_row(f"row {number}", cells)
-    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        cause = ascii(str(error).strip())[1:-1]
-        raise source.error(f"the Parquet file is cut off or damaged ({cause}). Copy or download it again.") from None
+    number = count = size = 0
+    for kind, content in apart.messages(source, "parquet"):
+        match kind:
+            case "count":
+                count, stated_bytes = content
+                source.check_size(stated_bytes)
+            case "rows":
+                for cells in content:
+                    number += 1
+                    source.share_read = number / max(count, number)
+                    row = cleaned_row(f"row {number}", cells)
+                    # A repeated value is stored once, so the stated sizes can be far too low.
+                    size += len(row.raw)
+                    source.check_size(size)
+                    yield row
+            case "large":
+                number, size = number + 1, size + MAX_RECORD_BYTES
+                source.check_size(size)
+                yield Row(f"row {number}", {}, fault=TOO_LARGE)
+            case "overgrown":
+                raise source.error(TOO_LARGE, f"from row {number + 1}")
+            case _:
+                raise source.error(f"the Parquet file is cut off or damaged ({content}). Copy or download it again.")
