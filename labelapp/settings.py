@@ -7,7 +7,7 @@ from pathlib import Path
 import django_stubs_ext
 from django.utils.functional import SimpleLazyObject
 
-from annotation.core import webhooks
+from annotation.core import limits, webhooks
 from labelapp import environment
 from labelapp.home import Home
 
@@ -116,6 +116,8 @@ STORAGES = {
     "default": environment.outside_storage() or {"BACKEND": "labelapp.storage.FolderStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.MAX_BODY_BYTES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = limits.MAX_FORM_FIELDS
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 TIME_ZONE = "UTC"

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from annotation.api.rates import RateLimitedView
 from annotation.api.schema import ProblemSchema
+from annotation.core.limits import MAX_LIST_ITEMS
 from annotation.core.words import Role
 from annotation.models import User
 from annotation.services.projects import get_project
@@ -25,6 +26,11 @@ class Input(serializers.Serializer[Any]):
         if isinstance(data, Mapping) and (unknown := [name for name in data if name not in self.fields]):
             known = ", ".join(self.fields)
             raise serializers.ValidationError({ascii(unknown[0])[1:-1]: [f"No such field. Use: {known}."]})
+        # Before their items are looked at, since each could add an error to the reply.
+        for name, value in data.items() if isinstance(data, Mapping) else ():
+            if isinstance(value, list | dict) and len(value) > MAX_LIST_ITEMS:
+                message = f"It has {len(value):,} items, over the limit of {MAX_LIST_ITEMS:,}. Send fewer at once."
+                raise serializers.ValidationError({name: [message]})
         return super().to_internal_value(data)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -14,6 +14,7 @@ from annotation.api.labels import LabelSerializer
 from annotation.api.schema import PROBLEM_TYPE
 from annotation.core.drafts import StaleDraft
 from annotation.core.errors import LabelappError
+from annotation.core.limits import MAX_BODY_BYTES
 from annotation.services.outages import noted_outage
 
 
@@ -31,7 +32,9 @@ def problem_handler(error: Exception, context: dict[str, Any]) -> Response | Non
     if isinstance(error, LabelappError):
         return problem(error.status, str(error))
     if isinstance(error, RequestDataTooBig):
-        return problem(413, "The request's body is too large. Send less at once.")
+        return problem(413, f"The request's body is over the limit of {MAX_BODY_BYTES // 1024**2} MB. Send less.")
+    if isinstance(error, TooManyFieldsSent | TooManyFilesSent):
+        return problem(400, "The request has too many form fields, files or query parameters. Send lists as JSON.")
     if isinstance(error, RecursionError):
         return problem(400, "The request's JSON is nested too deeply. Send the fields that the API docs name.")
     if outage := noted_outage(error):
