@@ -18,6 +18,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.formats import Reject
 from annotation.core.formats.containers import json_text
 from tests.core.formats.helpers import jsonl, notes, read, reading, refusal
+from tests.fuzz import samples
 
 ROWS = [
     {"question": "Café, or “tea”; which?", "response": 'Say "one".\n\nThen two.', "answer": "2", "score": 0.5},
@@ -204,3 +205,9 @@ def test_large_array_is_read_in_flat_memory():
     assert shares == sorted(shares)
     assert shares[0] < 0.2 < file.share_read == 1
     assert peak < len(data) / 3
+
+
+def test_damaged_lzma_inside_a_zip_is_named():
+    data = samples.CONTAINERS["zip with LZMA"](ROWS)
+    with pytest.raises(InvalidInput, match="damaged"):
+        reading(data[:46] + b"\xff" * 20 + data[66:])
