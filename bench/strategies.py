@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import django
 
-# Straight into the tables: an import would take longer than all that is timed here.
+# Straight into the tables: an import would take longer than all that is timed here. The rows are as wide as real ones.
 POOL = """
     SET session_replication_role = replica;
     SELECT setseed(0);
@@ -20,7 +20,7 @@ POOL = """
     SELECT n, {project}, n, n, n, n, 'train', '{{}}' FROM generate_series(0, {size} / 60) n;
     INSERT INTO annotation_solution
         (id, project_id, problem_id, position, digest, steps, step_count, outcome, overruled)
-    SELECT n, {project}, n / 60, n, lpad(n::text, 64, '0'), ARRAY[n::text], 8,
+    SELECT n, {project}, n / 60, n, lpad(n::text, 64, '0'), ARRAY[lpad(n::text, 800)], 8,
         CASE WHEN random() < 0.4 THEN 'correct' ELSE 'wrong' END, false
     FROM generate_series(1, {size}) n;
     INSERT INTO annotation_score (model_id, solution_id, value, sort_key, steps)
@@ -28,6 +28,8 @@ POOL = """
     FROM (
         SELECT id AS model, n, 1 - random() AS weak FROM generate_series(1, {size}) n, annotation_rewardmodel ORDER BY n
     ) drawn;
+    INSERT INTO annotation_golditem (project_id, solution_id, accepted, explanation, practice, retired, created_at)
+    SELECT {project}, n, '{{0}}', '', false, false, now() FROM generate_series(1, {size}, 1000) n;
     RESET session_replication_role;
     ANALYZE;
 """
@@ -63,7 +65,7 @@ def time_strategies(size):
         return time.perf_counter() - start
 
     first = None
-    for work, plan in [*((pick_round, plan) for plan in PLANS), (preview_round, PLANS[0])]:
+    for work, plan in [*((pick_round, plan) for plan in PLANS), *((preview_round, plan) for plan in PLANS[::2])]:
         taken = seconds(work, **plan)
         first = first or taken
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024

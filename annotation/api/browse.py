@@ -115,7 +115,9 @@ class _ListView(View):
         # `?flags=a&flags=b`, as the page writes it, means the same as `?flags=a,b`.
         query["flags"] = FlagsField().to_internal_value(",".join(self.request.query_params.getlist("flags")))
         finds = browse(actor=self.actor, slug=slug, listing=listing, filter=Filter(**query))
-        rows = finds.rows(self.paginate_queryset(finds.keys) or ())
+        with finds.searching():
+            keys = self.paginate_queryset(finds.keys)
+        rows = finds.rows(keys or ())
         return self.get_paginated_response(serializer(rows, many=True).data)
 
 

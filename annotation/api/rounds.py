@@ -104,7 +104,7 @@ class RoundPreviewView(AdminView):
     @extend_schema(tags=["rounds"], request=PlanSerializer, responses=RoundPreviewSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Compares what a plan would pick with the pool, and makes no round."""
-        preview = rounds.preview_round(actor=self.actor, slug=slug, plan=Plan(**self.body(PlanSerializer)))
+        preview = rounds.preview_while_waiting(actor=self.actor, slug=slug, plan=Plan(**self.body(PlanSerializer)))
         return Response(RoundPreviewSerializer(preview).data)
 
 

@@ -6,6 +6,7 @@ Every figure is a function of sums over solutions, so a bootstrap draw only rewe
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, combinations
 from typing import NamedTuple, TypeVar
 
@@ -200,14 +201,27 @@ def _figures(rows: Floats, seed: int) -> Figures:
 
 def _resampled(rows: Floats, seed: int) -> Floats:
     """The sums of each draw."""
-    chance = np.random.default_rng(seed)
     if len(rows) > _BLOCKS:
+        chance = np.random.default_rng(seed)
         rows = np.add.reduceat(chance.permutation(rows), np.arange(_BLOCKS) * len(rows) // _BLOCKS)
-    picks = chance.integers(len(rows), size=(DRAWS, len(rows))) + np.arange(DRAWS)[:, None] * len(rows)
-    weights = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+        weights = _weights(_BLOCKS, chance)
+    else:
+        weights = _seeded_weights(len(rows), seed)
     # Not a matrix product, whose threads would compete with the web server's.
     sums: Floats = np.einsum("dr,cr->dc", weights.astype(np.float64), np.ascontiguousarray(rows.T))
     return sums
+
+
+def _weights(size: int, chance: np.random.Generator) -> NDArray[np.uint8]:
+    """How often each draw takes each row."""
+    picks = chance.integers(size, size=(DRAWS, size)) + np.arange(DRAWS)[:, None] * size
+    return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(np.uint8)
+
+
+@lru_cache(maxsize=48)
+def _seeded_weights(size: int, seed: int) -> NDArray[np.uint8]:
+    """Drawing takes most of the time, and no label has a part in it."""
+    return _weights(size, np.random.default_rng(seed))
 
 
 def _alpha(sums: Floats) -> Floats:

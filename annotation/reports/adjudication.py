@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from annotation.core.words import SourceFilter
 from annotation.models import Project, Solution
 from annotation.reports.agreement import VOICES
+from annotation.reports.planner import reading_everything
 
 # How sure the current PRM must be of a step for its disagreement to count.
 CONFIDENT = 0.95
@@ -44,11 +45,16 @@ CAUSE_HELP = {
 }
 
 _HEARD = "(source = 'human' OR %(models)s) AND {among}"
-# Subqueries where joins would do, so that the plan does not hang on statistics that an import has outdated.
 _CAUSES = f"""
-    WITH voice AS MATERIALIZED (SELECT * FROM ({VOICES.format(which=_HEARD)}) voice WHERE complete),
+    WITH voice AS MATERIALIZED (
+        SELECT id, solution_id, first_error, rivals FROM ({VOICES.format(which=_HEARD)}) voice WHERE complete
+    ),
+    not_wrong AS MATERIALIZED (
+        SELECT solution_id FROM (SELECT id AS solution_id, project_id, outcome FROM annotation_solution) solution
+        WHERE project_id = %(project)s AND outcome <> 'wrong' AND {{among}}
+    ),
     found (solution_id, cause) AS (
-        SELECT solution_id, '{Cause.DISAGREEMENT}' FROM voice
+        SELECT solution_id, '{Cause.DISAGREEMENT}' FROM voice WHERE rivals > 1
         GROUP BY solution_id HAVING min(coalesce(first_error, -1)) <> max(coalesce(first_error, -1))
         UNION
         SELECT solution_id, '{Cause.DISAGREEMENT}' FROM voice, LATERAL (
@@ -65,15 +71,19 @@ _CAUSES = f"""
         WHERE project_id = %(project)s AND report IS NOT NULL AND report_closed_at IS NULL AND {{among}}
         UNION
         SELECT solution_id, '{Cause.MISSED_ERROR}' FROM voice
-        WHERE first_error IS NULL AND (SELECT outcome FROM annotation_solution WHERE id = solution_id) = 'wrong'
+        WHERE first_error IS NULL AND NOT EXISTS (SELECT FROM not_wrong WHERE solution_id = voice.solution_id)
+        UNION
+        SELECT solution_id, '{Cause.PRM_DISAGREES}' FROM voice JOIN (
+            SELECT solution_id, steps FROM annotation_score
+            WHERE model_id = %(model)s::bigint AND {1 - CONFIDENT:.6f} >= ANY(steps) AND {{among}}
+        ) doubting USING (solution_id)
+        WHERE {1 - CONFIDENT:.6f} >= ANY(steps[:coalesce(first_error, cardinality(steps))])
         UNION
         -- Rounds seek out wrong answers that the PRM believes, so an error found in one is no surprise.
-        SELECT solution_id, '{Cause.PRM_DISAGREES}' FROM voice
-        WHERE %(model)s::bigint IS NOT NULL AND (
-            SELECT {1 - CONFIDENT:.6f} >= ANY(steps[:coalesce(first_error, cardinality(steps))])
-                OR steps[first_error + 1] >= {CONFIDENT}
-                    AND (SELECT outcome FROM annotation_solution WHERE id = voice.solution_id) <> 'wrong'
-            FROM annotation_score WHERE solution_id = voice.solution_id AND model_id = %(model)s::bigint
+        SELECT solution_id, '{Cause.PRM_DISAGREES}' FROM voice JOIN not_wrong USING (solution_id)
+        WHERE first_error IS NOT NULL AND (
+            SELECT steps[first_error + 1] >= {CONFIDENT} FROM annotation_score
+            WHERE solution_id = not_wrong.solution_id AND model_id = %(model)s::bigint
         )
     )
     SELECT solution_id, cause FROM found WHERE solution_id IN (
@@ -107,7 +117,7 @@ def find_queue(project: Project, among: Sequence[int] | None = None) -> Queue:
         "among": list(among or ()),
     }
     found = defaultdict(set)
-    with connection.cursor() as cursor:
+    with reading_everything(), connection.cursor() as cursor:
         cursor.execute(_CAUSES.format(among="TRUE" if among is None else "solution_id = ANY(%(among)s)"), values)
         for solution, cause in cursor.fetchall():
             found[solution].add(cause)

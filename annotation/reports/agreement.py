@@ -20,7 +20,7 @@ VOICES = """
 
 _OVERLAPPING = """
     source = 'human' AND solution_id IN (
-        SELECT solution_id FROM annotation_review WHERE project_id = %(project)s AND counts
+        SELECT solution_id FROM annotation_review WHERE project_id = %(project)s AND counts AND source = 'human'
         GROUP BY solution_id HAVING count(*) > 1
     ) IS TRUE
 """

@@ -7,8 +7,8 @@ from enum import StrEnum
 from typing import Any
 
 from django.db.models import Count, Exists, F, FilteredRelation, Func, OuterRef, Q, QuerySet, TextField, Value, Window
-from django.db.models.functions import Coalesce, RowNumber
-from django.db.models.lookups import IContains
+from django.db.models.functions import Coalesce, Collate, Lower, RowNumber, StrIndex
+from django.db.models.lookups import GreaterThan, IContains
 
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import NO_ERROR
@@ -176,16 +176,20 @@ class Search:
             return Q()
         # A round also holds what nobody has reviewed yet.
         held = RoundItem.objects.filter(round__project=self.project, round__number=number)
-        return Q(pk__in=held.values("solution").union(reviews.values("solution")))
+        return Q(Exists(held.filter(solution=OuterRef("pk")))) | Q(Exists(reviews.filter(solution=OuterRef("pk"))))
 
     def _has_text(self) -> Q:
         text = self.filter.text
         if not text:
             return Q()
         steps = Func("steps", Value("\n"), function="array_to_string", output_field=TextField())
-        problems = self.project.problems.filter(text__icontains=text)
-        condition = Q(problem__in=problems.values("pk")) | Q(IContains(steps, text))
-        return condition | Q(digest__startswith=text) if len(text) >= _ID_PREFIX else condition
+        # Read first, or each process of a shared search would look through the problems again.
+        problems = list(self.project.problems.filter(text__icontains=text).values_list("pk", flat=True))
+        condition = Q(problem__in=problems) | (Q(digest__startswith=text) if len(text) >= _ID_PREFIX else Q())
+        if not text.isascii():
+            return condition | Q(IContains(steps, text))
+        # The same, but about a third faster.
+        return condition | Q(GreaterThan(StrIndex(Lower(Collate(steps, "C")), Value(text.lower())), 0))
 
 
 def _given(**lookups: Any) -> Q:

@@ -1,12 +1,13 @@
 """The solutions that a new round may take."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
+from uuid import uuid4
 
 from django.db import connection
 from django.db.models import (
-    BigIntegerField,
     Case,
     Exists,
     F,
@@ -22,19 +23,28 @@ from django.db.models import (
     When,
     Window,
 )
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Abs, Coalesce, Rank
 
 from annotation.core.protocol import Mode
 from annotation.core.selection import Candidate
 from annotation.core.words import Outcome, Source, Split
-from annotation.models import Project, Review, RewardModel, RoundItem, Solution
-from annotation.reports.batches import in_batches
+from annotation.models import GoldItem, Project, Review, RewardModel, RoundItem, Solution
+from annotation.reports.planner import reading_everything
 from annotation.reports.prefixes import settled_among
+from annotation.reports.shuffle import shuffled_by
 
 _WEAKEST_STEP = Coalesce(
     Func("own__steps", template="(SELECT min(step) FROM unnest(%(expressions)s) step)", output_field=FloatField()),
     "own__value",
 )
+_BATCH = 250
+# Each OFFSET keeps Postgres from joining in another way, so the time is in line with the solutions that are reached.
+# The check would refuse those that a round holds too, but they are most of the best, and this is cheaper.
+_WALK = """
+    SELECT eligible.* FROM ({order} OFFSET 0) ordered (solution), LATERAL ({check} OFFSET 0) eligible
+    WHERE (SELECT true FROM annotation_rounditem WHERE solution_id = ordered.solution) IS NULL
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +58,9 @@ class CandidatePool:
     rival: RewardModel | None = None
 
     def best_first(self, outcome: Outcome) -> Iterator[Candidate]:
-        return self._by(F("own__sort_key").desc(), outcome=outcome)
+        if self.model is None:
+            return iter(())
+        return self._walk(self.model.scores.order_by("-sort_key", "solution_id").values("solution"), outcome=outcome)
 
     def weakest_first(self, outcome: Outcome) -> Iterator[Candidate]:
         return self._by(_WEAKEST_STEP.asc(), outcome=outcome)
@@ -64,9 +76,7 @@ class CandidatePool:
         return self._by(Abs(F("own__value") - truth).desc(), outcome__in=(Outcome.CORRECT, Outcome.WRONG))
 
     def shuffled(self) -> Iterator[Candidate]:
-        # Hashing the native id gives the same order on every installation.
-        draw = Func("digest", Value(self.seed), function="hashtextextended", output_field=BigIntegerField())
-        return self._stream(self.eligible().order_by(draw, "pk"))
+        return self._walk(self.project.solutions.order_by(shuffled_by("digest", self.seed), "pk").values("pk"))
 
     def eligible(self) -> QuerySet[Solution]:
         reviewed = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, counts=True)
@@ -82,13 +92,28 @@ class CandidatePool:
             if model
         }
         scored: QuerySet[Any] = self.eligible().alias(**joins)
-        return self._stream(scored.filter(own__isnull=False, **wanted).order_by(order, "own__solution"))
+        ordered = scored.filter(own__isnull=False, **wanted).order_by(order, "own__solution")
+        return self._stream(*ordered.values_list("pk", "problem__key").query.sql_with_params(), reading_everything())
 
-    def _stream(self, solutions: QuerySet[Solution]) -> Iterator[Candidate]:
-        with connection.cursor() as cursor:
-            # Postgres plans a cursor for a tenth of its rows, and would sort the pool where an index has the order.
-            cursor.execute("SELECT set_config('cursor_tuple_fraction', '0.001', true)")
-        for batch in in_batches(solutions.values_list("pk", "problem__key")):
+    def _walk(self, ordered: QuerySet[Any, Any], **wanted: Any) -> Iterator[Candidate]:
+        """For an order that one table gives: only the solutions that are reached are checked."""
+        reached = self.eligible().filter(pk=RawSQL("ordered.solution", ()), **wanted).values_list("pk", "problem__key")
+        (order, first), (check, second) = ordered.query.sql_with_params(), reached.query.sql_with_params()
+        return self._stream(_WALK.format(order=order, check=check), (*first, *second), nullcontext())
+
+    def _stream(
+        self, sql: str, parameters: Sequence[Any], planned: AbstractContextManager[None]
+    ) -> Iterator[Candidate]:
+        """Needs a transaction, which closes the cursor."""
+        name = f"candidates_{uuid4().hex}"
+        with planned, connection.cursor() as cursor:
+            cursor.execute(f"DECLARE {name} NO SCROLL CURSOR FOR {sql}", parameters)
+        while True:
+            with connection.cursor() as cursor:
+                cursor.execute(f"FETCH {_BATCH} FROM {name}")
+                batch = cursor.fetchall()
+            if not batch:
+                return
             settled = settled_among([pk for pk, _ in batch]) if self.project.settles_prefixes else set()
             yield from (Candidate(pk, problem, pk in settled) for pk, problem in batch)
 
@@ -112,6 +137,6 @@ def _conditions(project: Project, split: Split) -> dict[str, Q]:
     conditions = {
         "held out" if split is Split.TRAIN else "not held out": Q(problem__split=split),
         "already in a round": Q(~Exists(RoundItem.objects.filter(solution=OuterRef("pk")))),
-        "gold": Q(gold=None) | Q(gold__retired=True),
+        "gold": Q(~Exists(GoldItem.objects.filter(solution=OuterRef("pk"), retired=False))),
     }
     return conditions if project.mode == Mode.CANDIDATES else {**conditions, "without steps": Q(step_count__gt=0)}

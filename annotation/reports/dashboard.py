@@ -12,7 +12,6 @@ from django.db.models.functions import TruncDate
 from django.utils import timezone
 
 from annotation.core.errors import InvalidInput
-from annotation.core.gold import Purpose
 from annotation.core.summary import Summary
 from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, FinishReason, Source
 from annotation.models import Project, Review, User
@@ -140,7 +139,8 @@ class Forecast:
 
 def forecasts(project: Project) -> list[Forecast]:
     """The rounds that are not closed and have work left, in the order that they are served."""
-    work = project.reviews.filter(assignment__purpose=Purpose.WORK, finished_at__isnull=False)
+    work = project.reviews.filter(assignment__isnull=False, finished_at__isnull=False)
+    work = work.filter(quality_control=False, screening=False)
     times = work.filter(elapsed_ms__isnull=False).order_by("-pk").values_list("elapsed_ms", flat=True)[:TIMED_REVIEWS]
     hours = median(filter(None, times)) / HOUR_MS if any(times) else None
     now = timezone.now()

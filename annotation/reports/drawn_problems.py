@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import BigIntegerField, Count, Exists, Func, OuterRef, Q, QuerySet, Value, Window
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from annotation.core.words import Outcome
 from annotation.ml.experiments.problems import Known, KnownProblem
 from annotation.ml.interfaces import Attempts
 from annotation.models import Occurrence, Problem, Solution
+from annotation.reports.shuffle import shuffled_by
 
 _PROBLEMS_AT_ONCE = 50
 
@@ -38,7 +39,8 @@ def draw_problems(solutions: QuerySet[Solution], wanted: Q, limits: Limits, seed
     solutions = solutions.filter(step_count__gt=0)
     problems: list[KnownProblem] = []
     count = steps = characters = 0
-    for problem in _in_seeded_order(solutions, wanted, limits, seed):
+    # The seed is inverted, or this would be the order of a random round.
+    for problem in _in_seeded_order(solutions, wanted, limits, ~seed):
         problems.append(problem)
         count += len(problem.known)
         steps += sum(map(len, problem.attempts.solutions))
@@ -55,8 +57,8 @@ def solution_ids(problems: list[KnownProblem]) -> list[int]:
 
 def _in_seeded_order(solutions: QuerySet[Solution], wanted: Q, limits: Limits, seed: int) -> Iterator[KnownProblem]:
     having = Problem.objects.filter(Exists(solutions.filter(wanted, problem=OuterRef("pk"))))
-    ids = list(having.order_by(_draw("key", seed), "key").values_list("pk", flat=True)[: limits.solutions])
-    place = Window(RowNumber(), partition_by="problem", order_by=["-is_wanted", _draw("digest", seed)])
+    ids = list(having.order_by(shuffled_by("key", seed), "key").values_list("pk", flat=True)[: limits.solutions])
+    place = Window(RowNumber(), partition_by="problem", order_by=["-is_wanted", shuffled_by("digest", seed)])
     for start in range(0, len(ids), _PROBLEMS_AT_ONCE):
         batch = ids[start : start + _PROBLEMS_AT_ONCE]
         ranked = solutions.filter(problem__in=batch).annotate(is_wanted=wanted).annotate(place=place)
@@ -70,8 +72,3 @@ def _in_seeded_order(solutions: QuerySet[Solution], wanted: Q, limits: Limits, s
         for pk in batch:
             texts, known = zip(*siblings[pk], strict=True)
             yield KnownProblem(problems[pk].key, Attempts(problems[pk].text, texts), known)
-
-
-def _draw(field: str, seed: int) -> Func:
-    # The same order on every installation. The seed is inverted, or this would be the order of a random round.
-    return Func(field, Value(~seed), function="hashtextextended", output_field=BigIntegerField())

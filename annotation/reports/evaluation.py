@@ -1,19 +1,11 @@
-"""What the experiments read."""
+"""The samples that best-of-N chooses among."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.db.models import Count, Max, QuerySet
 
-from annotation.core.consensus import final_reviews
-from annotation.core.labels import first_error
-from annotation.core.words import FinishReason, SourceFilter
-from annotation.models import Occurrence, Problem, Project, RewardModel, Solution
-from annotation.reports.batches import in_batches
-from annotation.reports.labels import load_reviews
-from annotation.reports.records import Scope
+from annotation.models import Occurrence, Problem, RewardModel
 
 # A row for each occurrence, so that copies count. The strict scores count neutral as negative.
 _SAMPLES = """
@@ -52,14 +44,6 @@ class Sample(NamedTuple):
     orm: float | None
 
 
-class Verdict(NamedTuple):
-    """A solution's final labels, where they reach its first error or its end."""
-
-    solution: int
-    problem_key: str
-    error: int | None
-
-
 def samples_of(problem_id: int, model: RewardModel, orm: RewardModel | None, by: str | None) -> list[Sample]:
     values: dict[str, int | str | None] = {"problem": problem_id, "model": model.pk, "by": by or ""}
     values["orm"] = orm.pk if orm else None
@@ -73,23 +57,3 @@ def most_samples(problems: QuerySet[Problem]) -> int:
         Occurrence.objects.filter(solution__problem__in=problems).values("solution__problem").annotate(n=Count("*"))
     )
     return int(counts.aggregate(most=Max("n", default=0))["most"])
-
-
-def verdicts(project: Project, solutions: QuerySet[Solution], source: SourceFilter) -> Iterator[Verdict]:
-    wanted = Scope(source=source).reviews(project)
-    reviewed = solutions.filter(Exists(wanted.filter(solution=OuterRef("pk"))), step_count__gt=0)
-    for batch in in_batches(reviewed.order_by("position").values_list("pk", "problem__key")):
-        reviews = defaultdict(list)
-        for solution_id, review in load_reviews(wanted.filter(solution__in=[pk for pk, _ in batch])):
-            reviews[solution_id].append(review)
-        for pk, key in batch:
-            for review in final_reviews(reviews[pk])[:1]:
-                error = first_error(review.labels)
-                own_path = not any(label.chosen or (label.text and not label.candidate) for label in review.labels)
-                if error is not None or (own_path and review.finish_reason == FinishReason.SOLUTION):
-                    yield Verdict(pk, key, error)
-
-
-def step_scores(model: RewardModel, solution_ids: list[int]) -> dict[int, list[float]]:
-    scored = model.scores.filter(solution__in=solution_ids).values_list("solution", "steps")
-    return {pk: steps for pk, steps in scored if steps}

@@ -1,17 +1,22 @@
 """The outcomes that deserve an admin's look."""
 
-from collections.abc import Iterator
 from enum import StrEnum
 
+from django.db import connection
 from django.db.models import Count, Exists, Expression, OuterRef, Q, QuerySet
 
 from annotation.core.words import Outcome
 from annotation.models import Correction, Project, Solution
-from annotation.reports.batches import in_batches
+from annotation.reports.planner import reading_everything
 
 # Fewer samples than this agree on a wrong answer too often to say anything about the reference.
 _LEAST_AGREEING = 4
 _CORRECT = Q(outcome=Outcome.CORRECT)
+_DOUBTED = f"""
+    SELECT problem FROM ({{answers}}) answers GROUP BY problem
+    HAVING NOT bool_or(outcome = 'correct')
+        AND max(samples) FILTER (WHERE outcome = 'wrong') > greatest({_LEAST_AGREEING - 1}, sum(samples) / 2)
+"""
 
 
 class Case(StrEnum):
@@ -39,20 +44,13 @@ def solutions_in(project: Project, case: Case, problem_ids: Expression | None = 
     # Once an admin has set the reference, it is beyond doubt, and the file's verdicts were made against another.
     solutions = solutions.filter(~Exists(Correction.objects.filter(problem=OuterRef("problem"), solution=None)))
     if case is Case.DOUBTED:
-        return solutions.filter(outcome=Outcome.WRONG, problem__in=set(_doubted_problems(every)))
+        return solutions.filter(outcome=Outcome.WRONG, problem__in=_doubted_problems(every))
     return solutions.filter(_CORRECT & Q(file_outcome=Outcome.WRONG) | ~_CORRECT & Q(file_outcome=Outcome.CORRECT))
 
 
-def _doubted_problems(solutions: QuerySet[Solution]) -> Iterator[int]:
-    """Two plain aggregates. As one query with subqueries, its time grew with the square of the pool."""
-    unsolved = (
-        solutions.values("problem")
-        .annotate(samples=Count("occurrences"), correct=Count("pk", filter=_CORRECT))
-        .filter(correct=0, samples__gte=_LEAST_AGREEING)
-    )
-    for batch in in_batches(unsolved.values_list("problem", "samples")):
-        samples = dict(batch)
-        wrong = Solution.objects.filter(problem__in=samples, problem__answer__isnull=False, outcome=Outcome.WRONG)
-        for problem, _, agreeing in wrong.values_list("problem", "final_answer").annotate(Count("occurrences")):
-            if agreeing >= _LEAST_AGREEING and 2 * agreeing > samples[problem]:
-                yield problem
+def _doubted_problems(solutions: QuerySet[Solution]) -> list[int]:
+    answers = solutions.filter(problem__answer__isnull=False).values("problem", "outcome", "final_answer")
+    sql, parameters = answers.annotate(samples=Count("occurrences")).query.sql_with_params()
+    with reading_everything(), connection.cursor() as cursor:
+        cursor.execute(_DOUBTED.format(answers=sql), parameters)
+        return [problem for (problem,) in cursor.fetchall()]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Case, Count, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.db.models.functions import Coalesce
 
 from annotation.core.words import Outcome, Source, Split
@@ -50,14 +50,21 @@ def project_progress(project: Project) -> ProjectProgress:
 def rounds_with_progress(project: Project) -> QuerySet[Round]:
     """Newest first, each with its `size`, the reviews `wanted` and those `done`."""
     items = RoundItem.objects.filter(round=OuterRef("pk")).values("round")
-    submitted = Assignment.objects.filter(item__round=OuterRef("pk"), state=LeaseState.SUBMITTED).values("item__round")
-    closed = Q(round__state=RoundState.CLOSED)
+    # A place that is not free is submitted, unless someone still holds it. Those are few, and have indexes.
+    held = Assignment.objects.filter(Q(state=LeaseState.OPEN) | Q(state=LeaseState.SENT_BACK), project=project)
+    held = held.filter(item__round=OuterRef("pk"))
+    taken = F("overlap") - F("free_places")
     return (
         project.rounds.select_related("model")
         .annotate(
             size=total(items, Count("pk")),
-            wanted=total(items, Sum("overlap")) - total(items, Sum("free_places", filter=~WAITING | closed)),
-            done=total(submitted, Count("pk")),
+            wanted=Case(
+                When(state=RoundState.CLOSED, then=total(items, Sum(taken))),
+                default=total(
+                    items, Sum(Case(When(WAITING, then="overlap"), default=taken, output_field=IntegerField()))
+                ),
+            ),
+            done=total(items, Sum(taken)) - total(held.values("item__round"), Count("pk")),
         )
         .order_by("-number")
     )

@@ -3,16 +3,30 @@
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db import connection
+from django.db.models import QuerySet, Value
 
 from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.words import Outcome
 from annotation.models import Solution
+from annotation.reports.planner import reading_everything
 
 # Each group's name, with the fewest steps that it takes.
 _LENGTHS = {"1-2": 0, "3-4": 3, "5-6": 5, "7-9": 7, "10-14": 10, "15-24": 15, "25+": 25}
 _DIFFICULTIES = ("none", "under half", "half or more", "all", "ungraded")
+_COLUMNS = ("problem", "outcome", "step_count")
+# A difficulty is its place in `_DIFFICULTIES`.
+_GROUPS = """
+    WITH graded AS (
+        SELECT problem, count(*) AS total, count(*) FILTER (WHERE outcome <> 'correct') AS missed
+        FROM ({everything}) solution WHERE outcome <> 'unknown' GROUP BY problem
+    )
+    SELECT part, outcome, step_count,
+        coalesce((missed > 0)::int + (2 * missed >= total)::int + (missed = total)::int, -1), count(*)
+    FROM ({parts}) solution LEFT JOIN graded USING (problem) GROUP BY 1, 2, 3, 4
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +41,14 @@ class Profile:
 
 def profiles(everything: QuerySet[Solution], *parts: QuerySet[Solution]) -> list[Profile]:
     """A problem's difficulty is measured on `everything`, so that it is the same in each part."""
-    graded = everything.exclude(outcome=Outcome.UNKNOWN).order_by().values_list("problem")
-    counted = graded.annotate(total=Count("pk"), missed=Count("pk", filter=~Q(outcome=Outcome.CORRECT)))
-    difficulty = {problem: _difficulty(missed, total) for problem, total, missed in counted.iterator()}
-    return [_profile(part.order_by(), difficulty) for part in parts]
+    selects = (part.order_by().values(*_COLUMNS, part=Value(n)) for n, part in enumerate(parts))
+    queries = [rows.query.sql_with_params() for rows in (everything.order_by().values(*_COLUMNS), *selects)]
+    graded, *chosen = (sql for sql, _ in queries)
+    with reading_everything(), connection.cursor() as cursor:
+        statement = _GROUPS.format(everything=graded, parts=" UNION ALL ".join(chosen))
+        cursor.execute(statement, [value for _, values in queries for value in values])
+        groups = cursor.fetchall()
+    return [_profile([group for part, *group in groups if part == n]) for n in range(len(parts))]
 
 
 def profile_plots(picks: Profile, pool: Profile) -> list[Plot]:
@@ -50,20 +68,15 @@ def profile_plots(picks: Profile, pool: Profile) -> list[Plot]:
     ]
 
 
-def _difficulty(missed: int, total: int) -> str:
-    return _DIFFICULTIES[(missed > 0) + (2 * missed >= total) + (missed == total)]
-
-
-def _profile(solutions: QuerySet[Solution], difficulty: dict[int, str]) -> Profile:
+def _profile(groups: list[list[Any]]) -> Profile:
     outcomes: Counter[str] = Counter(dict.fromkeys(map(str, Outcome), 0))
     lengths: Counter[str] = Counter(dict.fromkeys(_LENGTHS, 0))
     difficulties: Counter[str] = Counter(dict.fromkeys(_DIFFICULTIES, 0))
     names, starts, steps = list(_LENGTHS), list(_LENGTHS.values()), 0
-    for outcome, step_count, count in solutions.values_list("outcome", "step_count").annotate(Count("pk")):
+    for outcome, step_count, difficulty, count in groups:
         outcomes[outcome] += count
         lengths[names[bisect_right(starts, step_count) - 1]] += count
         steps += step_count * count
-    for problem, count in solutions.values_list("problem").annotate(Count("pk")).iterator():
-        difficulties[difficulty.get(problem, _DIFFICULTIES[-1])] += count
+        difficulties[_DIFFICULTIES[difficulty]] += count
     total = outcomes.total()
     return Profile(total, steps / max(total, 1), dict(outcomes), dict(lengths), dict(difficulties))

@@ -9,7 +9,7 @@ from annotation.core.shares import Share
 from annotation.core.teaching import Supervision
 from annotation.core.words import FinishReason, Source
 from annotation.models import Project, Review, Solution
-from annotation.reports.verdicts import first_errors, reviewed_by_people
+from annotation.reports.verdicts import first_errors
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,10 +79,9 @@ def teacher_labels(project: Project) -> list[TeacherLabels]:
 
 def _agreement(reviews: QuerySet[Review], solutions: QuerySet[Solution], by_step: bool) -> Agreement:
     people = first_errors(solutions)
-    rows = reviews.filter(solution__in=reviewed_by_people(solutions))
     pairs = [
         (finish == FinishReason.FOUND_ERROR, named, people[pk])
-        for pk, finish, named in rows.values_list("solution", "finish_reason", "first_error")
+        for pk, finish, named in reviews.values_list("solution", "finish_reason", "first_error").iterator()
         if pk in people
     ]
     verdicts = Counter((flagged, error is not None) for flagged, _, error in pairs)

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -10,6 +11,7 @@ from annotation.core.words import Role, Split
 from annotation.models import RewardModel, Solution
 from annotation.reports.browse import Filter, Search
 from annotation.reports.browse_rows import Row, problem_rows, review_rows, solution_rows
+from annotation.reports.planner import reading_all_text
 from annotation.services.access import Actor
 from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
@@ -39,11 +41,15 @@ _QUERIES = {
 
 @dataclass(frozen=True, slots=True)
 class Finds:
-    """Cut a page out of `keys`, and hand that to `rows`."""
+    """Cut a page out of `keys` while `searching`, and hand that to `rows`."""
 
     listing: Listing
     keys: QuerySet[Any, Any]
     model: RewardModel | None
+    by_text: bool
+
+    def searching(self) -> AbstractContextManager[None]:
+        return reading_all_text() if self.by_text else nullcontext()
 
     def rows(self, keys: Iterable[Row]) -> list[Row]:
         return _QUERIES[self.listing].describe([key["id"] for key in keys], self.model)
@@ -51,7 +57,7 @@ class Finds:
 
 def browse(*, actor: Actor, slug: str, listing: Listing, filter: Filter) -> Finds:
     search = _search(actor, slug, filter, Role.REVIEWER)
-    return Finds(listing, _QUERIES[listing].find(search).values("id", "place"), search.model)
+    return Finds(listing, _QUERIES[listing].find(search).values("id", "place"), search.model, bool(filter.text))
 
 
 def send_to_round(

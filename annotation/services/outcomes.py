@@ -32,11 +32,6 @@ def list_cases(*, actor: Actor, slug: str, case: Case) -> QuerySet[Solution]:
     return solutions_in(project, case).select_related("problem").order_by("position")
 
 
-def count_cases(*, actor: Actor, slug: str) -> dict[Case, int]:
-    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    return {case: solutions_in(project, case).count() for case in Case}
-
-
 def get_problem(*, actor: Actor, slug: str, problem_id: int) -> Problem:
     problem = get_project(actor=actor, slug=slug, need=Role.ADMIN).problems.filter(pk=problem_id).first()
     if problem is None:

@@ -13,6 +13,7 @@ from annotation.core.selection import CHOSEN, FALLBACK, MAX_CHOSEN, MAX_SEED, Pi
 from annotation.core.words import ModelKind, Role, Split
 from annotation.models import Project, RewardModel, Round, RoundItem, Score, Solution
 from annotation.reports.candidates import CandidatePool, has_scoring_to_do, with_obstacles
+from annotation.reports.planner import within
 from annotation.reports.progress import items_with_progress, rounds_with_progress
 from annotation.reports.round_gain import Gain, round_gain
 from annotation.reports.round_profile import Profile, profiles
@@ -23,6 +24,7 @@ from annotation.services.projects import get_project
 from annotation.services.reward_models import find_model
 from annotation.services.scoring import score_missing
 
+PREVIEW_SECONDS = 5
 _MARKEDLY_SHORTER = 0.75
 
 
@@ -68,7 +70,18 @@ def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = sile
         return _create_round(pool.project, actor, pool.model, picks, plan, _notes(picks, plan, pool.model))
 
 
-# Outside a transaction, Postgres would work out each of the pool's orders to its end.
+def preview_while_waiting(*, actor: Actor, slug: str, plan: Plan) -> Preview:
+    """For a request, which must not hold a web worker for long."""
+    try:
+        with within(PREVIEW_SECONDS):
+            return preview_round(actor=actor, slug=slug, plan=plan)
+    except TimeoutError:
+        raise InvalidInput(
+            f"The preview took more than {PREVIEW_SECONDS} seconds, and was stopped. "
+            "Pick the round without one, or run `labelapp select --preview`, which has no limit."
+        ) from None
+
+
 @transaction.atomic
 def preview_round(*, actor: Actor, slug: str, plan: Plan) -> Preview:
     """What `pick_round` would take, going by the scores that exist. It changes nothing."""

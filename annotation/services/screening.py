@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from django.db.models import BigIntegerField, Case, Func, Q, Value, When
+from django.db.models import Case, Q, When
 
 from annotation.core.errors import Conflict, Forbidden
 from annotation.core.gold import Purpose, Standing, below_the_bar, judge, screening_result
@@ -11,6 +11,7 @@ from annotation.core.protocol import Mode
 from annotation.core.words import Role
 from annotation.models import Assignment, GoldItem, Membership, Project, Review, User
 from annotation.reports.gold import gold_answers, unseen_gold
+from annotation.reports.shuffle import shuffled_by
 from annotation.services import audit, leases
 
 
@@ -150,8 +151,7 @@ def _hidden_gold_due(project: Project, user: User, holding: leases.Holding) -> b
 
 def _draw(project: Project, user: User, due: Q) -> GoldItem | None:
     """Practice comes first, in the order that it was made. Each person meets the rest in an order of their own."""
-    seed = Value(_secret_number(project, user))
-    shuffled = Func("solution__digest", seed, function="hashtextextended", output_field=BigIntegerField())
+    shuffled = shuffled_by("solution__digest", _secret_number(project, user))
     in_order = Case(When(practice=True, then="pk")).asc(nulls_last=True)
     items = unseen_gold(project, user.pk).filter(due).select_related("solution").defer("solution__steps")
     return items.order_by(in_order, shuffled).first()

@@ -3,7 +3,7 @@
 from typing import Any, TypedDict
 
 from django.db import transaction
-from django.db.models import BigIntegerField, Exists, Func, OuterRef, Q, QuerySet, Value
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.core.errors import InvalidInput, NotFound
@@ -14,6 +14,7 @@ from annotation.core.summary import summarise
 from annotation.core.teaching import Supervision, Teaching, teacher_ratings
 from annotation.core.words import NEGATIVE, FinishReason, ModelKind, Role, Source, Split
 from annotation.models import Job, Label, Project, Review, RewardModel, Score, User
+from annotation.reports.shuffle import shuffled_by
 from annotation.reports.synthetic import TeacherLabels, solutions_of, taught_reviews, teacher_labels
 from annotation.services import audit
 from annotation.services.access import Actor
@@ -94,16 +95,16 @@ def send_for_check(*, actor: Actor, slug: str, teacher: str, size: int, seed: in
             raise InvalidInput(f"{name} is {value}. Give a number from {low} to {high:,}.")
     take_turn(Lock.POOL, slug)
     by_people = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, counts=True)
+    gold = project.gold_items.filter(solution=OuterRef("pk"), retired=False)
     free = solutions_of(project, _reviews_by(project, teacher)).filter(
-        ~Exists(by_people), Q(gold=None) | Q(gold__retired=True), item=None, problem__split=Split.TRAIN
+        ~Exists(by_people), ~Exists(gold), item=None, problem__split=Split.TRAIN
     )
-    draw = Func("digest", Value(seed), function="hashtextextended", output_field=BigIntegerField())
-    sample = list(free.order_by(draw, "pk").values_list("pk", flat=True)[:size])
+    sample = list(free.order_by(shuffled_by("digest", seed), "pk").values_list("pk", flat=True)[:size])
     if not sample:
         raise InvalidInput(
             f'Each solution that "{teacher}" has labelled is in a round or has a person\'s review already.'
         )
-    solutions = project.solutions.filter(pk__in=sample).order_by(draw, "pk")
+    solutions = project.solutions.filter(pk__in=sample).order_by(shuffled_by("digest", seed), "pk")
     scorer = teacher if project.reward_models.filter(name=teacher).exists() else None
     picked = choose_round(actor=actor, slug=slug, solutions=solutions, model=scorer)
     round_ = project.rounds.get(number=picked["round"])

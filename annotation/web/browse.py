@@ -12,7 +12,7 @@ from annotation.models import Project
 from annotation.reports.browse import Filter, Flag, Order
 from annotation.services.browse import Listing, browse, send_to_round
 from annotation.services.projects import get_project
-from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
+from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_in_one_pass, project_page
 
 
 def _any_of(words: Any) -> forms.TypedChoiceField:
@@ -64,7 +64,8 @@ def browser(request: HttpRequest, slug: str) -> HttpResponse:
                     made = send_to_round(actor=actor, slug=slug, listing=listing, filter=wanted, **given(send))
                     return redirect("round", slug, made["round"])
             finds = browse(actor=actor, slug=slug, listing=listing, filter=wanted)
-            page = page_of(request, finds.keys)
+            with finds.searching():
+                page = page_in_one_pass(request, finds.keys)
             context |= {"page": page, "rows": finds.rows(page), "model": finds.model}
     return project_page(request, project, "browse", "browse/page.html", **context)
 

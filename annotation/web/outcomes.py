@@ -46,10 +46,11 @@ def cases(request: HttpRequest, slug: str) -> HttpResponse:
     form = bind(request, GraderForm, initial={"grader": project.grader})
     if form.is_valid():
         return redirect("job", start_regrading(actor=actor, slug=slug, **form.cleaned_data).pk)
-    counts = outcomes.count_cases(actor=actor, slug=slug)
+    lists = {case: outcomes.list_cases(actor=actor, slug=slug, case=case) for case in Case}
+    counts = {case: solutions.count() for case, solutions in lists.items()}
     first_filled = next((case for case in Case if counts[case]), Case.DISPUTED)
     case = next((case for case in Case if case == request.GET.get("case")), first_filled)
-    page = page_of(request, outcomes.list_cases(actor=actor, slug=slug, case=case))
+    page = page_of(request, lists[case], count=counts[case])
     context = {"form": form, "counts": counts, "case": case, "help": CASE_HELP[case], "page": page}
     return project_page(request, project, "outcomes", "outcomes/list.html", **context)
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 from django import forms
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet, Window
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -95,5 +95,21 @@ def choices(values: Iterable[str], blank: str | None = None) -> list[tuple[str, 
     return options if blank is None else [("", blank), *options]
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Page[Any]:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 50, *, count: int | None = None) -> Page[Any]:
+    """`count` saves counting the rows again."""
+    paginator = Paginator(rows, size)
+    if count is not None:
+        paginator.count = count
+    return paginator.get_page(request.GET.get("page"))
+
+
+def page_in_one_pass(request: HttpRequest, rows: QuerySet[Any, dict[str, Any]], size: int = 50) -> Page[Any]:
+    """For rows that are costly to find: the query that reads the page also counts them."""
+    asked = request.GET.get("page", "")
+    number = max(int(asked), 1) if asked.isdecimal() and len(asked) < 10 else 1
+    found = list(rows.annotate(total=Window(Count("*")))[(number - 1) * size : number * size])
+    if not found and number > 1:
+        return page_of(request, rows, size)
+    paginator = Paginator(rows, size)
+    paginator.count = found[0]["total"] if found else 0
+    return Page(found, number, paginator)

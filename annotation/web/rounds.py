@@ -18,7 +18,7 @@ from annotation.services.jobs.start import start_round
 from annotation.services.projects import get_project
 from annotation.services.reward_models import list_models
 from annotation.services.round_control import MOST_PRIORITY, eligible_people, update_round
-from annotation.services.rounds import get_gain, get_profiles, get_round, list_items, list_rounds, preview_round
+from annotation.services.rounds import get_gain, get_profiles, get_round, list_items, list_rounds, preview_while_waiting
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
 
 _SUGGESTED = Plan(size=20)
@@ -64,7 +64,7 @@ def rounds(request: HttpRequest, slug: str) -> HttpResponse:
             plan = Plan(**given(form))
             if "preview" not in request.POST:
                 return redirect("job", start_round(actor=actor, slug=slug, plan=plan).pk)
-            preview = preview_round(actor=actor, slug=slug, plan=plan)
+            preview = preview_while_waiting(actor=actor, slug=slug, plan=plan)
             shown = {"preview": preview, "plots": profile_plots(preview.picks, preview.pool)}
             # So that the round which is picked next is the one on show.
             form.data = {**request.POST.dict(), "seed": preview.plan.seed, "model": preview.plan.model or ""}

@@ -19,7 +19,8 @@ _WORK = f"""
     CREATE TEMPORARY TABLE unlabelled ON COMMIT DROP AS
     SELECT id FROM annotation_review WHERE solution_id IN (
         SELECT id FROM (
-            SELECT id, row_number() OVER (ORDER BY position) AS n FROM annotation_solution WHERE project_id = %(project)s
+            SELECT id, row_number() OVER (ORDER BY position) AS n
+            FROM annotation_solution WHERE project_id = %(project)s
         ) numbered WHERE n %% 20 = 0
     );
     DELETE FROM annotation_label WHERE review_id IN (SELECT id FROM unlabelled);
@@ -116,7 +117,9 @@ def furnish(slug: str) -> None:
         for number in range(_ANNOTATORS):
             add_member(actor=CONSOLE, slug=slug, name=f"generated-{number}", role=Role.ANNOTATOR)
         first, plan = project.rounds.count() + 1, msgspec.to_builtins(Plan(size=1, seed=0))
-        rounds = [project.rounds.create(number=first + n, model=project.current_model, plan=plan) for n in range(ROUNDS)]
+        rounds = [
+            project.rounds.create(number=first + n, model=project.current_model, plan=plan) for n in range(ROUNDS)
+        ]
         values = {
             "project": project.pk,
             "model": project.current_model_id,
@@ -159,8 +162,8 @@ def objects_of(slug: str) -> dict[str, Any]:
 
     from annotation.core.webhooks import new_secret
     from annotation.models import Project, Provider, User
-    from annotation.services.evaluation.options import EvaluationOptions
     from annotation.services.evaluation.experiments import latest_evaluation, start_evaluation
+    from annotation.services.evaluation.options import EvaluationOptions
     from annotation.services.uploads import store_upload
     from tests.factories import jsonl, line
     from tests.processes import wait_for

@@ -3,8 +3,8 @@
     python -m bench.scale.pages [--solutions N] [--home FOLDER] [--only TEXT]
 
 The pool is first timed without labels. Then it gets a review on 95% of its solutions, made in ten rounds by twenty
-generated annotators, with gold, rulings, a second model and a teacher's labels on a tenth. A home that is given is kept,
-and a second run on it times only the labelled project.
+generated annotators, with gold, rulings, a second model and a teacher's labels on a tenth. A home that is given is
+kept, and a second run on it times only the labelled project.
 """
 
 import argparse

@@ -9,6 +9,7 @@ from annotation.core.words import Outcome, Split
 from annotation.models import Project, RewardModel, Round
 from annotation.reports.candidates import CandidatePool
 from annotation.reports.verdicts import scores_of
+from annotation.services import rounds
 from annotation.services.access import CONSOLE
 from annotation.services.rounds import get_gain, pick_round, preview_round
 from tests.factories import export_lines, import_lines, line, make_member, make_round
@@ -88,6 +89,16 @@ def test_postgres_and_memory_give_each_strategy_the_same_order():
         for name in STRATEGIES.keys() - {"random"}:
             assert list(STRATEGIES[name](memory)) == list(STRATEGIES[name](stored)) != [], name
         assert sorted(memory.shuffled()) == sorted(stored.shuffled())
+
+
+def test_a_preview_in_a_request_is_stopped_when_its_time_is_up(monkeypatch):
+    import_lines([line(1, score=0.5)])
+    ask = {"actor": CONSOLE, "slug": "p", "plan": Plan(size=1, seed=0)}
+    assert rounds.preview_while_waiting(**ask) == preview_round(**ask)
+    monkeypatch.setattr(rounds, "PREVIEW_SECONDS", 0)
+    with pytest.raises(InvalidInput, match="select --preview"):
+        rounds.preview_while_waiting(**ask)
+    assert preview_round(**ask).picks.solutions == 1
 
 
 def test_a_preview_compares_the_picks_with_the_pool_and_its_plan_gives_that_round():

@@ -94,7 +94,9 @@ def _name_places(axes: Any, places: list[Any], texts: list[str]) -> None:
 
 
 def _bars(plot: Plot, axes: Any, places: list[Any]) -> Iterable[Any]:
+    from matplotlib.collections import PolyCollection
     from matplotlib.patches import Patch
+    from matplotlib.transforms import Bbox
 
     stacked = plot.kind is Kind.STACKED
     width, floors = 0.8 / (1 if stacked else len(plot.series) or 1), [0.0] * len(places)
@@ -103,14 +105,21 @@ def _bars(plot: Plot, axes: Any, places: list[Any]) -> Iterable[Any]:
         centres = places if stacked else [place - 0.4 + width * (index + 0.5) for place in places]
         fill = Tone.SURFACE.value if hatch else colour
         look: dict[str, Any] = {"facecolor": fill, "edgecolor": colour, "hatch": hatch, "linewidth": 0.7}
-        for bar in axes.bar(centres, heights, width, floors, **look):
-            # Its outline would make a bar of no height look like a small one.
-            bar.set_visible(bool(bar.get_height()))
+        # Its outline would make a bar of no height look like a small one.
+        boxes = [
+            Bbox.from_bounds(centre - width / 2, floor, width, height).corners()[[0, 2, 3, 1]]
+            for centre, floor, height in zip(centres, floors, heights, strict=True)
+            if height
+        ]
+        # One collection is drawn several times faster than a patch for each bar.
+        bars = axes.add_collection(PolyCollection(boxes, joinstyle="miter", **look))
+        bars.sticky_edges.y.append(0)
         yield Patch(**look)
         if stacked:
             floors = [floor + height for floor, height in zip(floors, heights, strict=True)]
         elif series.intervals:
             axes.vlines(centres, *_ends(series), color=Tone.TEXT.value)
+    axes.autoscale_view()
     # A bar or two would otherwise fill the whole width.
     spare = max(0, 4 - len(places)) / 2
     axes.set_xlim(-0.6 - spare, len(places) - 0.4 + spare)

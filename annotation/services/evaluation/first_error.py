@@ -11,7 +11,7 @@ from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.progress import Progress, part
 from annotation.core.words import ModelKind, SourceFilter, Split
 from annotation.models import Project, RewardModel
-from annotation.reports.evaluation import Verdict, step_scores, verdicts
+from annotation.reports.verdicts import Verdict, scores_of, verdicts
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.shared import MissingData, overlap_notes, scored_model, whose_labels
 
@@ -37,8 +37,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     other = Split.TRAIN if options.split is Split.TEST else Split.TEST
     source, whose = SourceFilter(project.label_source), whose_labels(project)
     reported, tuning = (
-        list(verdicts(project, project.solutions.filter(problem__split=split), source))
-        for split in (options.split, other)
+        verdicts(project.solutions.filter(problem__split=split), source) for split in (options.split, other)
     )
     if not reported:
         raise MissingData(
@@ -85,7 +84,8 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
 
 
 def _cases(model: RewardModel, labelled: list[Verdict]) -> tuple[list[Case], list[str]]:
-    scores = step_scores(model, [verdict.solution for verdict in labelled])
+    scored = scores_of(model, [verdict.solution for verdict in labelled])
+    scores = {pk: score.steps for pk, score in scored.items() if score.steps}
     scored = [verdict for verdict in labelled if verdict.solution in scores]
     return [Case(scores[v.solution], v.error) for v in scored], [verdict.problem_key for verdict in scored]
 

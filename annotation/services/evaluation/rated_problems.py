@@ -12,8 +12,8 @@ from annotation.core.words import ModelKind, SourceFilter, Split
 from annotation.ml.experiments.problems import KnownProblem, ratings_until
 from annotation.models import Project, RewardModel
 from annotation.reports.drawn_problems import Drawn, Limits, draw_problems, solution_ids
-from annotation.reports.evaluation import step_scores, verdicts
 from annotation.reports.records import Scope
+from annotation.reports.verdicts import first_errors, scores_of
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.shared import whose_labels
 from annotation.services.reward_models import find_model
@@ -50,12 +50,13 @@ def rated_problems(project: Project, options: EvaluationOptions, limits: Limits,
         if teacher.backend:
             score_missing(teacher, progress, pool.filter(pk__in=ids))
         doubt = NEGATIVE_ABOVE if options.threshold is None else round(1 - options.threshold, 9)
-        ratings = {pk: teacher_ratings(steps, None, doubt) for pk, steps in step_scores(teacher, ids).items()}
+        scores = scores_of(teacher, ids)
+        ratings = {pk: teacher_ratings(score.steps, None, doubt) for pk, score in scores.items() if score.steps}
         whose = f'labels made by the teacher "{teacher}" (a step that scores below {1 - doubt:.3g} is negative)'
     else:
         lengths = dict(pool.filter(pk__in=ids).values_list("pk", "step_count"))
-        found = verdicts(project, pool.filter(pk__in=ids), source)
-        ratings = {each.solution: ratings_until(each.error, lengths[each.solution]) for each in found}
+        found = first_errors(pool.filter(pk__in=ids), source)
+        ratings = {pk: ratings_until(error, lengths[pk]) for pk, error in found.items()}
         whose = whose_labels(project)
     problems = [_with_ratings(problem, ratings) for problem in drawn.problems]
     rated = [problem for problem in problems if any(known.ratings for known in problem.known)]

@@ -14,7 +14,7 @@ from annotation.core.progress import Progress
 from annotation.core.selection import CONTROL, RANDOM
 from annotation.core.words import ModelKind, Outcome, SourceFilter, Split
 from annotation.models import Occurrence, Project, Review, RewardModel, Solution
-from annotation.reports.evaluation import Verdict, verdicts
+from annotation.reports.verdicts import Verdict, verdicts
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.shared import MissingData, scored_model, whose_labels
 
@@ -80,7 +80,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
 
 def _judged(project: Project) -> list[_Judged]:
     correct = project.solutions.filter(outcome=Outcome.CORRECT)
-    found = {verdict.solution: verdict for verdict in verdicts(project, correct, SourceFilter(project.label_source))}
+    found = {verdict.solution: verdict for verdict in verdicts(correct, SourceFilter(project.label_source))}
     generator = Subquery(Occurrence.objects.filter(solution=OuterRef("pk")).order_by("pk").values("generator")[:1])
     rows = Solution.objects.filter(pk__in=found).order_by("position")
     return [
