@@ -7,7 +7,7 @@ from annotation.ml.interfaces import Example, Scorer, Setup, TrainableBackend, T
 
 class BuiltinBackend(TrainableBackend):
     needs_siblings = True
-    batch_solutions = 1000
+    batch_solutions = 500
     spreads = True
     cross_validates = True
 

@@ -78,7 +78,7 @@ def spread(
 def call_for_help(offer: str, queue: str) -> bool:
     """Leaves one message for the next idle worker, unless the queue has others waiting. False if Redis is away."""
     try:
-        with current_app.connection_for_write() as broker, broker.channel() as channel:
+        with current_app.connection_for_write() as broker, broker.ensure_connection(max_retries=0).channel() as channel:
             if not channel.queue_declare(queue).message_count:
                 # By name, because tasks sit above services.
                 current_app.send_task(
