@@ -39,12 +39,12 @@ class Merge:
     def run(self, scores_as: str | None, progress: Progress) -> None:
         self._run("SET LOCAL work_mem = '32MB'; SET LOCAL jit = off")
         self._run(f"DROP TABLE IF EXISTS {', '.join(f'pg_temp.{name}' for name in statements.TEMPORARY_TABLES)}")
+        (position,) = self._row(statements.LAST_POSITION)
         problems = self._resolve(statements.RESOLVE_PROBLEMS, "merged_problem")
-        solutions = self._resolve(statements.RESOLVE_SOLUTIONS, "merged_solution")
+        solutions = self._resolve(statements.RESOLVE_SOLUTIONS, "merged_solution", position=position)
         self._grade(part(progress, 0, 0.6))
 
         progress(0.6, "Storing solutions")
-        (position,) = self._row(statements.LAST_POSITION)
         self.result.problems = self._add(statements.ADD_PROBLEMS, position=position)
         self.result.solutions = self._add(statements.ADD_SOLUTIONS, position=position)
         occurrences = self._resolve(statements.RESOLVE_OCCURRENCES, "merged_occurrence")
@@ -80,8 +80,8 @@ class Merge:
         self._run(statement, **values)
         return tuple(self.cursor.fetchone())
 
-    def _resolve(self, statement: str, table: str) -> int:
-        rows = self._run(statement)
+    def _resolve(self, statement: str, table: str, **values: Any) -> int:
+        rows = self._run(statement, **values)
         self._run(f"ANALYZE {table}")
         return rows
 

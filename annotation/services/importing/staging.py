@@ -76,7 +76,7 @@ class Staging:
             self._create(table)
         with connection.cursor() as cursor:
             # Compressed here, while Python reads on, and kept in the row, from where the merge takes them as they are.
-            cursor.execute("ALTER TABLE staged_steps ALTER steps SET STORAGE MAIN")
+            cursor.execute("ALTER TABLE staged_steps ALTER steps SET STORAGE MAIN, ADD PRIMARY KEY (n)")
 
     def add_batch(self, records: Iterator[Record], file: int) -> None:
         """Takes as many records as may be held in memory. `records` must not query while it is read."""

@@ -12,7 +12,9 @@ def _new_id(table: str) -> str:
 
 
 def _first(column: str) -> str:
-    return f"(array_agg({column} ORDER BY n) FILTER (WHERE {column} IS NOT NULL))[1]"
+    """The earliest text that is not null. An aggregate with ORDER BY would sort each group by itself."""
+    numbered = f"lpad(n::text, 19, '0') || {column}"
+    return f'substr(min({numbered} COLLATE "C") FILTER (WHERE {column} IS NOT NULL), 20)'
 
 
 # Counting equal records within each file makes a second import of the file find every one of them again.
@@ -65,7 +67,7 @@ RESOLVE_SOLUTIONS = f"""
     JOIN merged_problem problem USING (text_hash)
     LEFT JOIN LATERAL (
         SELECT id, outcome FROM annotation_solution
-        WHERE digest = stated.digest COLLATE "C" AND project_id = %(project)s LIMIT 1
+        WHERE %(position)s > 0 AND digest = stated.digest COLLATE "C" AND project_id = %(project)s LIMIT 1
     ) old ON true
     ORDER BY stated.n
 """
@@ -119,15 +121,16 @@ HOLD_OUT = """
     WHERE solution_id IN (SELECT id FROM annotation_solution WHERE problem_id IN (SELECT id FROM moved))
 """
 
+# The steps are looked up last. A join of a large import would write them to disk once more.
 ADD_SOLUTIONS = """
     INSERT INTO annotation_solution (
         id, project_id, problem_id, position, digest, steps, step_count, final_answer, final_answer_stated,
         outcome, file_outcome, overruled
     )
-    SELECT id, %(project)s, problem, %(position)s + n, merged.digest, steps, step_count, merged.final_answer,
-        final_answer_stated, coalesce(merged.overruled_outcome, verdict.outcome), merged.file_outcome,
-        merged.overruled_outcome IS NOT NULL
-    FROM merged_solution merged JOIN staged_steps USING (n) LEFT JOIN verdict USING (question)
+    SELECT id, %(project)s, problem, %(position)s + n, digest, (SELECT steps FROM staged_steps WHERE n = merged.n),
+        step_count, final_answer, final_answer_stated, coalesce(overruled_outcome, verdict.outcome), file_outcome,
+        overruled_outcome IS NOT NULL
+    FROM merged_solution merged LEFT JOIN verdict USING (question)
     WHERE new
 """
 
