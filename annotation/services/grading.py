@@ -19,7 +19,8 @@ from annotation.services.jobs.spreading import Help, spread
 
 # The final answer, the reference answer and the file's verdict, then whatever the caller needs to store the outcome.
 Question = Sequence[Any]
-QUESTIONS_A_CHUNK = 200
+# Few, since a formula takes a hundred times as long as a number, and helpers are called only after two chunks.
+QUESTIONS_A_CHUNK = 50
 
 
 def with_final_answer(record: Record, grader: GraderName) -> Record:
