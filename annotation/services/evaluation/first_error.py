@@ -84,8 +84,8 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
 
 
 def _cases(model: RewardModel, labelled: list[Verdict]) -> tuple[list[Case], list[str]]:
-    scored = scores_of(model, [verdict.solution for verdict in labelled])
-    scores = {pk: score.steps for pk, score in scored.items() if score.steps}
+    stored = scores_of(model, [verdict.solution for verdict in labelled])
+    scores = {pk: score.steps for pk, score in stored.items() if score.steps}
     scored = [verdict for verdict in labelled if verdict.solution in scores]
     return [Case(scores[v.solution], v.error) for v in scored], [verdict.problem_key for verdict in scored]
 
