@@ -1,5 +1,6 @@
 """The outcomes that deserve an admin's look."""
 
+from contextlib import nullcontext
 from enum import StrEnum
 
 from django.db import connection
@@ -44,13 +45,15 @@ def solutions_in(project: Project, case: Case, problem_ids: Expression | None = 
     # Once an admin has set the reference, it is beyond doubt, and the file's verdicts were made against another.
     solutions = solutions.filter(~Exists(Correction.objects.filter(problem=OuterRef("problem"), solution=None)))
     if case is Case.DOUBTED:
-        return solutions.filter(outcome=Outcome.WRONG, problem__in=_doubted_problems(every))
+        # A few problems must not cost a pass over whole tables.
+        with reading_everything() if problem_ids is None else nullcontext():
+            return solutions.filter(outcome=Outcome.WRONG, problem__in=_doubted_problems(every))
     return solutions.filter(_CORRECT & Q(file_outcome=Outcome.WRONG) | ~_CORRECT & Q(file_outcome=Outcome.CORRECT))
 
 
 def _doubted_problems(solutions: QuerySet[Solution]) -> list[int]:
     answers = solutions.filter(problem__answer__isnull=False).values("problem", "outcome", "final_answer")
     sql, parameters = answers.annotate(samples=Count("occurrences")).query.sql_with_params()
-    with reading_everything(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         cursor.execute(_DOUBTED.format(answers=sql), parameters)
         return [problem for (problem,) in cursor.fetchall()]
