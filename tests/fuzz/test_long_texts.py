@@ -4,6 +4,7 @@ import pytest
 
 from annotation.core.formats import Reject
 from annotation.core.grading.notation import read_number
+from annotation.web.markup import text_to_html
 from tests.core.formats.helpers import read, reading
 from tests.fuzz.harness import cpu_at_most
 from tests.fuzz.samples import records
@@ -46,3 +47,8 @@ def test_many_controls_in_a_label_studio_task():
 
 def test_digits_that_are_no_number():
     assert read_number("1" * N + "x") is None
+
+
+@pytest.mark.parametrize("environment", ["array", "tabular"])
+def test_spaces_where_a_tables_columns_should_be(environment):
+    assert 'class="math' in text_to_html(f"$\\begin{{{environment}}}{' ' * N}x$")

@@ -4,8 +4,8 @@ import re
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
 _MULTICOLUMN = re.compile(rf"\\multicolumn\s*\{{?(\d{{1,2}})\}}?\s*{_GROUP}\s*{_GROUP}")
-_TABLE_START = re.compile(rf"\\begin ?\{{(?:array|tabular)\}}\s*(?:\[[tbc]\])?\s*{_GROUP}")
-_TABULAR = re.compile(rf"\s*\\begin ?\{{tabular\}}\s*(?:\[[tbc]\])?\s*{_GROUP}(.*)\\end ?\{{tabular\}}\s*", re.DOTALL)
+_TABLE_START = re.compile(rf"\\begin ?\{{(?:array|tabular)\}}\s*+(?:\[[tbc]\])?\s*+{_GROUP}")
+_TABULAR = re.compile(rf"\s*\\begin ?\{{tabular\}}\s*+(?:\[[tbc]\])?\s*+{_GROUP}(.*)\\end ?\{{tabular\}}\s*", re.DOTALL)
 _RULE = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|cline\{[\d-]*\})")
 _ESCAPE_OR_SIGN = re.compile(r"\\.|[%#$]", re.DOTALL)
 _TEXT = re.compile(r"\\text(?:bf|it|rm)?\{[^{}$]*\}")
