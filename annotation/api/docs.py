@@ -21,7 +21,7 @@ class SchemaView(RateLimitedView, SpectacularAPIView):
 @cache
 def _schema() -> Any:
     """Made once, since it takes long and anyone may ask for it."""
-    return SchemaGenerator().get_schema(public=True)
+    return SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
 
 
 class DocsView(RateLimitedView, SpectacularSwaggerSplitView):
