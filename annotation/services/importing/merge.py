@@ -54,7 +54,7 @@ class Merge:
         self._add_scores(scores_as, any_old=self.result.solutions < solutions)
         progress(0.8, "Storing labels")
         self._add_labels()
-        self._analyse()
+        self._analyse(was_empty=not position)
         if self.result.problems < problems:
             self._run(statements.COMPLETE_PROBLEMS)
             self._regrade_where_answers_arrived()
@@ -136,14 +136,14 @@ class Merge:
         if "staged_candidate" in self.staging.tables:
             self._add(statements.ADD_CANDIDATES)
 
-    def _analyse(self) -> None:
+    def _analyse(self, *, was_empty: bool) -> None:
         """The counts, and often the next round, come before autovacuum has seen the new rows.
 
         Only where the project or a table grew by much, since the cost follows the tables' size and not the import's.
         """
         result = self.result
         if result.problems + result.solutions + result.labels >= _ROWS_TO_ANALYSE:
-            grew = not self.project.solutions.order_by("position")[10 * result.solutions :].exists()
+            grew = was_empty or not self.project.solutions.order_by("position")[10 * result.solutions :].exists()
             added = {Problem: result.problems, Solution: result.solutions, Occurrence: result.occurrences}
             added |= {Score: result.scores, Review: result.reviews, Label: result.labels}
             self._run("SET LOCAL default_statistics_target = 20")
