@@ -4,7 +4,7 @@ import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -43,3 +43,15 @@ def locked(path: Path) -> Iterator[None]:
     with FileLock(path) as lock:
         lock.take()
         yield
+
+
+def holders(path: Path) -> set[int]:
+    """The processes that hold or have inherited a lock on the file, as far as Linux lets us see them."""
+    found = set()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            for link in (process / "fd").iterdir():
+                with suppress(OSError):
+                    if link.readlink() == path and "FLOCK" in (process / "fdinfo" / link.name).read_text():
+                        found.add(int(process.name))
+    return found

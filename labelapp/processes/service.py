@@ -6,12 +6,13 @@ the lease to itself. The server's own processes hold NAME.family, which names th
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,12 @@ from typing import Any
 from annotation.core.errors import LabelappError
 from labelapp.home import Home
 from labelapp.processes import keeper
-from labelapp.processes.locks import FileLock
+from labelapp.processes.locks import FileLock, holders
 
 _POLL_SECONDS = 0.01
 _MAX_LOG_BYTES = 10 * 1024**2
+# Two files of Postgres's write-ahead log.
+_LEAST_FREE_BYTES = 32 * 1024**2
 
 
 class StartError(LabelappError):
@@ -123,15 +126,23 @@ class Service:
         self._reap()
 
     def end_leftovers(self) -> None:
-        """Ends what is left of a server whose keeper was killed. Only for a server that is not running."""
+        """Ends what is left of a server that was killed, or whose keeper was. Only for a server that is not running."""
         with FileLock(self.file("family")) as family:
             group = self.file("family").read_text().strip()
             for number in (self.stop_signal, signal.SIGKILL):
                 if group and not family.take(wait=False):
                     keeper.signal_group(int(group), number)
+                    self._end_orphans(int(group))
                 if family.take_within(self.grace_seconds):
                     return
         raise StartError(f"An earlier {self.name}, process group {group}, does not stop. End it and start again.")
+
+    def _end_orphans(self, main: int) -> None:
+        """Postgres's sessions leave its process group, and one that is busy would outlive it until its query ends."""
+        family = holders(self.file("family"))
+        for pid in family if main not in family else ():
+            with suppress(ProcessLookupError, PermissionError):
+                os.kill(pid, signal.SIGKILL)
 
     def _reap(self) -> None:
         if self._keeper:
@@ -146,6 +157,9 @@ class Service:
         if not self.shared:
             return StartError(f"The {self.name} process {what}. Its own message is above.")
         ending = "\n".join(self.log.read_text(errors="replace").splitlines()[-8:])
+        # Its log may have had no room to say so.
+        if shutil.disk_usage(self.home.path).free < _LEAST_FREE_BYTES:
+            what += f". The disk of {self.home.path} is full: make room, then try again"
         return StartError(f"The embedded {self.name} {what}. Its log, {self.log}, ends:\n{ending}")
 
 

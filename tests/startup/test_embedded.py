@@ -14,6 +14,7 @@ from labelapp.embedded.postgres import MAJOR, postgres_service
 from labelapp.embedded.programs import find_programs
 from labelapp.embedded.redis import redis_service
 from labelapp.home import Home
+from labelapp.processes.locks import holders
 from labelapp.processes.service import StartError
 from tests.processes import wait_for
 from tests.startup.sites import needs_proc, processes_of, server_pid
@@ -103,6 +104,19 @@ def test_a_commit_outlives_a_crash_whose_pid_is_taken_by_then(home):
             assert value(connection, "SELECT number FROM late") == 7
         assert stranger.poll() is None
         stranger.kill()
+
+
+def test_a_busy_session_of_a_killed_postgres_does_not_hold_up_the_next(home):
+    with session(home) as busy, session(home) as other:
+        if server_pid(home.path, "postgres") not in holders(postgres_service(home).file("family")):
+            pytest.skip("this container hides the open files of Postgres's user")
+        busy.pgconn.send_query(b"DO 'BEGIN LOOP END LOOP; END'")
+        wait_for(lambda: value(other, "SELECT count(*) FROM pg_stat_activity WHERE starts_with(query, 'DO')"))
+        os.kill(server_pid(home.path, "postgres"), signal.SIGKILL)
+        wait_for(lambda: not postgres_service(home).is_ready())
+        with session(home) as connection:
+            assert value(connection, "SELECT word FROM kept") == "Ответ"
+        busy.close()
 
 
 def test_a_copy_of_the_home_is_a_site_of_its_own(home, tmp_path):
