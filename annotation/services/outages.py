@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import psycopg
 from psycopg import errors
@@ -37,6 +38,16 @@ def noted_outage(error: BaseException | None) -> Unavailable | None:
     if outage := outage_of(error):
         logger.error("%s: %s", type(error).__name__, str(error).strip().partition("\n")[0])
     return outage
+
+
+@contextmanager
+def waiting_out_outages() -> Iterator[None]:
+    """For work that will be asked for again. An outage ends it with one line in the log."""
+    try:
+        yield
+    except Exception as error:
+        if noted_outage(error) is None:
+            raise
 
 
 def connection_lost(error: BaseException | None) -> bool:

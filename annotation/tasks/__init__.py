@@ -7,6 +7,7 @@ from annotation.models.generation import StepSupply
 from annotation.services import proposals
 from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.jobs import helping, runner, table
+from annotation.services.outages import waiting_out_outages
 from annotation.services.uploads import remove_old_uploads
 from annotation.services.webhooks.delivery import deliver_webhooks
 from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
@@ -18,16 +19,19 @@ def run_job(job_id: int) -> None:
 
 
 @shared_task(name="annotation.help")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
 def help_with(offer: str, queue: str) -> None:
     helping.help_with(offer, queue)
 
 
 @shared_task(name="annotation.resume")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
 def resume() -> None:
     table.resend_unfinished()
 
 
 @shared_task(name="annotation.sweep")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
 def sweep() -> None:
     helping.remove_abandoned_chunks()
     remove_old_uploads()
@@ -37,15 +41,18 @@ def sweep() -> None:
 
 
 @shared_task(name="annotation.top_up")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
 def top_up() -> None:
     proposals.top_up()
 
 
 @shared_task(name="annotation.autopilot")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
 def autopilot() -> None:
     queue_due_turns()
 
 
 @shared_task(name="annotation.webhooks")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
 def webhooks() -> None:
     deliver_webhooks()

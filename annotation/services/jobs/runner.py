@@ -18,7 +18,7 @@ from annotation.models.jobs import UNFINISHED, JobState
 from annotation.services.jobs.kinds import KINDS
 from annotation.services.jobs.queues import scorers_to_run_first
 from annotation.services.locks import Lock, try_to_hold
-from annotation.services.outages import outage_of
+from annotation.services.outages import outage_of, waiting_out_outages
 from annotation.services.scoring import score_missing
 
 MAX_ATTEMPTS = 3
@@ -31,17 +31,8 @@ class _Cancelled(Exception):
     pass
 
 
+@waiting_out_outages()
 def run_job(job_id: int) -> None:
-    try:
-        _run_alone(job_id)
-    except Exception as error:
-        if outage_of(error) is None:
-            raise
-        # Its row is still unfinished, so it is sent again.
-        logger.warning("Job %s waits for Postgres: %s", job_id, str(error).strip().partition("\n")[0])
-
-
-def _run_alone(job_id: int) -> None:
     # A second connection shows progress while the work's transaction is open. Its lock says that the job is alive,
     # and goes when the process dies.
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as side:
@@ -79,6 +70,7 @@ def _attempt(job: Job, progress: "_Reporter") -> None:
             _fail(job, str(outage))
             return
         if outage:
+            # Its row is still unfinished, so it is sent again.
             raise
         logger.exception("Job %s failed.", job.pk)
         _fail(job, f"The job stopped on an unexpected {type(error).__name__}. The worker's log has the details.")
