@@ -8,6 +8,7 @@ Elsewhere, a limit on the size of files stands in for a full disk.
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -50,6 +51,8 @@ def main() -> None:
     if options.space is None and can_mount_privately():
         # The mounts then go with the last process, however the run ends.
         os.execvp("unshare", [*_UNSHARE, sys.executable, "-m", "bench.faults", *sys.argv[1:], "--space=tmpfs"])
+    # So that the site is stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     report = run(short=options.short, seed=options.seed, tmpfs=options.space == "tmpfs", logs=options.keep_logs)
     show(report)
     sys.exit(not report.passed)

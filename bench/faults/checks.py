@@ -110,10 +110,11 @@ class ImportWatch(Thread):
             with suppress(psycopg.OperationalError, psycopg.InternalError), self.site.database() as database:
                 while not self.stopping.is_set():
                     job, file = max(self.admin.files.copy().items())
+                    began = time.monotonic()
                     if (seen := visible(database, file)) not in ("whole", "absent"):
                         self.complaints.append(f"While import {job} ran, {seen} of its rows were visible.")
                     self.samples += 1
-                    time.sleep(0.1)
+                    time.sleep(0.05 + 5 * (time.monotonic() - began))
 
 
 def endings(database: Database, ledger: Ledger, admin: Admin) -> Iterator[str]:

@@ -9,7 +9,8 @@ from bench.faults.clients import Caller
 from bench.scale.pool import records
 
 # People label in the first. The second does not grow, so that training takes as long at the end as at the start.
-WORK, MODELS = "work", "models"
+# The third takes so long to score that an idle worker is called in to help.
+WORK, MODELS, LARGE = "work", "models", "large"
 OVERLAP = 2
 
 
@@ -50,8 +51,8 @@ class Admin:
     def start_snapshot(self) -> int:
         return self._start("snapshot", WORK, "snapshots", json={"name": f"s{len(self.jobs)}", "format": "native"})
 
-    def start_training(self) -> int:
-        return self._start("train", MODELS, "models", json={"name": f"m{len(self.jobs)}"})
+    def start_training(self, project: str = MODELS) -> int:
+        return self._start("train", project, "models", json={"name": f"m{len(self.jobs)}"})
 
     def _start(self, kind: str, project: str, route: str, **options: Any) -> int:
         job: int = self.caller.call("POST", f"projects/{project}/{route}/", **options).json()["job"]

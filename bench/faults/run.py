@@ -3,6 +3,7 @@
 import hashlib
 import random
 import shutil
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -20,12 +21,13 @@ from redis import Redis, RedisError
 from bench.faults import space
 from bench.faults.checks import CHECKS, ImportWatch, Result
 from bench.faults.clients import PATIENCE_SECONDS, Caller, Labeller, Ledger
-from bench.faults.jobs import MODELS, WORK, Admin, make_file
-from bench.faults.site import Site, kill
+from bench.faults.jobs import LARGE, MODELS, WORK, Admin, make_file
+from bench.faults.site import Site, kill, socket_count
 from tests.processes import wait_for
 from tests.startup.sites import keeper_pids, sign_in, status_of
 
 _PEOPLE = 4
+_LARGE_POOL = 12_000
 _SERVERS = ("web", "worker", "model-worker", "beat")
 _PARTS = (*_SERVERS, "postgres", "redis")
 
@@ -75,7 +77,7 @@ class Run:
         self.bad_pages: list[str] = []
         self._hold = ExitStack()
         names = [f"generated-labeller-{number}" for number in range(_PEOPLE)]
-        tokens = site.enrol([WORK, MODELS], {"admin": "admin"} | dict.fromkeys(names, "annotator"))
+        tokens = site.enrol([WORK, MODELS, LARGE], {"admin": "admin"} | dict.fromkeys(names, "annotator"))
         self.admin = Admin(Caller(site.client(tokens["admin"]), self.ledger))
         self.people = [Labeller(name, Caller(site.client(tokens[name]), self.ledger), WORK, seed) for name in names]
         self.watch = ImportWatch(site, self.admin)
@@ -104,6 +106,7 @@ class Run:
             Fault("kill -9 all of Postgres, at the jobs' last write", self.kill_all_of_postgres, held=True),
             Fault("kill -9 and flush Redis, at the jobs' last write", self.kill_redis, held=True),
             Fault("kill -9 `up`, its keepers and the workers, likewise", self.kill_up_and_keepers, held=True),
+            Fault("kill -9 a worker that helps to score, then the job's own", self.kill_scorers, trains=False),
             *space_faults,
             *([Fault("no space for Postgres's log", self.starve_log, starves=True)] if self.tmpfs else []),
         ]
@@ -126,6 +129,7 @@ class Run:
         return Report(rows, self.judge())
 
     def suffer(self, fault: Fault) -> Row:
+        print(fault.name, file=sys.stderr)
         with self.ledger.lock:
             self.ledger.refusals, self.ledger.longest_wait = Counter(), 0
         with self._hold:
@@ -224,7 +228,24 @@ class Run:
             self.open_a_page()
 
     def kill_children(self) -> None:
-        kill([pid for part in _SERVERS for pid in self.site.family(part) if pid != self.site.pid(part)])
+        kill([pid for part in _SERVERS for pid in self.site.children(part)])
+
+    def kill_scorers(self) -> None:
+        self.await_jobs([self.admin.start_import(make_file(self.next_file(), _LARGE_POOL, labelled=0.01), LARGE)])
+        job = self.admin.start_training(LARGE)
+        helping = (
+            "SELECT FROM pg_locks JOIN pg_stat_activity USING (pid) "
+            "WHERE relation = 'annotation_chunk'::regclass AND state = 'idle in transaction'"
+        )
+        ended = partial(self.query, "SELECT FROM annotation_job WHERE id = %s AND finished_at IS NOT NULL", job)
+        # The job's own process has further connections, for its lock and for its offers.
+        for choose in (min, max):
+            wait_for(lambda: self.query(helping) or ended(), timeout=PATIENCE_SECONDS, what="a worker that helps")
+            if ended():
+                print("The scoring ended before it could be interrupted. Raise _LARGE_POOL.", file=sys.stderr)
+            time.sleep(self.dice.uniform(0, 0.3))
+            kill([choose(self.site.children("model-worker"), key=socket_count)])
+            time.sleep(0.3)
 
     def kill_redis(self) -> None:
         with self.restarting("redis") as pids:
@@ -254,16 +275,16 @@ class Run:
         self.pids = {part: self.site.pid(part) for part in _PARTS}
 
     def starve_postgres(self) -> None:
-        # A limit on Postgres alone fails its log at the first commit, which it answers by stopping.
         with self.without_space(self.site.home, "postgres"):
-            self.await_refusal("507" if self.tmpfs else "503")
+            # Postgres refuses a write if a table finds no room, and stops if its log finds none.
+            self.await_refusals("507", "503")
 
     def starve_log(self) -> None:
         with space.filled(self.site.home):
             with suppress(psycopg.Error), self.site.database() as database:
                 for _ in range(100):
                     database.execute("SELECT pg_logical_emit_message(true, '', ''), pg_switch_wal()")
-            self.await_refusal("503")
+            self.await_refusals("503")
             self.open_a_page()
             time.sleep(3)
 
@@ -283,8 +304,9 @@ class Run:
             return space.filled(volume)
         return space.limited(lambda: [pid for part in parts for pid in self.site.family(part)])
 
-    def await_refusal(self, status: str) -> None:
-        wait_for(lambda: self.ledger.refusals[status] >= 2 * _PEOPLE, timeout=PATIENCE_SECONDS, what=f"a {status}")
+    def await_refusals(self, *statuses: str) -> None:
+        counts = self.ledger.refusals
+        wait_for(lambda: sum(counts[each] for each in statuses) >= 2 * _PEOPLE, what="refusals")
 
     def open_a_page(self) -> None:
         with suppress(httpx.TransportError):
@@ -325,7 +347,8 @@ def _has_gone_on(person: Labeller, finished: int) -> bool:
 
 def run(*, short: bool, seed: int, tmpfs: bool, logs: Path | None = None) -> Report:
     with ExitStack() as stack:
-        site = Site(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="labelapp-faults-"))))
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="labelapp-faults-"))
+        site = Site(Path(scratch), web_workers=1 if short else 2)
         for folder in (site.home, site.files) if tmpfs else ():
             stack.enter_context(space.volume(folder))
         if logs:

@@ -31,7 +31,7 @@ print(json.dumps({{user.username: issue_token(actor=user, name="fault run") for 
 
 
 class Site:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, web_workers: int) -> None:
         self.home, self.files, self.log = folder / "home", folder / "files", folder / "up.log"
         self.port = free_port()
         self.cli = Cli(self.home)
@@ -43,6 +43,7 @@ class Site:
             "LABELAPP_HOME": str(self.home),
             "LABELAPP_FILES": str(self.files / "storage"),
             "TMPDIR": str(self.files),
+            "LABELAPP_WEB_WORKERS": str(web_workers),
             # An import, a round and a snapshot at once, and room for the periodic tasks.
             "LABELAPP_JOB_WORKERS": "4",
         }
@@ -99,12 +100,15 @@ class Site:
         """The part's main process and those that it has started."""
         main = self.pid(part)
         found = []
-        for pid in self.processes():
+        for pid in (int(entry.name) for entry in Path("/proc").glob("[0-9]*")) if main else ():
             with suppress(OSError):
                 parent, group = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1:3]
                 if main in (pid, int(parent), int(group)):
                     found.append(pid)
         return found
+
+    def children(self, part: str) -> list[int]:
+        return [pid for pid in self.family(part) if pid != self.pid(part)]
 
     def processes(self) -> dict[int, str]:
         return dict(processes_of(self.home))
@@ -113,6 +117,14 @@ class Site:
         assert self.up
         kill([self.up.pid, *others])
         self.up.wait()
+
+
+def socket_count(pid: int) -> int:
+    count = 0
+    for descriptor in Path(f"/proc/{pid}/fd").glob("*"):
+        with suppress(OSError):
+            count += os.readlink(descriptor).startswith("socket:")
+    return count
 
 
 def kill(pids: list[int]) -> None:

@@ -1,7 +1,7 @@
 """Two ways to make the site's writes fail for lack of space. Neither takes any room on the machine's disk."""
 
 import os
-import resource
+import re
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -48,19 +48,29 @@ def filled(folder: Path) -> Iterator[None]:
 @contextmanager
 def limited(pids: Callable[[], list[int]]) -> Iterator[None]:
     """Limits the size of the files that these processes, and any that take their place, may write."""
+    done: set[int] = set()
 
-    def limit(size: int) -> None:
-        for pid in pids():
-            with suppress(ProcessLookupError):
-                resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+    def limit_new() -> None:
+        for pid in set(pids()) - done:
+            _limit(pid, str(_FILE_SIZE_LIMIT))
+            done.add(pid)
 
     try:
-        with _repeating(lambda: limit(_FILE_SIZE_LIMIT)):
+        with _repeating(limit_new):
             yield
     finally:
         # The second time for a child that was forked during the first.
-        limit(resource.RLIM_INFINITY)
-        limit(resource.RLIM_INFINITY)
+        for _ in range(2):
+            for pid in pids():
+                _limit(pid, "unlimited")
+
+
+def _limit(pid: int, size: str) -> None:
+    """As the process's own user: in a container, root may not set the limits of Postgres."""
+    with suppress(FileNotFoundError, ProcessLookupError):
+        ids = dict(re.findall(r"^([UG]id):\s+(\d+)", Path(f"/proc/{pid}/status").read_text(), re.MULTILINE))
+        command = ["prlimit", f"--pid={pid}", f"--fsize={size}:"]
+        subprocess.run(command, user=int(ids["Uid"]), group=int(ids["Gid"]), capture_output=True, check=False)
 
 
 def _resize(folder: Path, size: str) -> None:
