@@ -13,7 +13,7 @@ class FolderStorage(FileSystemStorage):
 
     def _save(self, name: str, content: Any) -> str:
         try:
-            name = super()._save(name, content)  # type: ignore[misc]
+            name = str(super()._save(name, content))  # type: ignore[misc]
             _sync(Path(self.path(name)))
         except BaseException:
             with suppress(OSError):
