@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import cache
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -17,6 +16,8 @@ from annotation.core.limits import MAX_LIST_ITEMS
 from annotation.core.words import Role
 from annotation.models import User
 from annotation.services.projects import get_project
+
+_made: dict[type, serializers.BaseSerializer[Any]] = {}
 
 
 class Input(serializers.Serializer[Any]):
@@ -90,10 +91,11 @@ def reply(serializer: type[serializers.BaseSerializer[Any]], value: Any, status:
     return Response(_shared(serializer).to_representation(value), status=status)
 
 
-@cache
 def _shared(serializer: type[serializers.BaseSerializer[Any]]) -> serializers.BaseSerializer[Any]:
     """Making a serializer copies all its fields, which takes longer than using them."""
-    return serializer()
+    if serializer not in _made:
+        _made[serializer] = serializer()
+    return _made[serializer]
 
 
 def _validated(serializer: serializers.BaseSerializer[Any]) -> dict[str, Any]:

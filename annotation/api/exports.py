@@ -41,7 +41,7 @@ class ExportView(AdminView):
         options = ExportOptions(**self.query(ExportSerializer))
         export = export_project(actor=self.actor, slug=slug, format=name, options=options)
         # An error in the first chunk can still be answered with its own status.
-        first = next(export.chunks)
+        first = next(export.chunks, b"")
 
         def chunks() -> Iterator[bytes]:
             yield first

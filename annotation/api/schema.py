@@ -24,4 +24,5 @@ class ProblemSchema(AutoSchema):
             **bodies,
             "429": {"description": "Too many requests.", "headers": {"Retry-After": wait}, "content": problem},
             "4XX": {"description": "A problem document (RFC 9457).", "content": problem},
+            "5XX": {"description": "503 while the database is down, 507 while a disk is full.", "content": problem},
         }

@@ -19,6 +19,8 @@ def final_reviews(reviews: Sequence[Review]) -> list[Review]:
     before a later step on which they split evenly between negative and not.
     """
     usable = _usable(reviews)
+    if len(usable) < 2:
+        return usable
     return [*_majority(_voters(usable)), *(review for review in usable if leaves_the_solution(review.labels))]
 
 

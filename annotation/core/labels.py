@@ -116,8 +116,15 @@ def with_paths(labels: Iterable[Label], steps: Sequence[str]) -> Iterator[tuple[
             path = [*path, steps[way.position] if way.text is None else way.text]
 
 
-def rated_path(labels: Iterable[Label], steps: Sequence[str]) -> tuple[list[str], list[int]]:
+def rates_own_steps_only(labels: Iterable[Label]) -> bool:
+    """True of nearly every review, and then there is one label a position."""
+    return all(label.text is None and label.rating is not None for label in labels)
+
+
+def rated_path(labels: Sequence[Label], steps: Sequence[str]) -> tuple[list[str], list[int]]:
     """The texts and ratings along a review's path, as far as it is rated. A step that a person wrote is positive."""
+    if rates_own_steps_only(labels):
+        return [steps[label.position] for label in labels], own_ratings(labels)
     texts: list[str] = []
     ratings: list[int] = []
     for candidates in by_position(labels):

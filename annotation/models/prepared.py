@@ -1,17 +1,17 @@
-"""Statements that Postgres plans once a connection, for the few that run on every key press.
+"""Statements that Postgres plans once a connection, for the few that run on every key press or every batch.
 
 Building a query with the ORM and planning it each take several times as long as running it. Use the ORM anywhere else.
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Field, JSONField, Model
+from django.db.models import Field, Model
 from psycopg.types.numeric import Int8
 
 M = TypeVar("M", bound=Model)
@@ -19,11 +19,11 @@ M = TypeVar("M", bound=Model)
 
 class _PreparingCursor(psycopg.RawCursor[tuple[Any, ...]]):
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
-        return super().execute(query, params, prepare=True)
+        return super().execute(query, params, prepare=True, binary=True)
 
 
 def run(statement: str, **values: Any) -> list[tuple[Any, ...]]:
-    """The statement names its values as `%(name)s`."""
+    """The statement names its values as `%(name)s`. JSON comes back decoded."""
     text, names = _numbered(statement)
     # Django's wrapper checks the connection, translates errors and counts queries. Its own cursor cannot prepare.
     with connection.cursor() as wrapper:
@@ -31,6 +31,11 @@ def run(statement: str, **values: Any) -> list[tuple[Any, ...]]:
         wrapper.cursor = cursor = _PreparingCursor(wrapper.db.connection)
         wrapper.execute(text, [_widened(values[name]) for name in names])
         return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def array(ids: Iterable[int]) -> str:
+    """For a value that is cast to `int8[]`. psycopg would look at each number first."""
+    return f"{{{','.join(map(str, ids))}}}"
 
 
 @cache
@@ -52,7 +57,6 @@ class Columns(Generic[M]):
         self._model, self._alias = model, alias
         self._fields = [field for field in model._meta.concrete_fields if field.name not in defer]
         self._names = [field.attname for field in self._fields]
-        self._json = [(at, field) for at, field in enumerate(self._fields) if isinstance(field, JSONField)]
 
     def __str__(self) -> str:
         return ", ".join(f'{self._alias}."{field.column}"' for field in self._fields)
@@ -60,11 +64,7 @@ class Columns(Generic[M]):
     def take(self, row: Iterator[Any]) -> M | None:
         """Reads its share of the row. None where an outer join found nothing."""
         values = list(islice(row, len(self._fields)))
-        if values[0] is None:
-            return None
-        for at, field in self._json:
-            values[at] = field.from_db_value(values[at], None, connection)
-        return self._model.from_db(DEFAULT_DB_ALIAS, self._names, values)
+        return None if values[0] is None else self._model.from_db(DEFAULT_DB_ALIAS, self._names, values)
 
 
 def save(instance: Model) -> None:

@@ -1,8 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+
+from annotation.models import prepared
 
 Row = TypeVar("Row")
 
@@ -12,3 +15,8 @@ def in_batches(rows: QuerySet[Any, Row], size: int = 500) -> Iterator[list[Row]]
     stream = rows.iterator(chunk_size=size)
     while batch := list(islice(stream, size)):
         yield batch
+
+
+def among(ids: Iterable[int]) -> RawSQL:
+    """For `__in`, which would otherwise check and bind each id by itself."""
+    return RawSQL("SELECT unnest(%s::int8[])", [prepared.array(ids)])

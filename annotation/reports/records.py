@@ -15,10 +15,25 @@ from annotation.core.formats import as_unit
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import Score
 from annotation.core.words import GraderName, ModelKind, Outcome, SourceFilter, Split
-from annotation.reports.batches import in_batches
+from annotation.models import prepared
+from annotation.reports.batches import among, in_batches
 from annotation.reports.labels import load_reviews
 
 _PROBLEM_COLUMNS = ("text", "answer", "reference_solution", "split", "external_id", "meta")
+_IDS = "ANY(%(ids)s::int8[])"
+_PROBLEMS = f"SELECT id, {', '.join(_PROBLEM_COLUMNS)} FROM annotation_problem WHERE id = {_IDS}"
+_SOLUTIONS = f"""
+    SELECT id, problem_id, steps, final_answer, outcome, file_outcome, overruled
+    FROM annotation_solution WHERE id = {_IDS}
+"""
+_OCCURRENCES = f"""
+    SELECT solution_id, external_id, generator, meta, scores
+    FROM annotation_occurrence WHERE solution_id = {_IDS} ORDER BY id + 0
+"""
+_SCORES = f"""
+    SELECT name, solution_id, kind, value, steps, classes
+    FROM annotation_score JOIN annotation_rewardmodel model ON model.id = model_id + 0 WHERE solution_id = {_IDS}
+"""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,7 +95,7 @@ def review_records(project: models.Project, scope: Scope) -> Iterator[Record]:
     if scope.split:
         reviews = reviews.filter(solution__problem__split=scope.split)
     for batch in in_batches(reviews.order_by("pk").values_list("pk", flat=True)):
-        loaded = load_reviews(models.Review.objects.filter(pk__in=batch))
+        loaded = load_reviews(models.Review.objects.filter(pk__in=among(batch)))
         records = load_solutions(project, {solution_id for solution_id, _ in loaded})
         for solution_id, review in loaded:
             yield replace(records[solution_id], reviews=[review])
@@ -88,13 +103,12 @@ def review_records(project: models.Project, scope: Scope) -> Iterator[Record]:
 
 def load_solutions(project: models.Project, ids: Collection[int]) -> dict[int, Record]:
     """Records without their reviews, by solution id."""
-    columns = ("pk", "problem", "steps", "final_answer", "outcome", "file_outcome", "overruled")
-    rows = list(models.Solution.objects.filter(pk__in=ids).values_list(*columns))
-    problem_rows = models.Problem.objects.filter(pk__in={row[1] for row in rows}).values("pk", *_PROBLEM_COLUMNS)
-    problems = {row["pk"]: _problem(row) for row in problem_rows}
-    grader = GraderName(project.grader)
-    records = {
-        pk: Record(
+    wanted, grader, records = prepared.array(ids), GraderName(project.grader), {}
+    rows = prepared.run(_SOLUTIONS, ids=wanted)
+    problem_rows = prepared.run(_PROBLEMS, ids=prepared.array({row[1] for row in rows}))
+    problems = {pk: _problem(*columns) for pk, *columns in problem_rows}
+    for pk, problem_id, steps, final_answer, outcome, file_outcome, overruled in rows:
+        records[pk] = Record(
             problems[problem_id],
             steps,
             final_answer=final_answer,
@@ -103,17 +117,10 @@ def load_solutions(project: models.Project, ids: Collection[int]) -> dict[int, R
             overruled=overruled,
             grader=grader,
         )
-        for pk, problem_id, steps, final_answer, outcome, file_outcome, overruled in rows
-    }
-    occurrences = models.Occurrence.objects.filter(solution__in=ids).order_by("pk")
-    for pk, external_id, generator, meta, stored in occurrences.values_list(
-        "solution", "external_id", "generator", "meta", "scores"
-    ):
+    for pk, external_id, generator, meta, stored in prepared.run(_OCCURRENCES, ids=wanted):
         own = dict(sorted(msgspec.convert(stored, dict[str, Score]).items())) if stored else {}
         records[pk].occurrences.append(Occurrence(external_id, generator, meta, own))
-    scores = models.Score.objects.filter(solution__in=ids)
-    named = scores.values_list("model__name", "solution", "model__kind", "value", "steps", "classes")
-    for name, pk, kind, value, steps, classes in sorted(named, key=itemgetter(0)):
+    for name, pk, kind, value, steps, classes in sorted(prepared.run(_SCORES, ids=wanted), key=itemgetter(0)):
         records[pk].occurrences[0].scores[name] = Score(ModelKind(kind), value, steps, classes)
     return records
 
@@ -123,7 +130,7 @@ def _positioned(project: models.Project, scope: Scope, *, reviewed: bool) -> Ite
     for batch in in_batches(solutions):
         positions = dict(batch)
         records = load_solutions(project, list(positions))
-        for solution_id, review in load_reviews(scope.reviews(project).filter(solution__in=list(positions))):
+        for solution_id, review in load_reviews(scope.reviews(project).filter(solution__in=among(positions))):
             records[solution_id].reviews.append(review)
         yield from ((position, records[pk]) for pk, position in positions.items())
 
@@ -132,11 +139,10 @@ def _lone_problems(project: models.Project, scope: Scope) -> Iterator[tuple[int,
     problems = project.problems.filter(~Exists(models.Solution.objects.filter(problem=OuterRef("pk"))))
     if scope.split:
         problems = problems.filter(split=scope.split)
-    for row in problems.order_by("position").values("position", *_PROBLEM_COLUMNS).iterator(chunk_size=500):
-        yield row["position"], Record(_problem(row), grader=GraderName(project.grader))
+    rows = problems.order_by("position").values_list("position", *_PROBLEM_COLUMNS)
+    for position, *columns in rows.iterator(chunk_size=500):
+        yield position, Record(_problem(*columns), grader=GraderName(project.grader))
 
 
-def _problem(row: Any) -> Problem:
-    return Problem(
-        row["text"], row["answer"], row["reference_solution"], Split(row["split"]), row["external_id"], row["meta"]
-    )
+def _problem(text: str, answer: str | None, reference: str | None, split: str, external_id: Any, meta: Any) -> Problem:
+    return Problem(text, answer, reference, Split(split), external_id, meta)

@@ -43,7 +43,6 @@ _NOTHING = {
     "review": "this format holds reviews, and there is none",
     "labelled": "this format holds step labels, and no solution has a final review",
 }
-_CHUNK_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -138,7 +137,7 @@ def write_records(
             given += 1
             yield record
 
-    for chunk in _regrouped(writer.write(counted(), options)):
+    for chunk in writer.write(counted(), options):
         size += len(chunk)
         yield chunk
     if not given:
@@ -196,14 +195,3 @@ def _snapshot() -> Iterator[None]:
             with connection.cursor() as cursor:
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield
-
-
-def _regrouped(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """A write for each line would cost more than making the line."""
-    chunk = bytearray()
-    for piece in pieces:
-        chunk += piece
-        if len(chunk) >= _CHUNK_BYTES:
-            yield bytes(chunk)
-            chunk.clear()
-    yield bytes(chunk)

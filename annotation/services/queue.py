@@ -159,7 +159,7 @@ def _require_unsubmitted(assignment: Assignment) -> None:
 def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
     purpose, problem_id, stored_protocol, stored_carried, review_id, *columns = own_row(_WORK, actor, assignment_id)
     shown, carried = dict(zip(_SHOWN, columns, strict=True)), stored_carried
-    protocol = msgspec.json.decode(stored_protocol, type=Protocol)
+    protocol = msgspec.convert(stored_protocol, Protocol)
     if carry and not review_id and protocol.mode is not Mode.CANDIDATES:
         earlier = own_ratings_of_problem(actor.pk, problem_id)
         carried = ratings_to_carry(shown["steps"], earlier, stop_at_error=protocol.mode is Mode.FIRST_ERROR)

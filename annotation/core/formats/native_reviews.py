@@ -7,17 +7,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC
+from operator import attrgetter
 from typing import Any
 
 from annotation.core.formats import fields as as_
 from annotation.core.formats import parts
 from annotation.core.formats.fields import Fields
 from annotation.core.formats.marks import LABEL_MARKS, REVIEW_MARKS, read_label_marks, read_review_marks
-from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path
+from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path, rates_own_steps_only
 from annotation.core.words import NEGATIVE, FinishReason, Source
 
 _LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_MARKS, "meta")
 _REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_MARKS, "meta")
+_label_details = attrgetter(*_LABEL_DETAILS)
 _ratings = as_.listing(as_.rating)
 
 
@@ -109,7 +111,7 @@ def write_review(review: Review, steps: Sequence[str]) -> dict[str, Any]:
     if review.finished_at:
         line["finished_at"] = review.finished_at.astimezone(UTC)
     line |= _set_fields(review, ("elapsed_ms", "round"), _REVIEW_DETAILS)
-    if any(label.text is not None or label.rating is None for label in review.labels):
+    if not rates_own_steps_only(review.labels):
         positions = by_position(review.labels)
         line["steps"] = [{"candidates": [_candidate(label) for label in candidates]} for candidates in positions]
     elif any(details := [_details(label) for label in review.labels]):
@@ -122,7 +124,10 @@ def _candidate(label: Label) -> dict[str, Any]:
 
 
 def _details(label: Label) -> dict[str, Any]:
-    return _set_fields(label, ("elapsed_ms", "active_ms"), _LABEL_DETAILS)
+    details: dict[str, Any] = {} if label.elapsed_ms is None else {"elapsed_ms": label.elapsed_ms}
+    if label.active_ms is not None:
+        details["active_ms"] = label.active_ms
+    return details | _set_fields(label, (), _LABEL_DETAILS) if any(_label_details(label)) else details
 
 
 def _set_fields(item: Label | Review, unless_none: Sequence[str], unless_empty: Sequence[str]) -> dict[str, Any]:

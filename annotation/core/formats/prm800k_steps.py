@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from annotation.core.formats import fields as as_
@@ -11,6 +12,7 @@ from annotation.core.labels import Label, Review, by_position
 from annotation.core.words import NEGATIVE
 
 KEY = "prm800k"
+_extras_of = attrgetter("written", "chosen", "unsure", "meta", *LABEL_MARKS)
 
 
 def kept(meta: dict[str, Any], *path: str) -> dict[str, Any]:
@@ -101,6 +103,8 @@ def _chosen_index(candidates: Sequence[Label]) -> int | None:
 
 
 def write_steps(review: Review, own_steps: Sequence[str]) -> list[dict[str, Any]]:
+    if not review.meta and not any(map(_says_more, review.labels)):
+        return [_write_plain_step(label, own_steps) for label in review.labels]
     positions = by_position(review.labels)
     # A review that gives up can end on steps without a label.
     while kept(review.meta, "steps", str(len(positions))).get("completions", True) in (None, []):
@@ -109,6 +113,17 @@ def write_steps(review: Review, own_steps: Sequence[str]) -> list[dict[str, Any]
         _write_step(candidates, own_steps, kept(review.meta, "steps", str(position)))
         for position, candidates in enumerate(positions)
     ]
+
+
+def _says_more(label: Label) -> bool:
+    return label.text is not None or label.rating is None or any(_extras_of(label))
+
+
+def _write_plain_step(label: Label, own_steps: Sequence[str]) -> dict[str, Any]:
+    """What `_write_step` gives for a bare rating, several times faster."""
+    completion = {"text": own_steps[label.position], "rating": label.rating, "flagged": None}
+    chosen = None if label.rating == NEGATIVE else 0
+    return {"completions": [completion], "human_completion": None, "chosen_completion": chosen}
 
 
 def _write_step(candidates: Sequence[Label], own_steps: Sequence[str], extra: dict[str, Any]) -> dict[str, Any]:

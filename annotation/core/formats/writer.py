@@ -17,7 +17,7 @@ from annotation.core.words import NEUTRAL, POSITIVE, FinishReason, Outcome
 # one. "labelled": a record for each final review, holding just that one.
 Unit = Literal["solution", "review", "labelled"]
 
-CHUNK_BYTES = 64 * 1024
+CHUNK_BYTES = 256 * 1024
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,7 +45,11 @@ def as_unit(records: Iterable[Record], unit: Unit) -> Iterator[Record]:
         elif unit == "review":
             yield from (replace(record, reviews=[review]) for review in record.reviews)
         else:
-            yield from (replace(record, reviews=[review]) for review in final_reviews(record.reviews))
+            final = final_reviews(record.reviews)
+            if len(final) == len(record.reviews) == 1:
+                yield record
+            else:
+                yield from (replace(record, reviews=[review]) for review in final)
 
 
 def json_lines(rows: Iterable[Any]) -> Iterator[bytes]:
