@@ -9,8 +9,7 @@ from annotation.ml import backends
 _SOURCE = """
 import json
 
-from annotation.core.scores import Score
-from annotation.ml.interfaces import Backend, TrainableBackend, Unscored
+from labelapp.backends import Backend, Score, TrainableBackend, Unscored
 
 asked = []
 

@@ -13,10 +13,10 @@ from typing import IO, Any, BinaryIO
 from zipfile import ZipFile
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import NEUTRAL_RULES, Writer
+from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, Writer
 from annotation.core.words import SourceFilter
 from annotation.management.base import add_word
-from annotation.services.exports import EXPORT_HELP, SPLIT_CHOICES
+from annotation.services.exports import EXPORT_HELP
 from annotation.services.importing import IMPORT_HELP
 
 

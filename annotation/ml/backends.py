@@ -63,7 +63,7 @@ def get_backend(name: str) -> Backend:
             f'The back end "{name}" ({point.value}) failed to load: {error!r}. Ask the operator to mend or remove it.'
         ) from error
     if not isinstance(backend, Backend):
-        raise InvalidInput(f'The back end "{name}" ({point.value}) must be a subclass of {Backend.__module__}.Backend.')
+        raise InvalidInput(f'The back end "{name}" ({point.value}) must be a subclass of labelapp.backends.Backend.')
     return backend
 
 

@@ -1,15 +1,16 @@
 import hmac
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from django.db import connection, transaction
 
-from annotation.core.errors import InvalidInput, NotFound
-from annotation.core.formats import WRITERS, WriteOptions, Writer
+from annotation.core.errors import InvalidInput
+from annotation.core.formats import NeutralRule, SplitChoice, WriteOptions, Writer
+from annotation.core.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
 from annotation.core.records import Record
 from annotation.core.words import Role, Source, SourceFilter, Split
 from annotation.models import Project
@@ -18,7 +19,6 @@ from annotation.services import audit
 from annotation.services.access import Actor
 from annotation.services.projects import get_project
 
-SPLIT_CHOICES = ("train", "test", "all")
 # Pages, commands and the API explain the options in the same words.
 EXPORT_HELP = {
     "split": "By default, train for a training format and all for the others.",
@@ -35,21 +35,14 @@ EXPORT_HELP = {
     "neutral": "What a neutral step becomes in a format that has only two classes.",
 }
 
-HELD_OUT_NOTE = 'Held-out problems are left out. Choose the split "test" or "all" to have them.'
-
 _RECORDS = {"solution": solution_records, "review": review_records, "labelled": labelled_records}
-_NOTHING = {
-    "solution": "there is no problem or solution",
-    "review": "this format holds reviews, and there is none",
-    "labelled": "this format holds step labels, and no solution has a final review",
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExportOptions:
     """None stands for the format's default."""
 
-    split: Literal["train", "test", "all"] | None = None
+    split: SplitChoice | None = None
     source: SourceFilter | None = None
     round: int | None = None
     annotator: str | None = None
@@ -60,7 +53,7 @@ class ExportOptions:
     set_aside: bool = False
     pseudonyms: bool = False
     prefix_once: bool = False
-    neutral: Literal["positive", "negative", "drop"] = "positive"
+    neutral: NeutralRule = "positive"
 
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:
@@ -113,37 +106,6 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
             yield from write_records(writer, records, write_options, notes)
 
     return Export(f"{project.slug}-{writer.name}.{writer.extension.lstrip('.')}", writer, settled, chunks(), notes)
-
-
-def find_writer(format: str) -> Writer:
-    if format not in WRITERS:
-        raise NotFound(f'There is no export format "{format}". Choose one of: {", ".join(WRITERS)}.')
-    return WRITERS[format]
-
-
-def default_split(writer: Writer) -> Literal["train", "all"]:
-    return "train" if writer.training else "all"
-
-
-def write_records(
-    writer: Writer, records: Iterable[Record], options: WriteOptions, notes: list[str]
-) -> Iterator[bytes]:
-    """Adds a note if the result is empty."""
-    given = size = 0
-
-    def counted() -> Iterator[Record]:
-        nonlocal given
-        for record in records:
-            given += 1
-            yield record
-
-    for chunk in writer.write(counted(), options):
-        size += len(chunk)
-        yield chunk
-    if not given:
-        notes.append(f"The result is empty: {_NOTHING[writer.unit]} among what was asked for.")
-    elif not size:
-        notes.append(f'The result is empty: no record fits "{writer.name}". It holds: {writer.summary}')
 
 
 def filters_of(options: ExportOptions) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +10,6 @@ from django.db.models import QuerySet
 
 from annotation.core.grading import Grader, find_final_answer
 from annotation.core.progress import Progress, silent
-from annotation.core.records import Record
 from annotation.core.words import GraderName, Outcome
 from annotation.models import Project, Solution
 from annotation.reports.batches import in_batches
@@ -21,21 +19,6 @@ from annotation.services.jobs.spreading import Help, spread
 Question = Sequence[Any]
 # Few, since a formula takes a hundred times as long as a number, and helpers are called only after two chunks.
 QUESTIONS_A_CHUNK = 50
-
-
-def with_final_answer(record: Record, grader: GraderName) -> Record:
-    if record.final_answer or record.steps is None:
-        return record
-    return replace(record, final_answer=find_final_answer(record.steps, grader))
-
-
-def graded(record: Record, grader: Grader) -> Record:
-    """A record that is not stored, with the final answer and outcome that an import would give it."""
-    if record.steps is None:
-        return record
-    record = with_final_answer(record, grader.name)
-    outcome = record.outcome or grader.grade(record.final_answer, record.problem.answer, record.file_outcome)
-    return replace(record, outcome=outcome)
 
 
 def find_answers_anew(project: Project, progress: Progress) -> int:

@@ -6,11 +6,11 @@ from itertools import islice
 from annotation.core.errors import InvalidInput
 from annotation.core.formats import Reading, Reject
 from annotation.core.grading import Grader
+from annotation.core.grading.records import graded
 from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.records import Record
 from annotation.core.words import GraderName
 from annotation.services.access import Actor
-from annotation.services.grading import graded
 from annotation.services.importing import ImportOptions, choose_grader
 from annotation.services.uploads import get_upload, open_upload
 

@@ -13,12 +13,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from annotation.core.errors import Conflict, InvalidInput, NotFound
-from annotation.core.formats import WRITERS
+from annotation.core.formats import WRITERS, find_writer
 from annotation.core.progress import Progress, silent
 from annotation.core.words import Role
 from annotation.models import Project, Snapshot
 from annotation.services.access import Actor, user_of
-from annotation.services.exports import ExportOptions, export_project, filters_of, find_writer
+from annotation.services.exports import ExportOptions, export_project, filters_of
 from annotation.services.projects import get_project
 from annotation.services.stored_files import new_files, open_stored
 from annotation.services.webhooks.events import announce_snapshot

@@ -5,9 +5,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from annotation.core.formats import NEUTRAL_RULES, WRITERS
+from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS
 from annotation.core.words import Role, SourceFilter
-from annotation.services.exports import EXPORT_HELP, SPLIT_CHOICES
+from annotation.services.exports import EXPORT_HELP
 from annotation.services.overview import get_progress
 from annotation.services.projects import get_project
 from annotation.services.snapshots import list_snapshots

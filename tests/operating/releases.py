@@ -1,9 +1,10 @@
-"""The upgrade fixtures: for each release, a backup of a small site and that site's native export.
+"""The upgrade fixtures: for each release, a backup of a small site, that site's native export, and the public names.
 
 Run as a module, it writes this release's. Those of earlier releases are never written again.
 """
 
 import gzip
+import json
 import os
 from importlib.metadata import version
 from pathlib import Path
@@ -53,9 +54,11 @@ def main():
     from labelapp.backup.making import make_backup
     from labelapp.database import migrate_if_needed, running_database
     from tests.factories import export_bytes
+    from tests.operating.surface import surface
 
     release = FOLDER / version("labelapp")
     release.mkdir(parents=True, exist_ok=True)
+    (release / "surface.json").write_text(json.dumps(surface(), indent=1) + "\n")
     with running_database():
         migrate_if_needed()
         _fill()

@@ -1,5 +1,6 @@
 """What each release wrote still loads. If a table of an unreleased version changed, run scripts/upgrade-fixtures."""
 
+import json
 from importlib.metadata import version
 
 import pytest
@@ -19,6 +20,7 @@ from labelapp.backup.restoring import restore_backup
 from labelapp.schema import pending_migrations
 from tests.factories import export_bytes, import_bytes, make_member, make_project
 from tests.operating.releases import native_export, releases
+from tests.operating.surface import breaks, surface
 
 each_release = pytest.mark.parametrize("release", releases(), ids=lambda path: path.name)
 
@@ -53,6 +55,27 @@ def test_a_native_export_imports_and_exports_unchanged(db, release):
     make_project()
     import_bytes(native_export(release))
     assert export_bytes() == native_export(release)
+
+
+@each_release
+def test_python_names_commands_and_flags_still_work(release):
+    assert breaks(json.loads((release / "surface.json").read_text()), surface()) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "broken"),
+    [
+        ({"positional": ["a", "b", "c"], "names": ["a", "b", "c", "x", "y"]}, False),
+        ({"required": []}, False),
+        ({"positional": ["b", "a"]}, True),
+        ({"names": ["a", "b"]}, True),
+        ({"required": ["a", "x"]}, True),
+    ],
+)
+def test_only_additions_pass_as_compatible(change, broken):
+    before = {"positional": ["a", "b"], "names": ["a", "b", "x"], "required": ["a"]}
+    assert bool(breaks({"f": before}, {"f": before | change})) is broken
+    assert breaks({"f": before}, {}) == ["f is gone"]
 
 
 def test_the_migrations_make_the_tables_that_the_code_declares(db, capsys):

@@ -62,6 +62,7 @@ def test_a_wheel_serves_the_whole_product_with_the_packages_it_declares(source, 
     run(find_uv_bin(), "build", *BUILD_PINS, "--python", sys.executable, "--out-dir", tmp_path / "dist", source)
     shutil.rmtree(source)
     install(venv, "--constraint", ROOT / "requirements" / "run.txt", *(tmp_path / "dist").glob("*.whl"))
+    assert {path.name for path in venv.glob("lib/*/*/labelapp-*/licenses/*")} == {"LICENSE", "NOTICE.md"}
     check_the_demo_is_served(venv)
 
 

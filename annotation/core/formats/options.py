@@ -1,10 +1,14 @@
 """What a user can choose about reading and writing."""
 
 from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 from annotation.core.errors import InvalidInput
 
-NEUTRAL_RULES = ("positive", "negative", "drop")
+NeutralRule = Literal["positive", "negative", "drop"]
+NEUTRAL_RULES = get_args(NeutralRule)
+SplitChoice = Literal["train", "test", "all"]
+SPLIT_CHOICES = get_args(SplitChoice)
 
 
 @dataclass(frozen=True, slots=True)

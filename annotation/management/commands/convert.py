@@ -6,12 +6,12 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from annotation.core.formats import NEUTRAL_RULES, WRITERS
+from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS, find_writer
 from annotation.core.words import GraderName
 from annotation.management.base import add_word, given
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name, write_output
 from annotation.services.conversion import convert_file
-from annotation.services.exports import EXPORT_HELP, SPLIT_CHOICES, ExportOptions, find_writer
+from annotation.services.exports import EXPORT_HELP, ExportOptions
 from annotation.services.importing import ImportOptions, InputFile
 from annotation.services.importing.rejects import Rejects
 

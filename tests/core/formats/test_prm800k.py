@@ -130,3 +130,11 @@ def test_a_files_own_line_names_the_split_only_if_it_did_and_never_wrongly(given
     [record] = read(given)
     record.problem.split = Split.TEST
     assert written("prm800k", [record])[0].get("split") == expected
+
+
+def test_bare_ratings_are_written_as_those_beside_a_flagged_step_are():
+    steps, bare = ["a", "b", "c", "d"], review([1, 0, -1, 1])
+    flagged = replace(bare, labels=[*bare.labels[:3], replace(bare.labels[3], unsure=True)])
+    short_way, long_way = (written("prm800k", [solution(steps, one)])[0]["label"]["steps"] for one in (bare, flagged))
+    assert short_way[:3] == long_way[:3]
+    assert short_way[3] != long_way[3]
