@@ -49,8 +49,8 @@ def time_strategies(size):
 
     from annotation.core.selection import Plan
     from annotation.services.access import CONSOLE
+    from annotation.services.picking.rounds import pick_round, preview_round
     from annotation.services.projects import create_project
-    from annotation.services.rounds import pick_round, preview_round
 
     call_command("migrate", verbosity=0)
     project = create_project(actor=CONSOLE, slug="big")

@@ -39,8 +39,8 @@ _ENROL = """
 import json
 from annotation.models import Project
 from annotation.services.access import CONSOLE
-from annotation.services.accounts import issue_token
-from annotation.services.members import add_member
+from annotation.services.team.accounts import issue_token
+from annotation.services.team.members import add_member
 Project.objects.filter(slug={slug!r}).update(secret={secret!r})
 members = [add_member(actor=CONSOLE, slug={slug!r}, name=name, role=role).user for name, role in {roles!r}.items()]
 print(json.dumps({{user.username: issue_token(actor=user, name="simulation") for user in members}}))

@@ -17,8 +17,8 @@ from django.utils import timezone
 
 from annotation.core.errors import LabelappError
 from annotation.models import RewardModel, Snapshot, Upload
-from annotation.services.health import probe_redis, probe_storage
-from annotation.services.heartbeats import Runner, running
+from annotation.services.operating.health import probe_redis, probe_storage
+from annotation.services.operating.heartbeats import Runner, running
 from labelapp.address import site_url
 from labelapp.database import never_started, running_database
 from labelapp.processes.locks import FileLock

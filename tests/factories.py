@@ -12,14 +12,14 @@ from annotation.core.words import Role
 from annotation.models import Project, Review
 from annotation.reports.labels import labels_by_review
 from annotation.services.access import CONSOLE
-from annotation.services.accounts import issue_token
-from annotation.services.exports import ExportOptions, export_project
-from annotation.services.importing import ImportOptions, InputFile, import_files
-from annotation.services.members import add_member
+from annotation.services.datasets.exports import ExportOptions, export_project
+from annotation.services.datasets.importing import ImportOptions, InputFile, import_files
+from annotation.services.labelling.queue import next_work
+from annotation.services.labelling.reviews import submit_review
+from annotation.services.picking.rounds import pick_round
 from annotation.services.projects import create_project
-from annotation.services.queue import next_work
-from annotation.services.reviews import submit_review
-from annotation.services.rounds import pick_round
+from annotation.services.team.accounts import issue_token
+from annotation.services.team.members import add_member
 from tests.processes import wait_for
 
 

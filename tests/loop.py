@@ -4,8 +4,8 @@ import random
 
 from annotation.core.labels import plain_labels
 from annotation.core.records import solution_id
-from annotation.services.queue import next_work
-from annotation.services.reviews import submit_review
+from annotation.services.labelling.queue import next_work
+from annotation.services.labelling.reviews import submit_review
 from tests.factories import line
 
 

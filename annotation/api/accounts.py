@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField
 from annotation.core.words import Role
-from annotation.services import accounts
+from annotation.services.team import accounts
 
 
 class AccountSearchSerializer(Input):

@@ -12,8 +12,8 @@ from annotation.core.labels import plain_labels
 from annotation.core.limits import MAX_STEPS
 from annotation.core.words import FinishReason, Role, Source
 from annotation.reports.adjudication import CAUSE_HELP, Cause
-from annotation.services import adjudication, cases
 from annotation.services.projects import get_project
+from annotation.services.quality import adjudication, cases
 
 _STATE_HELP = "The case's `state` as you read it. If it has changed since, the reply is 409."
 

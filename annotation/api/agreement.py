@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View
-from annotation.services.agreement import get_agreement
+from annotation.services.quality.agreement import get_agreement
 
 
 class BootstrapSerializer(Input):

@@ -17,7 +17,7 @@ from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.protocol import Mode, Need
 from annotation.core.words import FinishReason, ReportKind
 from annotation.models.rounds import LeaseState
-from annotation.services import queue, reviews
+from annotation.services.labelling import queue, reviews
 
 _MAX_VERSION = 10**9
 

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output
-from annotation.services.audit_log import list_events
+from annotation.services.team.audit_log import list_events
 
 
 class EventFilterSerializer(Input):

@@ -10,9 +10,9 @@ from annotation.api.base import AdminView, Input, Output, View, WordField
 from annotation.core.selection import MAX_CHOSEN, PLAN_HELP
 from annotation.core.words import Outcome, Role, Source, Split
 from annotation.reports.browse import Filter, Flag, Order
-from annotation.services.browse import Listing, browse, send_to_round
+from annotation.services.picking.rounds import choose_round
 from annotation.services.projects import get_project
-from annotation.services.rounds import choose_round
+from annotation.services.seeing.browse import Listing, browse, send_to_round
 
 
 @extend_schema_field(str)

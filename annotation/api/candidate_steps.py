@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, View
 from annotation.core.limits import MAX_STEPS
-from annotation.services.candidate_steps import list_candidates, offer_steps
+from annotation.services.labelling.candidate_steps import list_candidates, offer_steps
 
 
 def _texts(help_text: str) -> serializers.ListField:

@@ -15,8 +15,8 @@ from annotation.api.base import AdminView, Input, Output, View, WordField
 from annotation.core.words import RATINGS, Role, Source
 from annotation.reports.dashboard import Days, Period
 from annotation.reports.solutions import RATING_NAMES
-from annotation.services import dashboard
 from annotation.services.projects import get_project
+from annotation.services.seeing import dashboard
 
 
 class PeriodSerializer(Input):

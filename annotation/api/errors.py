@@ -15,7 +15,7 @@ from annotation.api.schema import PROBLEM_TYPE
 from annotation.core.drafts import StaleDraft
 from annotation.core.errors import LabelappError
 from annotation.core.limits import MAX_BODY_BYTES
-from annotation.services.outages import noted_outage
+from annotation.services.operating.outages import noted_outage
 
 
 def problem(status: int, detail: str, **members: Any) -> Response:

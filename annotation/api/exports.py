@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from annotation.api.base import AdminView, Input, WordField
 from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS
 from annotation.core.words import SourceFilter
-from annotation.services.exports import EXPORT_HELP, ExportOptions, export_project
+from annotation.services.datasets.exports import EXPORT_HELP, ExportOptions, export_project
 
 
 class ExportSerializer(Input):

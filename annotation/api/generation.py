@@ -12,7 +12,7 @@ from annotation.core.errors import NotFound
 from annotation.core.sampling import SAMPLING_HELP, SPLITS, SolutionPlan, StepPlan
 from annotation.core.steps import SPLIT_RULES
 from annotation.models.generation import StepSupply
-from annotation.services import generation, proposals
+from annotation.services.generating import generation, proposals
 
 
 def _number(name: str, *, null: bool = False) -> serializers.IntegerField:

@@ -12,11 +12,11 @@ from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.gold import Standing
 from annotation.core.words import Role, Split
 from annotation.models import GoldItem
-from annotation.services import gold
-from annotation.services.gold_import import GOLD_HELP, GoldOptions, start_gold_import
-from annotation.services.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.uploads import store_upload
 from annotation.services.projects import get_project
-from annotation.services.uploads import store_upload
+from annotation.services.quality import gold
+from annotation.services.quality.gold_import import GOLD_HELP, GoldOptions, start_gold_import
 
 _ACCEPTED = "The first-error steps that pass, from 0; -1 means no error."
 

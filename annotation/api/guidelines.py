@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from annotation.api.base import AdminView, Input, Output
 from annotation.api.members import ChangedReviewsSerializer, RequeuedSerializer
 from annotation.models import GuidelineVersion
-from annotation.services import guidelines
+from annotation.services.team import guidelines
 
 
 class NewGuidelinesSerializer(Input):

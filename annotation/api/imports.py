@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from annotation.api.base import AdminView, Input, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.words import GraderName, Split
-from annotation.services import uploads
-from annotation.services.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets import uploads
+from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
 from annotation.services.jobs.start import start_import
 
 

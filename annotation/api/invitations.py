@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from annotation.api.accounts import AccountProjectSerializer
 from annotation.api.base import AdminView, Input, Output, View, WordField
 from annotation.core.words import Role
-from annotation.services import invitations
+from annotation.services.team import invitations
 
 
 class NewInvitationSerializer(Input):

@@ -7,7 +7,8 @@ from rest_framework.response import Response
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.core.gold import Standing
 from annotation.core.words import Role
-from annotation.services import exclusions, members
+from annotation.services.quality import exclusions
+from annotation.services.team import members
 
 
 class MemberChangeSerializer(Input):

@@ -8,7 +8,7 @@ from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.words import GraderName, Outcome
 from annotation.reports.outcomes import CASE_HELP, Case
-from annotation.services import outcomes
+from annotation.services.datasets import outcomes
 from annotation.services.jobs.start import start_correction, start_regrading
 
 

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField
 from annotation.core.words import ReportKind
-from annotation.services.problem_reports import close_report, list_reports
+from annotation.services.quality.problem_reports import close_report, list_reports
 
 
 class ClosedSerializer(Input):

@@ -9,7 +9,8 @@ from rest_framework.response import Response
 from annotation.api.base import Input, Output, View, WordField
 from annotation.core.words import Role
 from annotation.models import Project
-from annotation.services import overview, projects
+from annotation.services import projects
+from annotation.services.seeing import overview
 
 
 class SettingsSerializer(Input, serializers.ModelSerializer[Project]):

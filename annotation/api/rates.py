@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from annotation.core.buckets import Buckets
-from annotation.services.client_address import client_address
+from annotation.services.team.client_address import client_address
 
 STRANGERS_PER_MINUTE = 600
 

@@ -11,10 +11,10 @@ from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.words import ModelKind, SourceFilter
 from annotation.models import RewardModel
-from annotation.services import reward_models
 from annotation.services.jobs.start import start_adding_model, start_scoring, start_taking_scores, start_training
-from annotation.services.sent_scores import rows_of_list, take_scores
-from annotation.services.training import RECIPE_HELP, Recipe
+from annotation.services.modelling import reward_models
+from annotation.services.modelling.sent_scores import rows_of_list, take_scores
+from annotation.services.modelling.training import RECIPE_HELP, Recipe
 
 _MAX_SCORES_A_CALL = 10_000
 

@@ -14,8 +14,8 @@ from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Split
 from annotation.models import Round
 from annotation.models.rounds import RoundState
-from annotation.services import round_control, rounds
 from annotation.services.jobs.start import start_round
+from annotation.services.picking import round_control, rounds
 
 
 class PlanSerializer(Input):

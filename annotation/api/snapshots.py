@@ -10,8 +10,8 @@ from annotation.api.base import AdminView, Output
 from annotation.api.exports import ExportSerializer
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.formats import WRITERS
-from annotation.services import snapshots
-from annotation.services.exports import ExportOptions
+from annotation.services.datasets import snapshots
+from annotation.services.datasets.exports import ExportOptions
 from annotation.services.jobs.start import start_snapshot
 
 

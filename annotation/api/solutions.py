@@ -10,7 +10,7 @@ from annotation.api.base import Output, View, WordField
 from annotation.api.labels import LabelSerializer, RatingField
 from annotation.core.words import Outcome, Source, Split
 from annotation.reports.solutions import SHOWN_OCCURRENCES, Verdict
-from annotation.services.solutions import get_dossier
+from annotation.services.seeing.solutions import get_dossier
 
 
 class DossierProblemSerializer(Output):

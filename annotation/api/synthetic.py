@@ -8,7 +8,7 @@ from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.api.shares import ShareSerializer
 from annotation.core.teaching import TEACHING_HELP, Supervision, Teaching
-from annotation.services import synthetic
+from annotation.services.modelling import synthetic
 
 
 class TeacherNameSerializer(Input):

@@ -16,8 +16,8 @@ from annotation.core.errors import InvalidInput
 from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, Writer
 from annotation.core.words import SourceFilter
 from annotation.management.base import add_word
-from annotation.services.exports import EXPORT_HELP
-from annotation.services.importing import IMPORT_HELP
+from annotation.services.datasets.exports import EXPORT_HELP
+from annotation.services.datasets.importing import IMPORT_HELP
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:

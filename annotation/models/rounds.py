@@ -43,7 +43,7 @@ class Round(models.Model):
         ]
 
 
-# An item that can be handed out. The SQL in `annotation.services.lease_sql` repeats it, to use the index.
+# An item that can be handed out. The SQL in `annotation.services.labelling.lease_sql` repeats it, to use the index.
 WAITING = models.Q(free_places__gt=0, withdrawn=False, settled_by__isnull=True)
 
 
@@ -63,7 +63,7 @@ class RoundItem(models.Model):
     tie_broken = models.BooleanField(default=False)
     # Not served any more, because its problem has since been held out or its solution made gold.
     withdrawn = models.BooleanField(default=False)
-    # Not served while this review of a sibling shows its first error. See `annotation.services.prefixes`.
+    # Not served while this review of a sibling shows its first error. See `annotation.services.labelling.prefixes`.
     settled_by = models.ForeignKey("Review", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:

@@ -16,8 +16,8 @@ from annotation.services.access import (
     visible_project,
     visible_projects,
 )
-from annotation.services.prefixes import resettle_project
-from annotation.services.validation import check_fields
+from annotation.services.labelling.prefixes import resettle_project
+from annotation.services.storage.validation import check_fields
 
 # What an admin may change. The grader is not among them, because changing it is a job: see `outcomes`.
 SETTINGS = (

@@ -4,11 +4,11 @@ from celery import shared_task
 from django.conf import settings
 
 from annotation.models.generation import StepSupply
-from annotation.services import proposals
 from annotation.services.autopilot.schedule import queue_due_turns
+from annotation.services.datasets.uploads import remove_old_uploads
+from annotation.services.generating import proposals
 from annotation.services.jobs import helping, runner, table
-from annotation.services.outages import waiting_out_outages
-from annotation.services.uploads import remove_old_uploads
+from annotation.services.operating.outages import waiting_out_outages
 from annotation.services.webhooks.delivery import deliver_webhooks
 from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
 

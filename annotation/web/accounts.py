@@ -12,8 +12,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.services import accounts, throttle
-from annotation.services.client_address import client_address
+from annotation.services.team import accounts, throttle
+from annotation.services.team.client_address import client_address
 from annotation.web.pages import actor_of, page_of
 
 PASSWORD_HELP = "At least 8 characters, and not a common one."

@@ -14,8 +14,8 @@ from annotation.core.labels import Label, first_error
 from annotation.core.protocol import Mode
 from annotation.core.words import NEGATIVE, FinishReason
 from annotation.reports.adjudication import CAUSE_HELP, CAUSE_TITLES, Cause
-from annotation.services import adjudication, cases
 from annotation.services.projects import get_project
+from annotation.services.quality import adjudication, cases
 from annotation.web.comparison import RATING_WORDS, compare, verdict, verdict_of
 from annotation.web.pages import actor_of, choices, page_of, project_page
 

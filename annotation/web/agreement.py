@@ -3,8 +3,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
 from annotation.core.agreement import DRAWS, FEWEST_FOR_INTERVAL
-from annotation.services.agreement import get_agreement
 from annotation.services.projects import get_project
+from annotation.services.quality.agreement import get_agreement
 from annotation.web.pages import actor_of, project_page
 
 

@@ -7,8 +7,8 @@ from django.urls import path
 
 from annotation.core.words import Role
 from annotation.models import AuditEvent
-from annotation.services.audit_log import list_actions_and_actors, list_events
 from annotation.services.projects import get_project
+from annotation.services.team.audit_log import list_actions_and_actors, list_events
 from annotation.web.pages import actor_of, given, page_of, project_page
 
 _DAY = forms.DateInput({"type": "date"})

@@ -10,8 +10,8 @@ from annotation.core.selection import MAX_CHOSEN, PLAN_HELP
 from annotation.core.words import Outcome, Role, Source, Split
 from annotation.models import Project
 from annotation.reports.browse import Filter, Flag, Order
-from annotation.services.browse import Listing, browse, send_to_round
 from annotation.services.projects import get_project
+from annotation.services.seeing.browse import Listing, browse, send_to_round
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_in_one_pass, project_page
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from annotation.core.labels import Label, Review, by_position, first_error, followed
 from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, FinishReason
-from annotation.services.cases import Case
+from annotation.services.quality.cases import Case
 
 RATING_WORDS = {POSITIVE: "positive", NEUTRAL: "neutral", NEGATIVE: "negative"}
 

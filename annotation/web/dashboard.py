@@ -11,8 +11,8 @@ from annotation.core.errors import InvalidInput
 from annotation.core.words import Role, Source
 from annotation.reports import dashboard_plots
 from annotation.reports.dashboard import Period
-from annotation.services import dashboard
 from annotation.services.projects import get_project
+from annotation.services.seeing import dashboard
 from annotation.web.pages import actor_of, choices, errors_on, project_page
 
 

@@ -15,8 +15,8 @@ from annotation.models import Project
 from annotation.services.evaluation.experiments import EXPERIMENTS, find_experiment, latest_evaluation, start_evaluation
 from annotation.services.evaluation.options import EVALUATION_HELP, EvaluationOptions, read_sizes
 from annotation.services.evaluation.report import start_report
+from annotation.services.picking.rounds import choose_round
 from annotation.services.projects import get_project
-from annotation.services.rounds import choose_round
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 
 

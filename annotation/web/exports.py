@@ -7,10 +7,10 @@ from django.urls import path
 
 from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS
 from annotation.core.words import Role, SourceFilter
-from annotation.services.exports import EXPORT_HELP
-from annotation.services.overview import get_progress
+from annotation.services.datasets.exports import EXPORT_HELP
+from annotation.services.datasets.snapshots import list_snapshots
 from annotation.services.projects import get_project
-from annotation.services.snapshots import list_snapshots
+from annotation.services.seeing.overview import get_progress
 from annotation.web.pages import actor_of, choices, page_of, project_page
 
 

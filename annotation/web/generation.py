@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST
 from annotation.core.sampling import SAMPLING_HELP, SPLITS, SolutionPlan, StepPlan
 from annotation.core.steps import SPLIT_RULES
 from annotation.core.words import Role
-from annotation.services import generation, proposals
+from annotation.services.generating import generation, proposals
+from annotation.services.generating.sampling import generator_names
+from annotation.services.picking.rounds import list_rounds
 from annotation.services.projects import get_project
-from annotation.services.rounds import list_rounds
-from annotation.services.sampling import generator_names
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 
 _RECIPES_SHOWN = 20

@@ -10,11 +10,11 @@ from django.urls import path
 from annotation.core.gold import NO_ERROR
 from annotation.core.labels import own_ratings
 from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Role, Split
-from annotation.services import gold
-from annotation.services.gold_import import GOLD_HELP, GoldOptions, start_gold_import
-from annotation.services.importing import ImportOptions
+from annotation.services.datasets.importing import ImportOptions
+from annotation.services.datasets.uploads import store_upload
 from annotation.services.projects import get_project
-from annotation.services.uploads import store_upload
+from annotation.services.quality import gold
+from annotation.services.quality.gold_import import GOLD_HELP, GoldOptions, start_gold_import
 from annotation.web.pages import actor_of, bind, errors_on, page_of, project_page
 
 _RATING_WORDS = {POSITIVE: "positive", NEUTRAL: "neutral", NEGATIVE: "negative"}

@@ -7,9 +7,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.core.words import Role
-from annotation.services import guidelines
-from annotation.services.members import list_members
 from annotation.services.projects import get_project
+from annotation.services.team import guidelines
+from annotation.services.team.members import list_members
 from annotation.web.pages import actor_of, bind, errors_on, page_of, project_page
 
 

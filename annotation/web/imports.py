@@ -8,10 +8,10 @@ from django.urls import path
 
 from annotation.core.formats import FIELDS, READERS
 from annotation.core.words import GraderName, Role, Split
-from annotation.services import uploads
-from annotation.services.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets import uploads
+from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.previews import Preview, preview_upload
 from annotation.services.jobs.start import start_import
-from annotation.services.previews import Preview, preview_upload
 from annotation.services.projects import get_project
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 

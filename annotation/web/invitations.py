@@ -13,7 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from annotation.models import User
-from annotation.services import invitations
+from annotation.services.team import invitations
 from annotation.web.accounts import PASSWORD_HELP
 from annotation.web.pages import actor_of, bind, errors_on
 

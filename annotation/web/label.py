@@ -15,11 +15,11 @@ from django.views.decorators.http import require_GET, require_POST
 from annotation.core.gold import NO_ERROR, Purpose
 from annotation.core.protocol import Mode
 from annotation.models import User
-from annotation.services.candidate_steps import list_candidates
+from annotation.services.labelling.candidate_steps import list_candidates
+from annotation.services.labelling.queue import Work, get_work, next_work, own_progress
+from annotation.services.labelling.reviews import is_revisable
+from annotation.services.labelling.screening import Barred, GuidelinesChanged
 from annotation.services.projects import acknowledge_guidelines, get_project
-from annotation.services.queue import Work, get_work, next_work, own_progress
-from annotation.services.reviews import is_revisable
-from annotation.services.screening import Barred, GuidelinesChanged
 from annotation.web.markup import text_to_html
 from annotation.web.pages import actor_of, project_page
 

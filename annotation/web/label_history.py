@@ -9,10 +9,10 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotation.core.errors import Conflict
 from annotation.core.gold import Purpose
+from annotation.services.labelling.queue import list_history, resume_work
+from annotation.services.labelling.reviews import REVISABLE_FOR
+from annotation.services.labelling.screening import Barred
 from annotation.services.projects import get_project
-from annotation.services.queue import list_history, resume_work
-from annotation.services.reviews import REVISABLE_FOR
-from annotation.services.screening import Barred
 from annotation.web.label import may_revise
 from annotation.web.pages import actor_of, page_of, project_page
 

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from annotation.core.errors import InvalidInput
 from annotation.core.limits import MAX_STEP_BYTES, MAX_STEPS
-from annotation.services.candidate_steps import list_candidates
+from annotation.services.labelling.candidate_steps import list_candidates
+from annotation.services.labelling.queue import get_work
 from annotation.services.projects import get_project
-from annotation.services.queue import get_work
 from annotation.web.markup import text_to_html
 from annotation.web.pages import actor_of
 

@@ -9,8 +9,9 @@ from django.views.decorators.cache import never_cache
 from annotation.core.errors import InvalidInput
 from annotation.core.words import Role
 from annotation.models import User
-from annotation.services import exclusions, invitations, members
 from annotation.services.projects import get_project
+from annotation.services.quality import exclusions
+from annotation.services.team import invitations, members
 from annotation.web.pages import actor_of, bind, choices, errors_on, page_of, project_page
 
 

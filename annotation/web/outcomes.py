@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.core.words import GraderName, Outcome, Role
 from annotation.reports.outcomes import CASE_HELP, Case
-from annotation.services import outcomes
+from annotation.services.datasets import outcomes
 from annotation.services.jobs.start import start_correction, start_regrading
 from annotation.services.projects import get_project
 from annotation.web.pages import actor_of, bind, choices, page_of, project_page

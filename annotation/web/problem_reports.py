@@ -4,8 +4,8 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from annotation.services.problem_reports import close_report, list_reports
 from annotation.services.projects import get_project
+from annotation.services.quality.problem_reports import close_report, list_reports
 from annotation.web.pages import actor_of, page_of, project_page
 
 

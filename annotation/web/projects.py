@@ -11,8 +11,8 @@ from annotation.core.words import Role
 from annotation.models import Project
 from annotation.services import projects
 from annotation.services.jobs.table import list_jobs
-from annotation.services.overview import get_progress
-from annotation.services.rounds import list_rounds
+from annotation.services.picking.rounds import list_rounds
+from annotation.services.seeing.overview import get_progress
 from annotation.web.pages import actor_of, bind, errors_on, project_page
 
 

@@ -14,11 +14,11 @@ from annotation.core.words import ModelKind, Role, SourceFilter
 from annotation.ml.backends import working_backends
 from annotation.ml.interfaces import TrainableBackend
 from annotation.models import Job
-from annotation.services import reward_models
 from annotation.services.jobs.start import start_adding_model, start_scoring, start_taking_scores, start_training
+from annotation.services.modelling import reward_models
+from annotation.services.modelling.training import RECIPE_HELP, Recipe
 from annotation.services.projects import get_project
 from annotation.services.providers import provider_names
-from annotation.services.training import RECIPE_HELP, Recipe
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 
 _KINDS = [("prm", "PRM, which scores steps"), ("orm", "ORM, which scores whole solutions")]

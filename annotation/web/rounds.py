@@ -15,10 +15,17 @@ from annotation.models.rounds import RoundState
 from annotation.reports.round_gain import gain_plot
 from annotation.reports.round_profile import profile_plots
 from annotation.services.jobs.start import start_round
+from annotation.services.modelling.reward_models import list_models
+from annotation.services.picking.round_control import MOST_PRIORITY, eligible_people, update_round
+from annotation.services.picking.rounds import (
+    get_gain,
+    get_profiles,
+    get_round,
+    list_items,
+    list_rounds,
+    preview_while_waiting,
+)
 from annotation.services.projects import get_project
-from annotation.services.reward_models import list_models
-from annotation.services.round_control import MOST_PRIORITY, eligible_people, update_round
-from annotation.services.rounds import get_gain, get_profiles, get_round, list_items, list_rounds, preview_while_waiting
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
 
 _SUGGESTED = Plan(size=20)

@@ -6,10 +6,10 @@ from django.urls import path
 
 from annotation.core.formats import WRITERS
 from annotation.core.words import Role
-from annotation.services.exports import ExportOptions
+from annotation.services.datasets.exports import ExportOptions
+from annotation.services.datasets.snapshots import NAME_HELP
 from annotation.services.jobs.start import start_snapshot
 from annotation.services.projects import get_project
-from annotation.services.snapshots import NAME_HELP
 from annotation.web.exports import FilterForm
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 

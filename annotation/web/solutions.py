@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from annotation.services.solutions import get_dossier
+from annotation.services.seeing.solutions import get_dossier
 from annotation.web.pages import actor_of, project_page
 
 

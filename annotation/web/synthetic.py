@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 from annotation.core.errors import InvalidInput
 from annotation.core.teaching import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
 from annotation.core.words import ModelKind, Role
-from annotation.services import synthetic
+from annotation.services.modelling import synthetic
+from annotation.services.modelling.reward_models import list_models
 from annotation.services.projects import get_project
-from annotation.services.reward_models import list_models
 from annotation.web.pages import actor_of, bind, choices, errors_on, project_page
 
 

@@ -20,8 +20,8 @@ from tests.startup.sites import free_port, processes_of, server_pid
 _ENROL = """
 import json
 from annotation.services.access import CONSOLE
-from annotation.services.accounts import issue_token
-from annotation.services.members import add_member
+from annotation.services.team.accounts import issue_token
+from annotation.services.team.members import add_member
 from annotation.services.projects import create_project
 for slug in {projects!r}:
     create_project(actor=CONSOLE, slug=slug)

@@ -104,11 +104,11 @@ def furnish(slug: str) -> None:
     from annotation.core.words import Role
     from annotation.models import Label, Project, Review
     from annotation.services.access import CONSOLE
-    from annotation.services.accounts import create_account
-    from annotation.services.adjudication import rule
-    from annotation.services.gold import save_gold
-    from annotation.services.members import add_member
-    from annotation.services.synthetic import label_with_model
+    from annotation.services.modelling.synthetic import label_with_model
+    from annotation.services.quality.adjudication import rule
+    from annotation.services.quality.gold import save_gold
+    from annotation.services.team.accounts import create_account
+    from annotation.services.team.members import add_member
 
     project = Project.objects.get(slug=slug)
     with transaction.atomic(), connection.cursor() as cursor:
@@ -162,9 +162,9 @@ def objects_of(slug: str) -> dict[str, Any]:
 
     from annotation.core.webhooks import new_secret
     from annotation.models import Project, Provider, User
+    from annotation.services.datasets.uploads import store_upload
     from annotation.services.evaluation.experiments import latest_evaluation, start_evaluation
     from annotation.services.evaluation.options import EvaluationOptions
-    from annotation.services.uploads import store_upload
     from tests.factories import jsonl, line
     from tests.processes import wait_for
 
@@ -198,7 +198,7 @@ def objects_of(slug: str) -> dict[str, Any]:
 def main(slug: str) -> None:
     django.setup()
     from annotation.models import User
-    from annotation.services.accounts import issue_sign_in_path, issue_token
+    from annotation.services.team.accounts import issue_sign_in_path, issue_token
     from bench.scale.page_addresses import addresses
     from labelapp.database import running_database
 

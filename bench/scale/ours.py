@@ -24,8 +24,8 @@ _ENROL = f"""
 import json
 from annotation.models import User
 from annotation.services.access import CONSOLE
-from annotation.services.accounts import issue_token
-from annotation.services.members import add_member
+from annotation.services.team.accounts import issue_token
+from annotation.services.team.members import add_member
 from annotation.services.projects import create_project
 create_project(actor=CONSOLE, slug="{SLUG}")
 people = [User.objects.create_superuser("bench-operator")]

@@ -9,7 +9,7 @@ from django.db.migrations.loader import MigrationLoader
 from psycopg import errors
 
 from annotation.core.errors import Conflict, InvalidInput
-from annotation.services.health import jobs_at_work
+from annotation.services.operating.health import jobs_at_work
 from labelapp.backup import files, tables
 from labelapp.backup.archive import Backup, too_new
 from labelapp.schema import schema_lock

@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from annotation.services.accounts import create_account
+from annotation.services.team.accounts import create_account
 from tests.factories import api_client, label_next, make_member, make_queue
 
 pytestmark = pytest.mark.django_db

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.models import Problem, Review
-from annotation.services.candidate_steps import store_candidates
+from annotation.services.labelling.candidate_steps import store_candidates
 from tests.browser.checks import MARKUP, PHONE, faults_in_both_themes, stored, stored_labels
 from tests.browser.desk import Desk
 from tests.factories import line, make_member, make_queue

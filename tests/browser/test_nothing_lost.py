@@ -15,7 +15,7 @@ from annotation.api import rates
 from annotation.core.buckets import Buckets
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, LabelRevision, Project, Review
-from annotation.services.reviews import submit_review
+from annotation.services.labelling.reviews import submit_review
 from tests.browser.checks import stored, stored_labels
 from tests.browser.desk import Desk
 from tests.factories import label_next, make_member

@@ -13,7 +13,7 @@ from annotation.core.formats import WRITERS, Reject
 from annotation.core.formats.containers.rows import Source
 from annotation.models import Solution
 from annotation.services.access import CONSOLE
-from annotation.services.sent_scores import rows_of_file, take_scores
+from annotation.services.modelling.sent_scores import rows_of_file, take_scores
 from labelapp.backup import archive
 from tests.core.formats.helpers import jsonl, read, reading, write
 from tests.factories import export_bytes, import_bytes, import_lines, line, make_project

@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from annotation.core.selection import Plan
 from annotation.models import Job, Project, Upload
-from annotation.services import heartbeats
-from annotation.services.heartbeats import Runner, announce, running
 from annotation.services.jobs.start import start_round
-from annotation.services.locks import Lock, try_to_hold
+from annotation.services.operating import heartbeats
+from annotation.services.operating.heartbeats import Runner, announce, running
+from annotation.services.storage.locks import Lock, try_to_hold
 from labelapp import doctor
 from tests.factories import make_member, make_queue
 from tests.processes import ROOT, Cli, wait_for

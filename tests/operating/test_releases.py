@@ -11,10 +11,10 @@ from django.db.migrations.loader import MigrationLoader
 
 from annotation.core.errors import Conflict
 from annotation.models import GoldItem, Review, RewardModel, Snapshot, Upload
-from annotation.services.accounts import operator_sign_in_path
-from annotation.services.model_files import open_scorer
-from annotation.services.snapshots import open_snapshot
-from annotation.services.uploads import open_upload
+from annotation.services.datasets.snapshots import open_snapshot
+from annotation.services.datasets.uploads import open_upload
+from annotation.services.modelling.model_files import open_scorer
+from annotation.services.team.accounts import operator_sign_in_path
 from labelapp.backup.archive import reading
 from labelapp.backup.restoring import restore_backup
 from labelapp.schema import pending_migrations

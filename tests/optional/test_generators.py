@@ -6,8 +6,8 @@ from annotation.core.sampling import SolutionPlan, StepPlan
 from annotation.ml.served.errors import ModelError
 from annotation.models import CandidateStep, Provider
 from annotation.services.access import CONSOLE
-from annotation.services.generation import generate_solutions
-from annotation.services.proposals import propose_steps
+from annotation.services.generating.generation import generate_solutions
+from annotation.services.generating.proposals import propose_steps
 from tests.factories import export_lines, import_lines, make_queue
 
 pytestmark = pytest.mark.django_db

@@ -5,7 +5,7 @@ import pytest
 from annotation.core.labels import Label
 from annotation.models import Review
 from annotation.reports.labels import labels_by_review
-from annotation.services.label_store import replace_labels
+from annotation.services.labelling.label_store import replace_labels
 from tests.factories import label_next, make_member, make_queue
 
 UNUSUAL = {

@@ -7,8 +7,8 @@ from django.utils import timezone
 from annotation.core.labels import Label
 from annotation.models import Assignment, Membership, Project
 from annotation.reports.quality import annotator_quality
-from annotation.services.queue import next_work
-from annotation.services.reviews import submit_review
+from annotation.services.labelling.queue import next_work
+from annotation.services.labelling.reviews import submit_review
 from tests.factories import import_lines, label_next, line, make_member, make_project, make_queue, make_round
 from tests.gold import RIGHT, WRONG, add_gold
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from annotation.core.errors import NotFound
 from annotation.models import AuditEvent, Invitation, Membership, User
-from annotation.services.invitations import invite, join_as_newcomer, revoke_invitation
+from annotation.services.team.invitations import invite, join_as_newcomer, revoke_invitation
 from labelapp.logs import RedactingFormatter
 from tests.concurrency import at_once
 from tests.factories import api_client, import_lines, line, make_member, make_project

@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.models import Assignment
-from annotation.services.queue import next_work, skip_work
+from annotation.services.labelling.queue import next_work, skip_work
 from tests.factories import import_lines, label_next, line, make_member, make_project, make_queue, make_round
 
 pytestmark = pytest.mark.django_db

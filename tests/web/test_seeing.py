@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.core.labels import Label
 from annotation.models import Review, Round, Solution, User
-from annotation.services.reviews import revise_review
+from annotation.services.labelling.reviews import revise_review
 from tests.factories import api_client, import_lines, label_next, line, make_member, make_queue
 
 pytestmark = pytest.mark.django_db

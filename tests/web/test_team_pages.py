@@ -17,8 +17,8 @@ from annotation.models import (
     Round,
     User,
 )
-from annotation.services.accounts import create_account
 from annotation.services.projects import SETTINGS
+from annotation.services.team.accounts import create_account
 from tests.factories import api_client, make_member, make_queue
 
 pytestmark = pytest.mark.django_db

@@ -10,10 +10,10 @@ from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS, find_
 from annotation.core.words import GraderName
 from annotation.management.base import add_word, given
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name, write_output
-from annotation.services.conversion import convert_file
-from annotation.services.exports import EXPORT_HELP, ExportOptions
-from annotation.services.importing import ImportOptions, InputFile
-from annotation.services.importing.rejects import Rejects
+from annotation.services.datasets.conversion import convert_file
+from annotation.services.datasets.exports import EXPORT_HELP, ExportOptions
+from annotation.services.datasets.importing import ImportOptions, InputFile
+from annotation.services.datasets.importing.rejects import Rejects
 
 
 class Command(BaseCommand):

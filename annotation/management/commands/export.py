@@ -7,7 +7,7 @@ from annotation.core.formats import WRITERS
 from annotation.management.base import ProjectCommand, given
 from annotation.management.files import add_export_arguments, check_one_output, write_output
 from annotation.services.access import CONSOLE
-from annotation.services.exports import ExportOptions, export_project
+from annotation.services.datasets.exports import ExportOptions, export_project
 
 
 class Command(ProjectCommand):

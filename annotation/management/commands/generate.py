@@ -6,7 +6,7 @@ from annotation.core.steps import SPLIT_RULES
 from annotation.management.base import ProjectCommand, given, progress_bar
 from annotation.management.sampling import add_option, add_sampling
 from annotation.services.access import CONSOLE
-from annotation.services.generation import generate_solutions
+from annotation.services.generating.generation import generate_solutions
 
 
 class Command(ProjectCommand):

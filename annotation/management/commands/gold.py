@@ -6,8 +6,8 @@ from annotation.core.words import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
 from annotation.services.access import CONSOLE
-from annotation.services.gold_import import GOLD_HELP, GoldOptions, import_gold
-from annotation.services.importing import IMPORT_HELP, ImportOptions, InputFile
+from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions, InputFile
+from annotation.services.quality.gold_import import GOLD_HELP, GoldOptions, import_gold
 
 
 class Command(ProjectCommand):

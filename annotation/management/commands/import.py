@@ -7,7 +7,7 @@ from annotation.core.words import GraderName, Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
 from annotation.services.access import CONSOLE
-from annotation.services.importing import IMPORT_HELP, ImportOptions, ImportResult, InputFile, import_files
+from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions, ImportResult, InputFile, import_files
 
 
 class Command(ProjectCommand):

@@ -4,9 +4,9 @@ from typing import Any
 from annotation.core.errors import InvalidInput
 from annotation.core.words import ModelKind
 from annotation.management.base import ProjectCommand, add_word, progress_bar
-from annotation.services import reward_models
 from annotation.services.access import CONSOLE
-from annotation.services.scoring import score_pool
+from annotation.services.modelling import reward_models
+from annotation.services.modelling.scoring import score_pool
 
 
 class Command(ProjectCommand):

@@ -5,8 +5,8 @@ from annotation.core.errors import InvalidInput
 from annotation.core.sampling import StepPlan
 from annotation.management.base import ProjectCommand, given, progress_bar
 from annotation.management.sampling import add_option, add_sampling
-from annotation.services import proposals
 from annotation.services.access import CONSOLE
+from annotation.services.generating import proposals
 
 
 class Command(ProjectCommand):

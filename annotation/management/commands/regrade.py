@@ -4,7 +4,7 @@ from typing import Any
 from annotation.core.words import GraderName
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.services.access import CONSOLE
-from annotation.services.outcomes import change_grader
+from annotation.services.datasets.outcomes import change_grader
 
 
 class Command(ProjectCommand):

@@ -7,9 +7,9 @@ from annotation.core.words import ModelKind
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.management.files import open_input, shown_name
 from annotation.services.access import CONSOLE
-from annotation.services.reward_models import make_current
-from annotation.services.scoring import score_pool
-from annotation.services.sent_scores import rows_of_file, take_scores
+from annotation.services.modelling.reward_models import make_current
+from annotation.services.modelling.scoring import score_pool
+from annotation.services.modelling.sent_scores import rows_of_file, take_scores
 
 
 class Command(ProjectCommand):

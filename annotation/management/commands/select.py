@@ -6,7 +6,7 @@ from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.services.access import CONSOLE
-from annotation.services.rounds import Preview, pick_round, preview_round
+from annotation.services.picking.rounds import Preview, pick_round, preview_round
 
 
 class Command(ProjectCommand):

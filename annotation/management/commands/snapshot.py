@@ -7,9 +7,9 @@ from annotation.core.errors import InvalidInput
 from annotation.core.formats import WRITERS, find_writer
 from annotation.management.base import ProjectCommand, given, progress_bar
 from annotation.management.files import add_export_arguments, check_one_output, write_output
-from annotation.services import snapshots
 from annotation.services.access import CONSOLE
-from annotation.services.exports import ExportOptions
+from annotation.services.datasets import snapshots
+from annotation.services.datasets.exports import ExportOptions
 
 
 class Command(ProjectCommand):

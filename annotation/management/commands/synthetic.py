@@ -5,8 +5,8 @@ from annotation.core.errors import InvalidInput
 from annotation.core.teaching import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.reports.synthetic import TeacherLabels
-from annotation.services import synthetic
 from annotation.services.access import CONSOLE
+from annotation.services.modelling import synthetic
 
 # The options that each action needs, and those that it may take.
 _OPTIONS = {

@@ -4,8 +4,8 @@ from typing import Any
 from annotation.core.words import Role
 from annotation.management.base import ProjectCommand, add_word
 from annotation.services.access import CONSOLE
-from annotation.services.accounts import issue_token
-from annotation.services.members import add_member
+from annotation.services.team.accounts import issue_token
+from annotation.services.team.members import add_member
 from labelapp.address import site_url
 
 

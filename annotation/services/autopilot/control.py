@@ -22,9 +22,9 @@ from annotation.services.autopilot.journal import decide, find_pilot, lock_pilot
 from annotation.services.autopilot.schedule import acting_user
 from annotation.services.autopilot.turn import check_backend
 from annotation.services.jobs.table import cancel_job
+from annotation.services.picking.round_control import update_round
 from annotation.services.projects import get_project
 from annotation.services.providers import provider_names
-from annotation.services.round_control import update_round
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -22,12 +22,18 @@ from annotation.reports.autopilot import own_rounds, pool_mark, review_count, si
 from annotation.reports.verdicts import first_errors, reviewed_by_people, scores_of
 from annotation.services.access import Actor
 from annotation.services.autopilot.journal import decide, find_pilot, lock_pilot
-from annotation.services.locks import Lock, try_to_hold
+from annotation.services.modelling.reward_models import make_current
+from annotation.services.modelling.scoring import score_missing
+from annotation.services.modelling.training import (
+    Recipe,
+    check_recipe,
+    is_validation_problem,
+    train_model,
+    trained_problem_keys,
+)
+from annotation.services.picking.rounds import NothingToPick, pick_round
 from annotation.services.projects import get_project
-from annotation.services.reward_models import make_current
-from annotation.services.rounds import NothingToPick, pick_round
-from annotation.services.scoring import score_missing
-from annotation.services.training import Recipe, check_recipe, is_validation_problem, train_model, trained_problem_keys
+from annotation.services.storage.locks import Lock, try_to_hold
 
 
 class Decided(TypedDict):

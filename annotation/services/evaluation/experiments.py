@@ -13,8 +13,8 @@ from annotation.models.jobs import JobState
 from annotation.services.access import Actor
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.jobs.table import enqueue, list_jobs
+from annotation.services.modelling.reward_models import find_model
 from annotation.services.projects import get_project
-from annotation.services.reward_models import find_model
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,8 +16,8 @@ from annotation.reports.records import Scope
 from annotation.reports.verdicts import first_errors, scores_of
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.shared import whose_labels
-from annotation.services.reward_models import find_model
-from annotation.services.scoring import score_missing
+from annotation.services.modelling.reward_models import find_model
+from annotation.services.modelling.scoring import score_missing
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,11 +15,11 @@ from annotation.models.jobs import JobState
 from annotation.reports.progress import project_progress
 from annotation.services import audit
 from annotation.services.access import Actor
-from annotation.services.agreement import get_agreement
 from annotation.services.evaluation.experiments import EXPERIMENTS, checked_project
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.shared import MissingData
 from annotation.services.jobs.table import enqueue, list_jobs
+from annotation.services.quality.agreement import get_agreement
 
 
 def make_report(*, actor: Actor, slug: str, options: EvaluationOptions, progress: Progress = silent) -> dict[str, Any]:

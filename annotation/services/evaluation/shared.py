@@ -6,9 +6,9 @@ from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress
 from annotation.core.words import SourceFilter
 from annotation.models import Project, RewardModel
-from annotation.services.reward_models import find_model
-from annotation.services.scoring import score_missing
-from annotation.services.training import trained_problem_keys
+from annotation.services.modelling.reward_models import find_model
+from annotation.services.modelling.scoring import score_missing
+from annotation.services.modelling.training import trained_problem_keys
 
 
 class MissingData(InvalidInput):

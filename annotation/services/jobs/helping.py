@@ -10,11 +10,11 @@ from django.db import connection, transaction
 
 from annotation.models import Chunk, Job
 from annotation.models.jobs import JobState
-from annotation.services.grading import open_grading
+from annotation.services.datasets.grading import open_grading
 from annotation.services.jobs.queues import queue_of
 from annotation.services.jobs.spreading import call_for_help
-from annotation.services.locks import Lock
-from annotation.services.scoring import open_scoring
+from annotation.services.modelling.scoring import open_scoring
+from annotation.services.storage.locks import Lock
 
 # Each takes the offer's setting, and gives the function that does one chunk.
 WORK: dict[str, Callable[[str], AbstractContextManager[Callable[[list[Any]], Any]]]] = {

@@ -7,7 +7,7 @@ from annotation.core.errors import LabelappError
 from annotation.core.selection import Plan
 from annotation.models import Job, RewardModel
 from annotation.services.jobs.kinds import KINDS
-from annotation.services.rounds import scorers_behind
+from annotation.services.picking.rounds import scorers_behind
 
 
 def queue_of(job: Job) -> str:

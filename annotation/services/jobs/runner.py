@@ -17,9 +17,9 @@ from annotation.models import Job
 from annotation.models.jobs import UNFINISHED, JobState
 from annotation.services.jobs.kinds import KINDS
 from annotation.services.jobs.queues import scorers_to_run_first
-from annotation.services.locks import Lock, try_to_hold
-from annotation.services.outages import outage_of, waiting_out_outages
-from annotation.services.scoring import score_missing
+from annotation.services.modelling.scoring import score_missing
+from annotation.services.operating.outages import outage_of, waiting_out_outages
+from annotation.services.storage.locks import Lock, try_to_hold
 
 MAX_ATTEMPTS = 3
 _SECONDS_BETWEEN_REPORTS = 0.3

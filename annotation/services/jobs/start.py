@@ -9,17 +9,17 @@ from django.db import transaction
 from annotation.core.selection import Plan
 from annotation.core.words import GraderName, ModelKind, Role
 from annotation.models import Job, User
-from annotation.services.exports import ExportOptions
-from annotation.services.importing import ImportOptions
+from annotation.services.datasets.exports import ExportOptions
+from annotation.services.datasets.importing import ImportOptions
+from annotation.services.datasets.outcomes import get_problem
+from annotation.services.datasets.snapshots import check_new_snapshot
+from annotation.services.datasets.uploads import get_upload, store_upload
 from annotation.services.jobs.table import enqueue
-from annotation.services.outcomes import get_problem
+from annotation.services.modelling.reward_models import add_model, find_model
+from annotation.services.modelling.scoring import find_scorer
+from annotation.services.modelling.sent_scores import receiving_model
+from annotation.services.modelling.training import Recipe, check_recipe
 from annotation.services.projects import get_project
-from annotation.services.reward_models import add_model, find_model
-from annotation.services.scoring import find_scorer
-from annotation.services.sent_scores import receiving_model
-from annotation.services.snapshots import check_new_snapshot
-from annotation.services.training import Recipe, check_recipe
-from annotation.services.uploads import get_upload, store_upload
 
 
 def start_import(*, actor: User, slug: str, upload_id: int, options: ImportOptions) -> Job:

@@ -19,8 +19,8 @@ from annotation.models import Job, Project, User
 from annotation.models.jobs import UNFINISHED, JobState
 from annotation.services.access import Actor, require_role, visible_projects
 from annotation.services.jobs.queues import queue_of
-from annotation.services.locks import Lock
 from annotation.services.projects import get_project
+from annotation.services.storage.locks import Lock
 
 logger = logging.getLogger(__name__)
 

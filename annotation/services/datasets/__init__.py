@@ -1,0 +1,1 @@
+"""Solutions on their way in and out: import, grading, export."""

@@ -1,0 +1,35 @@
+"""One format to another, with no database."""
+
+from collections.abc import Generator
+from tempfile import TemporaryFile
+
+from annotation.core.formats import Reading, Reject, WriteOptions, Writer
+from annotation.core.formats.conversion import Conversion
+from annotation.services.datasets.exports import ExportOptions
+from annotation.services.datasets.importing import ImportOptions, InputFile
+from annotation.services.datasets.importing.rejects import Rejects
+
+
+def convert_file(
+    *,
+    file: InputFile,
+    reading: ImportOptions,
+    writer: Writer,
+    writing: ExportOptions,
+    rejects: Rejects,
+    notes: list[str],
+) -> Generator[bytes, None, None]:
+    """Reads the whole file before the first chunk, so that a bad record leaves no partial output."""
+    with TemporaryFile() as spool:
+        conversion = Conversion(spool)
+        source = Reading(file.stream, file.name, reading.for_reading(file.max_bytes))
+        for item in source:
+            if isinstance(item, Reject):
+                rejects.add(item)
+            else:
+                conversion.add(item)
+        notes += [*source.notes, *rejects.settle(taken=conversion.count)]
+
+        method = f"Converted from a file in the `{source.format}` format."
+        options = WriteOptions(neutral=writing.neutral, prefix_once=writing.prefix_once, method=method)
+        yield from conversion.write(writer, options, split=writing.split, grader=reading.grader, notes=notes)

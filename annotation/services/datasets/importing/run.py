@@ -1,0 +1,126 @@
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import IO, BinaryIO, NamedTuple
+
+from django.db import connection, transaction
+
+from annotation.core.errors import InvalidInput
+from annotation.core.formats import Reading, Reject
+from annotation.core.progress import Progress, part, silent
+from annotation.core.records import Record
+from annotation.core.words import GraderName, Role
+from annotation.models import Project
+from annotation.services.access import Actor
+from annotation.services.datasets.importing.merge import Merge
+from annotation.services.datasets.importing.options import ImportOptions, ImportResult
+from annotation.services.datasets.importing.rejects import Rejects
+from annotation.services.datasets.importing.staging import Staging
+from annotation.services.projects import create_project, get_project
+from annotation.services.storage.locks import Lock, take_turn
+
+_RECORDS_BETWEEN_REPORTS = 2_000
+
+
+class InputFile(NamedTuple):
+    name: str
+    stream: BinaryIO
+    # After decompression.
+    max_bytes: int | None = None
+
+
+@transaction.atomic
+def import_files(
+    *,
+    actor: Actor,
+    slug: str,
+    files: Sequence[InputFile],
+    options: ImportOptions,
+    rejects: IO[bytes] | None = None,
+    progress: Progress = silent,
+) -> ImportResult:
+    """All files land, or none. An operator's import creates the project if it is new.
+
+    Records that `options.skip_bad` leaves out are written to `rejects`, one a line.
+    """
+    take_turn(Lock.POOL, slug)
+    if actor.is_superuser and not Project.objects.filter(slug=slug).exists():
+        create_project(actor=actor, slug=slug)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    result = ImportResult(dry_run=options.dry_run)
+    intake = _Intake(project, options, result, rejects)
+    for index, file in enumerate(files):
+        intake.read(file, part(progress, 0.5 * index / len(files), 0.5 * (index + 1) / len(files)))
+    intake.finish()
+
+    with connection.cursor() as cursor:
+        Merge(cursor, project, intake.staging, result).run(options.scores_as, part(progress, 0.5, 1))
+        if options.dry_run:
+            transaction.set_rollback(True)
+    return result
+
+
+class _Intake:
+    """Reads the files into staging, and keeps count of what cannot be taken."""
+
+    def __init__(
+        self, project: Project, options: ImportOptions, result: ImportResult, rejects: IO[bytes] | None
+    ) -> None:
+        self.project = project
+        self.options = options
+        self.result = result
+        self.rejects = Rejects(skip=options.skip_bad, file=rejects)
+        self.staging = Staging(options, GraderName(project.grader))
+        self.records = 0
+
+    def read(self, file: InputFile, progress: Progress) -> None:
+        reading = Reading(file.stream, file.name, self.options.for_reading(file.max_bytes))
+        self.result.formats.append(reading.format)
+        items = iter(reading)
+        for first in items:
+            progress(reading.share_read, f"Reading {file.name}")
+            if isinstance(first, Reject):
+                self.rejects.add(first)
+                continue
+            if not self.records:
+                self._settle_grader(first)
+            batch = chain([first], islice(items, _RECORDS_BETWEEN_REPORTS))
+            self.staging.add_batch(self._sifted(batch), file=len(self.result.formats))
+        self.result.notes += reading.notes
+
+    def _sifted(self, items: Iterator[Record | Reject]) -> Iterator[Record]:
+        for item in items:
+            if isinstance(item, Reject):
+                self.rejects.add(item)
+            else:
+                self.records += 1
+                yield item
+
+    def finish(self) -> None:
+        self.result.notes += self.rejects.settle(taken=self.records)
+        self.result.rejected = self.rejects.count
+        self.result.grading_seconds = self.staging.finding_seconds
+        self.staging.finish()
+
+    def _settle_grader(self, first: Record) -> None:
+        project = self.project
+        grader = choose_grader(project, self.options.grader, first.grader)
+        if grader != project.grader:
+            project.grader = self.staging.grader = grader
+            project.save(update_fields=["grader"])
+            self.result.notes.append(f'The project grades final answers with the "{grader}" grader.')
+        elif first.grader not in (None, grader):
+            self.result.notes.append(f'The file suits the "{first.grader}" grader; the project uses "{grader}".')
+
+
+def choose_grader(project: Project, asked: GraderName | None, suited: GraderName | None) -> GraderName:
+    """A project without solutions takes the grader that is asked for, or else the one that suits its first file."""
+    present = GraderName(project.grader)
+    if not project.solutions.exists():
+        # A file's wish does not replace a grader that an admin chose.
+        return asked or (suited if present is GraderName.MATH else None) or present
+    if asked not in (None, present):
+        raise InvalidInput(
+            f'The project "{project.slug}" already has solutions graded with "{present}". '
+            "Change its grader on its Answers page, which regrades them, or import into a new project."
+        )
+    return present

@@ -1,0 +1,1 @@
+"""Solutions and candidate steps from a language model."""

@@ -1,0 +1,95 @@
+"""The steps on offer after a given path: those that generators proposed, and the next steps of whole solutions."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from annotation.core.errors import InvalidInput
+from annotation.core.labels import Label, with_paths
+from annotation.core.limits import MAX_STEP_BYTES
+from annotation.core.prefixes import prefix_key
+from annotation.core.protocol import Mode
+from annotation.core.records import Occurrence, Problem, Record
+from annotation.core.sampling import MAX_OFFERED
+from annotation.core.words import Role, Split
+from annotation.models import CandidateStep, Project, Solution, User
+from annotation.reports.batches import in_batches
+from annotation.services.access import Actor
+from annotation.services.generating.sampling import import_records
+from annotation.services.labelling.desk import own_solution
+from annotation.services.projects import get_project
+from annotation.services.quality.cases import find_solution
+
+_BLANKS_AN_IMPORT = 5_000
+
+
+def list_candidates(*, actor: User, assignment_id: int, path: Sequence[str]) -> list[str]:
+    """What could come after `path`. The solution's own step comes first, where the path is the solution's own."""
+    steps, problem_id = own_solution(actor, assignment_id)
+    own = steps[len(path) : len(path) + 1] if steps[: len(path)] == list(path) else []
+    # Ordered by hash, so that the order says nothing of a score.
+    others = sorted(on_offer(problem_id, path) - set(own), key=lambda text: prefix_key([text]))
+    return [*own, *others][:MAX_OFFERED]
+
+
+def offer_steps(
+    *, actor: Actor, slug: str, solution: str, path: Sequence[str], texts: Sequence[str], generator: str = ""
+) -> None:
+    """Adds candidates after `path`, for the problem of the solution with this native id."""
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    problem_id = find_solution(project, solution).problem_id
+    for index, text in enumerate(texts):
+        if not text.strip() or len(text.encode()) > MAX_STEP_BYTES:
+            raise InvalidInput(f"Candidate {index} is empty or over {MAX_STEP_BYTES // 1024} KB. Leave it out.")
+    store_candidates(problem_id, path, texts, generator)
+
+
+def store_candidates(problem_id: int, path: Sequence[str], texts: Iterable[str], generator: str) -> None:
+    rows = (
+        CandidateStep(
+            problem_id=problem_id,
+            after=prefix_key(path),
+            through=prefix_key([*path, text]),
+            text=text,
+            generator=generator,
+        )
+        for text in texts
+    )
+    CandidateStep.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def add_blank_solutions(project: Project, split: Split = Split.TRAIN) -> int:
+    """A round holds solutions, so in the candidates mode each problem that has none gets one without steps."""
+    if project.mode != Mode.CANDIDATES:
+        return 0
+    bare = project.problems.filter(split=split, solutions=None).order_by("position").values_list("text", flat=True)
+    added = 0
+    for texts in in_batches(bare, _BLANKS_AN_IMPORT):
+        records = (Record(Problem(text, split=split), [], [Occurrence()]) for text in texts)
+        added += import_records(project, records).solutions
+    return added
+
+
+def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Collection[int]) -> None:
+    """A person's text must not pass as a generator's, and at the `owed` positions there must be nothing to rate."""
+    if not owed and all(label.text is None or label.written for label in labels):
+        return
+    for position, (path, candidates) in enumerate(with_paths(labels, solution.steps)):
+        shown = {label.text for label in candidates if label.text is not None and not label.written}
+        if shown or position in owed:
+            offered = on_offer(solution.problem_id, path)
+            own = set(solution.steps[position : position + 1])
+            if shown - offered - own:
+                raise InvalidInput(
+                    f"Step {position} has a candidate that is not on offer there. "
+                    'Send the texts as they came, and mark a step of your own as "written".'
+                )
+            if position in owed and offered - own:
+                raise InvalidInput(f"Step {position} is negative, so this project asks you to rate its alternatives.")
+
+
+def on_offer(problem_id: int, path: Sequence[str]) -> set[str]:
+    proposed = CandidateStep.objects.filter(problem=problem_id, after=prefix_key(path)).values_list("text", flat=True)
+    siblings = Solution.objects.filter(problem=problem_id, step_count__gt=len(path))
+    if path:
+        siblings = siblings.filter(**{f"steps__0_{len(path)}": list(path)})
+    continued = siblings.values_list(f"steps__{len(path)}", flat=True).distinct()
+    return {text for text in (*proposed, *continued) if text.strip()}

@@ -1,0 +1,136 @@
+"""The statements of `annotation.services.labelling.leases`.
+
+Each statement must cost the same however much is done, whatever the planner's statistics say. So `+ 0` keeps it off an
+index, `OFFSET 0` makes a subquery a lookup for each row, and `BETWEEN x AND x` keeps a column in the order of the one
+index that fits, where `=` would let it walk the primary key past everyone's finished work.
+"""
+
+from annotation.models import Membership, prepared
+
+_RELEASE = """
+    WITH lapsed AS (
+        UPDATE annotation_assignment SET state = 'expired'
+        WHERE id IN (
+            SELECT id FROM annotation_assignment WHERE project_id = %(project)s AND {which}
+            ORDER BY id FOR NO KEY UPDATE
+        )
+        RETURNING item_id
+    ), released AS (
+        UPDATE annotation_rounditem item SET free_places = free_places + freed.places
+        FROM (SELECT item_id, count(*) AS places FROM lapsed GROUP BY item_id) freed
+        WHERE item.id = freed.item_id
+        RETURNING item.id, round_id
+    )
+    SELECT ARRAY(SELECT id FROM released WHERE (SELECT state FROM annotation_round WHERE id = round_id) = 'closed')
+"""
+RELEASE_LAPSED = _RELEASE.format(which="state = 'open' AND expires_at <= %(now)s AND annotator_id <> %(user)s")
+RELEASE_ALL = _RELEASE.format(which="state IN ('open', 'sent_back') AND annotator_id = %(user)s")
+
+_LAST_PROBLEM = """(
+    SELECT problem_id FROM annotation_assignment
+    WHERE annotator_id = %(user)s AND project_id BETWEEN %(project)s AND %(project)s
+    ORDER BY project_id DESC, id DESC LIMIT 1
+)"""
+# What the person had of their last problem, since any gold item of it. Without reuse, only the last solution.
+_LAST_RUN = f"""
+    SELECT (SELECT digest FROM annotation_solution WHERE id = own.solution_id) FROM annotation_assignment own
+    WHERE annotator_id = %(user)s AND own.problem_id = {_LAST_PROBLEM} AND NOT EXISTS (
+        SELECT FROM annotation_assignment
+        WHERE annotator_id = %(user)s AND problem_id = own.problem_id AND id + 0 > own.id AND purpose <> 'work'
+        OFFSET 0
+    )
+    ORDER BY own.id + 0 DESC LIMIT CASE WHEN NOT %(reuse)s THEN 1 END
+"""
+MEMBER = prepared.Columns(Membership, "member")
+
+# What waits for the person: not what they have had before, or have an imported review or a ruling of.
+_WAITING = """
+    SELECT id FROM annotation_rounditem item
+    WHERE free_places > 0 AND NOT withdrawn AND settled_by_id IS NULL AND {wish}
+        AND NOT EXISTS (
+            SELECT FROM annotation_assignment WHERE annotator_id = %(user)s AND problem_id = item.problem_id
+                AND solution_id = item.solution_id AND (state <> 'expired' OR gold_id IS NOT NULL) OFFSET 0
+        )
+        AND NOT EXISTS (
+            SELECT FROM annotation_review WHERE solution_id = item.solution_id AND assignment_id + 0 IS NULL
+                AND source = 'human' AND annotator = %(name)s OFFSET 0
+        )
+"""
+# The further condition always holds: it locks the expired assignment that a claim would open again, before its item.
+_FIRST_WAITING = f"""
+    {_WAITING} AND coalesce((
+        SELECT true FROM annotation_assignment
+        WHERE item_id = item.id AND annotator_id + 0 = %(user)s AND state = 'expired' FOR NO KEY UPDATE
+    ), true)
+    ORDER BY {{order}} LIMIT 1 FOR NO KEY UPDATE {{wait}}
+"""
+_ROUNDS = """ARRAY(
+    SELECT id FROM annotation_round
+    WHERE project_id = %(project)s AND state = 'open' AND (only_for = '{}' OR %(user)s = ANY(only_for))
+    ORDER BY priority DESC, number
+)"""
+# Each round is tried in turn, so that neither pausing one nor changing its priority touches its items.
+_BY_ROUND = "SELECT first.id FROM unnest(rounds) AS round(id), LATERAL ({first}) first LIMIT 1"
+_IN_ROUND = "round_id BETWEEN round.id AND round.id"
+
+# Another solution of the problem that the person has just read.
+_IS_SIBLING = f"%(reuse)s AND round_id + 0 = ANY(rounds) AND problem_id = {_LAST_PROBLEM}"
+_SIBLING = _FIRST_WAITING.format(wish=_IS_SIBLING, order="id + 0", wait="SKIP LOCKED")
+# The siblings of what others are reading are left to them, for as long as there is other work.
+_UNREAD = _BY_ROUND.format(
+    first=_FIRST_WAITING.format(
+        wish=f"{_IN_ROUND} AND (overlap > 1 OR problem_id <> ALL(being_read))", order="round_id, id", wait="SKIP LOCKED"
+    )
+)
+# Finding nothing above may only mean that every waiting item is locked, and one of those may have a second place.
+_ANY = _BY_ROUND.format(first=_FIRST_WAITING.format(wish=_IN_ROUND, order="round_id, id", wait=""))
+
+# An expired assignment of the same person is opened again, so that they find their draft.
+CLAIM = f"""
+    WITH situation AS MATERIALIZED (
+        SELECT {_ROUNDS} AS rounds, ARRAY(
+            SELECT problem_id FROM annotation_assignment WHERE %(reuse)s AND project_id = %(project)s AND state = 'open'
+        ) AS being_read
+    ), taken AS (
+        UPDATE annotation_rounditem SET free_places = free_places - 1
+        WHERE id = (SELECT coalesce(({_SIBLING}), ({_UNREAD}), ({_ANY})) FROM situation)
+        RETURNING id, round_id, solution_id, problem_id
+    )
+    INSERT INTO annotation_assignment (
+        project_id, purpose, item_id, round, solution_id, problem_id, annotator_id, state, created_at, expires_at,
+        protocol, guidelines, carried
+    )
+    SELECT %(project)s, 'work', id, (SELECT number FROM annotation_round WHERE id = round_id), solution_id, problem_id,
+        %(user)s, 'open', %(now)s, %(until)s, %(protocol)s::jsonb, %(guidelines)s, '{{}}'
+    FROM taken
+    ON CONFLICT (item_id, annotator_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at
+    RETURNING id
+"""
+
+_GOLD = "SELECT FROM annotation_golditem WHERE project_id = %(project)s AND NOT retired"
+_NEW_PROBLEM_WAITS = f"""
+    SELECT NOT EXISTS ({_WAITING.format(wish=_IS_SIBLING)})
+        AND EXISTS ({_BY_ROUND.format(first=_WAITING.format(wish=_IN_ROUND) + "ORDER BY round_id, id LIMIT 1")})
+    FROM (SELECT {_ROUNDS} AS rounds OFFSET 0) situation
+"""
+
+# Renews the person's open assignment, or else opens one that was sent back, and reads all that decides what else
+# they may get.
+RENEW = f"""
+    WITH renewed AS (
+        UPDATE annotation_assignment SET state = 'open', expires_at = %(until)s
+        WHERE state IN ('open', 'sent_back') AND id = coalesce(
+            (SELECT id FROM annotation_assignment
+                WHERE project_id = %(project)s AND annotator_id = %(user)s AND state = 'open'),
+            (SELECT min(id + 0) FROM annotation_assignment
+                WHERE project_id = %(project)s AND annotator_id = %(user)s AND state = 'sent_back')
+        )
+        RETURNING id
+    )
+    SELECT (SELECT id FROM renewed), has_gold, has_gold AND EXISTS ({_GOLD} AND practice),
+        has_gold AND ({_NEW_PROBLEM_WAITS}), CASE WHEN has_gold THEN ARRAY({_LAST_RUN}) END, {MEMBER}
+    FROM (SELECT EXISTS ({_GOLD}) AS has_gold OFFSET 0) gold
+    LEFT JOIN annotation_membership member ON member.project_id = %(project)s AND member.user_id = %(user)s
+"""
+
+SET_STATE = "UPDATE annotation_assignment SET state = %(state)s, expires_at = %(until)s WHERE id = %(id)s"

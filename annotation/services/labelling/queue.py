@@ -1,0 +1,169 @@
+"""Hands solutions to annotators, and takes them back."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from annotation.core.errors import Conflict
+from annotation.core.gold import Purpose
+from annotation.core.labels import Label
+from annotation.core.prefixes import carried_labels, ratings_to_carry
+from annotation.core.protocol import Mode, Protocol
+from annotation.models import Assignment, User, prepared
+from annotation.models.rounds import LeaseState
+from annotation.reports.labels import labels_by_review
+from annotation.reports.prefixes import own_ratings_of_problem
+from annotation.services.labelling import leases, screening
+from annotation.services.labelling.desk import IS_OWN, OWN_ASSIGNMENT, open_desk, own_row
+from annotation.services.labelling.prefixes import resettle_problem
+from annotation.services.projects import get_project
+from annotation.services.storage.locks import take_turn_as_person
+
+
+@dataclass(slots=True)
+class Work:
+    """All that an annotator may see of an assignment."""
+
+    id: int
+    project: str
+    state: str
+    purpose: Purpose
+    # The comment of a reviewer who returned it.
+    sent_back: str
+    solution: str
+    problem: str
+    answer: str | None
+    steps: list[str]
+    expires_at: datetime
+    protocol: Protocol
+    # The saved draft or review. Before anything is saved, the carried ratings.
+    labels: list[Label]
+    version: int
+    # These are None until the review is submitted.
+    finish_reason: str | None
+    finished_at: datetime | None
+    report: str | None
+    comment: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class OwnProgress:
+    """Not how many are waiting: a count that stood still would give hidden gold away."""
+
+    done_today: int
+    done: int
+
+
+# The fields of `Work` that are stored as they are shown.
+_SHOWN = {
+    "id": "own.id",
+    "project": "project.slug",
+    "state": "own.state",
+    "sent_back": "own.feedback",
+    "solution": "solution.digest",
+    "problem": "problem.text",
+    "answer": "CASE WHEN NOT project.hide_answer THEN problem.answer END",
+    "steps": "solution.steps",
+    "expires_at": "own.expires_at",
+    "version": "coalesce(review.version, 0)",
+    "finish_reason": "review.finish_reason",
+    "finished_at": "review.finished_at",
+    "report": "review.report",
+    "comment": "review.comment",
+}
+_WORK = f"""
+    SELECT own.purpose, own.problem_id, own.protocol, own.carried, review.id, {", ".join(_SHOWN.values())}
+    FROM {OWN_ASSIGNMENT} JOIN annotation_problem problem ON problem.id = own.problem_id WHERE {IS_OWN}
+"""
+_CARRY = "UPDATE annotation_assignment SET carried = %(carried)s::int2[] WHERE id = %(id)s"
+
+
+def next_work(*, actor: User, slug: str) -> Work | None:
+    """The actor's open assignment, or else a new one. None when nothing is left for them."""
+    project = get_project(actor=actor, slug=slug)
+    # Before the transaction, so that the items it touches are not still locked while the claim waits for others.
+    leases.release_lapsed(project, actor)
+    with transaction.atomic():
+        take_turn_as_person(actor.pk)
+        holding = leases.renew_open(project, actor)
+        screening.check_may_work(project, holding.member)
+        if holding.assignment:
+            return _load_work(actor, holding.assignment)
+        screening.check_guidelines_seen(project, holding.member)
+        if gold := screening.claim_gold(project, actor, holding):
+            claimed, purpose = gold
+            carry = project.reuse_prefixes and purpose is Purpose.HIDDEN_GOLD
+            return _load_work(actor, claimed, carry=carry)
+        refusal = screening.refusal_of_work(project, holding.member)
+        if refusal is None:
+            work = leases.claim(project, actor)
+            return _load_work(actor, work, carry=project.reuse_prefixes) if work else None
+    # Outside the transaction, which may have recorded the end of their screening.
+    raise refusal
+
+
+def get_work(*, actor: User, assignment_id: int) -> Work:
+    """Any of the actor's own assignments, without touching its lease."""
+    return _load_work(actor, assignment_id)
+
+
+@transaction.atomic
+def skip_work(*, actor: User, assignment_id: int) -> None:
+    """Leaves the solution to others. The draft is kept, and `resume_work` takes the skip back."""
+    assignment = open_desk(actor, assignment_id).assignment
+    _require_unsubmitted(assignment)
+    if assignment.purpose == Purpose.SCREENING:
+        raise Conflict("A screening item cannot be skipped. Rate it as well as you can.")
+    leases.give_up_place(assignment, LeaseState.SKIPPED)
+    resettle_problem(assignment.project, assignment.problem_id)
+
+
+@transaction.atomic
+def resume_work(*, actor: User, assignment_id: int) -> Work:
+    """Makes a skipped or expired assignment the open one again. The one that was open goes back to the queue."""
+    assignment = open_desk(actor, assignment_id).assignment
+    _require_unsubmitted(assignment)
+    screening.check_may_work(assignment.project, assignment.project.memberships.filter(user=actor).first())
+    for other in leases.others_open(assignment).select_for_update(no_key=True):
+        leases.give_up_place(other, LeaseState.EXPIRED)
+    if not leases.reopen(assignment):
+        raise Conflict(f"Assignment {assignment_id} has gone to someone else meanwhile. Go on to your next solution.")
+    return get_work(actor=actor, assignment_id=assignment_id)
+
+
+def list_history(*, actor: User, slug: str) -> QuerySet[Assignment]:
+    """The actor's submitted and skipped assignments, and lapsed ones with a draft, newest first."""
+    own = actor.assignments.filter(project=get_project(actor=actor, slug=slug)).exclude(state=LeaseState.OPEN)
+    own = own.exclude(state=LeaseState.EXPIRED, review=None)
+    return own.select_related("problem", "solution", "review").defer("solution__steps").order_by("-pk")
+
+
+def own_progress(*, actor: User, slug: str) -> OwnProgress:
+    project = get_project(actor=actor, slug=slug)
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    counts = actor.reviews.filter(project=project, finished_at__isnull=False).aggregate(
+        done=Count("finished_at"), done_today=Count("finished_at", filter=Q(finished_at__gte=midnight))
+    )
+    return OwnProgress(**counts)
+
+
+def _require_unsubmitted(assignment: Assignment) -> None:
+    if assignment.state in (LeaseState.SUBMITTED, LeaseState.LATE, LeaseState.REPLACED):
+        raise Conflict(f"Assignment {assignment.pk} is already submitted. To change it, reopen it from your history.")
+
+
+def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
+    purpose, problem_id, stored_protocol, stored_carried, review_id, *columns = own_row(_WORK, actor, assignment_id)
+    shown, carried = dict(zip(_SHOWN, columns, strict=True)), stored_carried
+    protocol = msgspec.convert(stored_protocol, Protocol)
+    if carry and not review_id and protocol.mode is not Mode.CANDIDATES:
+        earlier = own_ratings_of_problem(actor.pk, problem_id)
+        carried = ratings_to_carry(shown["steps"], earlier, stop_at_error=protocol.mode is Mode.FIRST_ERROR)
+        if carried != stored_carried:
+            prepared.run(_CARRY, id=assignment_id, carried=carried)
+    labels = labels_by_review([review_id])[review_id] if review_id else carried_labels(carried)
+    return Work(**shown, purpose=Purpose(purpose).as_shown, protocol=protocol, labels=labels)

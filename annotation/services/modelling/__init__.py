@@ -1,0 +1,1 @@
+"""Reward models: training, scoring, and the labels that they make."""

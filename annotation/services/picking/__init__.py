@@ -1,0 +1,1 @@
+"""Which solutions go into a round, and steering it afterwards."""

@@ -1,0 +1,81 @@
+"""Steers a round that has been picked. Work in someone's hands can always be finished."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+
+from annotation.core.errors import Conflict, InvalidInput
+from annotation.models import Round, User
+from annotation.models.rounds import RoundState
+from annotation.services import audit
+from annotation.services.access import Actor
+from annotation.services.labelling.requeueing import return_unlabelled
+from annotation.services.picking.rounds import get_round
+
+MOST_PRIORITY = 1000
+_DEEDS = {RoundState.OPEN: "resumed", RoundState.PAUSED: "paused", RoundState.CLOSED: "closed"}
+
+
+@transaction.atomic
+def update_round(
+    *,
+    actor: Actor,
+    slug: str,
+    number: int,
+    state: RoundState | None = None,
+    priority: int | None = None,
+    only_for: Sequence[str] | None = None,
+) -> Round:
+    """`only_for` names members; empty means everyone. Closing is final."""
+    found = get_round(actor=actor, slug=slug, number=number)
+    round_ = found.project.rounds.select_for_update(no_key=True).get(pk=found.pk)
+    people = None if only_for is None else _ids(round_, only_for)
+    wished = {"state": state, "priority": priority, "only_for": people}
+    changed = {name for name, value in wished.items() if value not in (None, getattr(round_, name))}
+    if changed and round_.state == RoundState.CLOSED:
+        raise Conflict(f"Round {number} is closed for good. Pick a new round from the solutions that it gave back.")
+    if priority is not None and "priority" in changed:
+        if abs(priority) > MOST_PRIORITY:
+            raise InvalidInput(f"The priority {priority} is out of range. Give -{MOST_PRIORITY} to {MOST_PRIORITY}.")
+        _record(actor, round_, "prioritised", priority=[round_.priority, priority])
+        round_.priority = priority
+    if people is not None and "only_for" in changed:
+        _record(actor, round_, "restricted", people=", ".join(only_for or ["everyone"]))
+        round_.only_for = people
+    if state is not None and "state" in changed:
+        round_.state = state
+        _record(actor, round_, _DEEDS[state], **(_close(round_) if state == RoundState.CLOSED else {}))
+    round_.save(update_fields=[*wished, "notes"])
+    return get_round(actor=actor, slug=slug, number=number)
+
+
+def names_by_id(rounds: Sequence[Round]) -> dict[int, str]:
+    """The people whom any of the rounds is restricted to, in one query."""
+    ids = {user for round_ in rounds for user in round_.only_for}
+    return dict(User.objects.filter(pk__in=ids).values_list("pk", "username"))
+
+
+def eligible_people(round_: Round) -> dict[str, int]:
+    """The members, and those named before who have left: dropping the last of them would open the round to all."""
+    members = round_.project.memberships.values_list("user__username", "user")
+    return dict(sorted([*members, *((name, user) for user, name in names_by_id([round_]).items())]))
+
+
+def _ids(round_: Round, names: Sequence[str]) -> list[int]:
+    eligible = eligible_people(round_)
+    for name in names:
+        if name not in eligible:
+            raise InvalidInput(f'"{name}" is no member of the project. Invite them first, or check the name.')
+    return sorted({eligible[name] for name in names})
+
+
+def _close(round_: Round) -> dict[str, int]:
+    picked = round_.items.count()
+    returned = return_unlabelled(round_.items.all())
+    round_.notes = [*round_.notes, f"Closing the round returned {returned:,} of its {picked:,} solutions to the pool."]
+    return {"returned": returned}
+
+
+def _record(actor: Actor, round_: Round, deed: str, **detail: Any) -> None:
+    audit.record(round_.project, actor, f"round.{deed}", round=round_.number, **detail)

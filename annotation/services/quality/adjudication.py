@@ -1,0 +1,236 @@
+"""A reviewer's decisions: a ruling, its withdrawal, and sending a review back. Each is safe to send twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from annotation.core.errors import Conflict, Forbidden, InvalidInput, NotFound
+from annotation.core.labels import Label, same_judgement
+from annotation.core.protocol import Mode, Protocol
+from annotation.core.summary import summarise
+from annotation.core.words import FinishReason, Role, Source
+from annotation.models import Assignment, LabelRevision, Project, Review, RoundItem, Solution, User
+from annotation.models.rounds import LeaseState
+from annotation.services import audit
+from annotation.services.labelling.candidate_steps import check_candidates
+from annotation.services.labelling.label_store import replace_labels
+from annotation.services.labelling.prefixes import resettle_problem
+from annotation.services.projects import get_project
+from annotation.services.quality.cases import Entry, find_solution, load_entries, ruling_among, state_of
+from annotation.services.storage.locks import Lock, take_turn, take_turn_at_assignment
+
+MAX_COMMENT = 10_000
+# In the meta of a ruling that accepted a review: that review's source.
+ACCEPTED_SOURCE = "accepted_source"
+
+
+@dataclass(frozen=True, slots=True)
+class _Decision:
+    labels: Sequence[Label]
+    finish_reason: FinishReason
+    comment: str
+    accepted: Entry | None = None
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        return {ACCEPTED_SOURCE: self.accepted.row.source} if self.accepted else {}
+
+    def is_in(self, ruling: Entry) -> bool:
+        row = ruling.row
+        same_ending = (row.finish_reason, row.comment, row.meta) == (self.finish_reason, self.comment, self.meta)
+        return same_ending and same_judgement(ruling.review.labels, self.labels)
+
+
+@transaction.atomic
+def accept_review(
+    *, actor: User, slug: str, solution: str, review_id: int, comment: str = "", state: str | None = None
+) -> bool:
+    """Rules as one of the reviews did. False if that ruling of the actor's is in force already.
+
+    `state` is that of the case as the actor read it. If the case has changed since, nothing is ruled.
+    """
+    project, found, entries = _open_case(actor, slug, solution)
+    accepted = next((entry for entry in entries if entry.row.pk == review_id), None)
+    if accepted is None or accepted.review.finish_reason is None:
+        raise NotFound(f"Solution {solution} has no finished review {review_id}. Load the case again.")
+    labels = accepted.review.labels
+    if not labels and accepted.review.finish_reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR):
+        raise InvalidInput(f"Review {review_id} rates no step, so it makes no ruling. Rate the steps yourself.")
+    if accepted.review.source is Source.MODEL:
+        # A person vouches for the ratings. What the model wrote must not come to stand under their name.
+        labels = [
+            Label(label.position, label.rating, label.candidate, label.text, chosen=label.chosen)
+            for label in labels
+            if not label.written
+        ]
+    decision = _Decision(_as_ruled(labels), accepted.review.finish_reason, comment, accepted)
+    return _rule(actor, project, found, entries, decision, state)
+
+
+@transaction.atomic
+def rule(
+    *,
+    actor: User,
+    slug: str,
+    solution: str,
+    labels: Sequence[Label],
+    finish_reason: FinishReason | None = None,
+    comment: str = "",
+    state: str | None = None,
+) -> bool:
+    """Rules with the actor's own labels. Otherwise as `accept_review`."""
+    project, found, entries = _open_case(actor, slug, solution)
+    if not labels and not found.step_count and finish_reason is None:
+        raise InvalidInput("This solution has no steps of its own to rate. Accept one of its reviews.")
+    mode = Mode(project.mode)
+    if mode is Mode.CANDIDATES and all(label.text is None for label in labels if not label.candidate):
+        mode = Mode.FIRST_ERROR
+    # Explanations that a project requires of its annotators are optional in a ruling.
+    protocol = Protocol(mode=mode, error_kinds=tuple(project.error_kinds))
+    reason = protocol.finish_reason(labels, found.step_count, finish_reason)
+    check_candidates(found, labels, owed=[])
+    return _rule(actor, project, found, entries, _Decision(_as_ruled(labels), reason, comment), state)
+
+
+@transaction.atomic
+def withdraw_ruling(*, actor: User, slug: str, solution: str, state: str | None = None) -> None:
+    """Hands the solution back to the majority. The rulings that this one had replaced do not return."""
+    project, found, entries = _open_case(actor, slug, solution)
+    rulings = [entry.row for entry in entries if entry.row.adjudicated]
+    if not rulings:
+        return
+    _check_unchanged(entries, state)
+    for ruling in rulings:
+        _unfinish(ruling, actor)
+    resettle_problem(project, found.problem_id)
+    audit.record(project, actor, "ruling.withdrawn", solution=solution, review=rulings[-1].pk)
+
+
+@transaction.atomic
+def send_back(*, actor: User, slug: str, solution: str, review_id: int, comment: str) -> None:
+    """Makes the review a draft again, and its annotator's next work."""
+    project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
+    found = find_solution(project, solution)
+    if not (comment := _checked(comment)):
+        raise InvalidInput("The comment is empty. Say what the annotator should look at again.")
+    own = Assignment.objects.filter(review=review_id, solution=found)
+    if assignment := own.first():
+        take_turn_at_assignment(assignment.annotator_id, assignment.pk)
+        assignment = own.select_for_update(of=("self",), no_key=True).first()
+    entry = next((entry for entry in load_entries(found) if entry.row.pk == review_id), None)
+    if entry is None:
+        if not (assignment and assignment.feedback):
+            raise NotFound(f"Solution {solution} has no finished review {review_id}. Load the case again.")
+        if assignment.feedback == comment:
+            return
+        raise Conflict(f"Review {review_id} was sent back already, with another comment. Wait until it returns.")
+    if entry.stays_because or assignment is None:
+        raise Conflict(f"Review {review_id} cannot be sent back, because {entry.stays_because}. Rule on it instead.")
+
+    _unfinish(entry.row, actor)
+    assignment.state, assignment.feedback = LeaseState.SENT_BACK, comment
+    assignment.save(update_fields=["state", "feedback"])
+    resettle_problem(project, found.problem_id)
+    audit.record(
+        project,
+        actor,
+        "review.sent_back",
+        solution=solution,
+        review=review_id,
+        annotator=entry.row.annotator,
+        comment=comment,
+    )
+
+
+def _open_case(actor: User, slug: str, solution: str) -> tuple[Project, Solution, list[Entry]]:
+    project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
+    found = find_solution(project, solution)
+    # A double click waits here, then finds the first one's ruling.
+    take_turn(Lock.PROBLEM, found.problem_id)
+    return project, found, load_entries(found)
+
+
+def _rule(
+    actor: User, project: Project, solution: Solution, entries: list[Entry], decision: _Decision, state: str | None
+) -> bool:
+    decision = replace(decision, comment=_checked(decision.comment))
+    earlier = ruling_among(entries)
+    if earlier and earlier.row.user_id == actor.pk and decision.is_in(earlier):
+        return False
+    _check_unchanged(entries, state)
+    if project.memberships.filter(user=actor, excluded=True).exists():
+        raise Forbidden("Your labels are excluded in this project, so a ruling would not count. Ask one of its admins.")
+    ruling = Review.objects.create(
+        project=project,
+        solution=solution,
+        user=actor,
+        annotator=actor.username,
+        source=Source.HUMAN,
+        adjudicated=True,
+        finish_reason=decision.finish_reason,
+        finished_at=timezone.now(),
+        binary=bool(decision.accepted and decision.accepted.row.binary),
+        # So that an export of the round has the ruling with the reviews that it overrules.
+        round=max((entry.row.round for entry in entries if entry.row.round is not None), default=None),
+        guidelines=project.guidelines_version,
+        comment=decision.comment,
+        meta=decision.meta,
+        **summarise(decision.labels)._asdict(),
+    )
+    replace_labels(ruling, before=[], after=decision.labels, actor=actor)
+    # Nobody need break a tie that is ruled on.
+    RoundItem.objects.filter(solution=solution, tie_broken=True, free_places__gt=0).update(
+        overlap=F("overlap") - 1, free_places=F("free_places") - 1, tie_broken=False
+    )
+    resettle_problem(project, solution.problem_id)
+    audit.record(
+        project,
+        actor,
+        "ruling.made",
+        solution=solution.digest,
+        review=ruling.pk,
+        accepted=decision.accepted and decision.accepted.row.pk,
+        replaced=earlier and earlier.row.pk,
+    )
+    return True
+
+
+def _as_ruled(labels: Sequence[Label]) -> list[Label]:
+    """Without the doubts and times of whoever made them."""
+    return [replace(label, unsure=False, carried=False, elapsed_ms=None, active_ms=None) for label in labels]
+
+
+def _checked(comment: str) -> str:
+    if len(comment) > MAX_COMMENT:
+        raise InvalidInput(f"The comment has {len(comment):,} characters. Shorten it to {MAX_COMMENT:,}.")
+    return comment.replace("\r\n", "\n").strip()
+
+
+def _check_unchanged(entries: list[Entry], state: str | None) -> None:
+    if state is not None and state != state_of(entries):
+        raise Conflict("A review or a ruling of this solution changed while you were reading. Look again, then decide.")
+
+
+def _unfinish(review: Review, actor: User) -> None:
+    """Its labels stay, and its ending goes on the record."""
+    before = {
+        "finish_reason": review.finish_reason,
+        "report": review.report,
+        "comment": review.comment,
+        "finished_at": review.finished_at and review.finished_at.isoformat(),
+    }
+    LabelRevision.objects.create(review=review, before=before, changed_by=actor)
+    # A new version under no writer, so that a tab which is still open must load it again.
+    Review.objects.filter(pk=review.pk).update(
+        finish_reason=None,
+        finished_at=None,
+        report=None,
+        report_closed_at=None,
+        comment="",
+        writer="",
+        version=F("version") + 1,
+    )

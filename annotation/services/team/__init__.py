@@ -1,0 +1,1 @@
+"""Accounts, members and what they are told."""

@@ -1,0 +1,157 @@
+"""Who is in a project, in which role, and whether they may work. Nothing here touches a label."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotation.core.errors import Conflict, NotFound
+from annotation.core.gold import Purpose, Standing, below_the_bar
+from annotation.core.words import Role
+from annotation.models import Assignment, Membership, Project, User
+from annotation.models.rounds import LeaseState
+from annotation.reports.gold import gold_answers
+from annotation.reports.progress import total
+from annotation.services import audit
+from annotation.services.access import Actor, require_operator
+from annotation.services.labelling import leases
+from annotation.services.projects import get_project
+from annotation.services.storage.locks import Lock, take_turn
+from annotation.services.team.accounts import create_account, find_account, issue_sign_in_path
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    user: User
+    sign_in_path: str
+
+
+@transaction.atomic
+def add_member(*, actor: Actor, slug: str, name: str, role: Role) -> Added:
+    """Creates the account if it is new, sets its role, and issues a sign-in link."""
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    # The link opens an account that may belong to other projects too, so a project's admin invites instead.
+    require_operator(actor, "add an account without an invitation")
+    user = find_account(name) or create_account(name)
+    if project.memberships.filter(user=user).exists():
+        update_member(actor=actor, slug=slug, name=name, role=role)
+    else:
+        enrol(project, user, role)
+        audit.record(project, actor, "member.added", name=user.username, role=role)
+    return Added(user, issue_sign_in_path(user))
+
+
+def enrol(project: Project, user: User, role: Role) -> Membership:
+    # Leaving and coming back does not end an exclusion.
+    excluded = project.reviews.filter(user=user, excluded=True).exists()
+    return project.memberships.create(
+        user=user, role=role, excluded=excluded, guidelines_seen=project.guidelines_version
+    )
+
+
+def list_members(*, actor: Actor, slug: str) -> QuerySet[Membership]:
+    """Each with the number of `reviews` that they have finished."""
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    finished = project.reviews.filter(user=OuterRef("user"), finished_at__isnull=False).values("user")
+    return project.memberships.select_related("user").annotate(reviews=total(finished, Count("*"))).order_by("pk")
+
+
+def get_member(*, actor: Actor, slug: str, name: str) -> Membership:
+    member = list_members(actor=actor, slug=slug).filter(user=find_account(name)).first()
+    if member is None:
+        raise NotFound(f'"{name}" is no member of the project "{slug}". Choose someone from its list of people.')
+    return member
+
+
+@transaction.atomic
+def update_member(
+    *, actor: Actor, slug: str, name: str, role: Role | None = None, paused: bool | None = None
+) -> Membership:
+    member = _held(actor, slug, name)
+    if role is not None and role != member.role:
+        _step_down(actor, member)
+        _record(actor, member, "role_changed", role=[member.role, role])
+        member.role = role
+    if paused is not None and paused != member.paused:
+        member.paused = paused
+        if paused:
+            leases.release_all(member.project, member.user)
+        elif _is_below_the_bar(member):
+            # Or their next gold answer, even a right one, would pause them again.
+            member.measured_since = timezone.now()
+        _record(actor, member, "paused" if paused else "resumed")
+    member.save(update_fields=["role", "paused", "measured_since"])
+    return member
+
+
+@transaction.atomic
+def remove_member(*, actor: Actor, slug: str, name: str) -> None:
+    member = _held(actor, slug, name)
+    _step_down(actor, member)
+    leases.release_all(member.project, member.user)
+    _record(actor, member, "removed", role=member.role)
+    member.delete()
+
+
+@transaction.atomic
+def pass_screening(*, actor: Actor, slug: str, name: str) -> Membership:
+    """Lets the person on to real work, whatever they answered."""
+    member = _held(actor, slug, name)
+    if member.standing != Standing.PASSED:
+        _record(actor, member, "passed", standing=[member.standing, Standing.PASSED])
+        member.standing = Standing.PASSED
+        member.save(update_fields=["standing"])
+        in_hand = _assignments(member).filter(state=LeaseState.OPEN, purpose__in=(Purpose.PRACTICE, Purpose.SCREENING))
+        in_hand.update(state=LeaseState.EXPIRED)
+    return member
+
+
+@transaction.atomic
+def give_fresh_start(*, actor: Actor, slug: str, name: str) -> Membership:
+    """Sets the person's gold answers so far aside. Where the project screens, they are screened again."""
+    member = _held(actor, slug, name)
+    member.standing, member.measured_since = Standing.NEW, timezone.now()
+    member.save(update_fields=["standing", "measured_since"])
+    _record(actor, member, "given_fresh_start")
+    return member
+
+
+def take_turn_at_people(project: Project) -> None:
+    """Changes to a project's people take turns, so that two admins cannot demote each other at once."""
+    take_turn(Lock.PERSON, f"people of {project.slug}")
+
+
+def _held(actor: Actor, slug: str, name: str) -> Membership:
+    """The member as they stand once no other admin, and no request of their own, is at work on them."""
+    take_turn_at_people(get_project(actor=actor, slug=slug, need=Role.ADMIN))
+    if user := find_account(name):
+        take_turn(Lock.PERSON, user.pk)
+    return get_member(actor=actor, slug=slug, name=name)
+
+
+def _step_down(actor: Actor, member: Membership) -> None:
+    if member.role != Role.ADMIN:
+        return
+    project = member.project
+    others = project.memberships.filter(role=Role.ADMIN, user__is_active=True).exclude(pk=member.pk)
+    if not actor.is_superuser and not others.exists():
+        raise Conflict(f'You are the only admin of "{project.name}". Make someone else an admin first.')
+    # They could come back in by a link that they had kept.
+    revoked, _ = project.invitations.filter(created_by=member.user).delete()
+    if revoked:
+        audit.record(project, actor, "invitation.revoked", made_by=member.user.username, invitations=revoked)
+
+
+def _is_below_the_bar(member: Membership) -> bool:
+    hidden = _assignments(member).filter(purpose=Purpose.HIDDEN_GOLD, created_at__gte=member.measured_since)
+    answers = [answer.right for answer in gold_answers(hidden)]
+    return below_the_bar(sum(answers), len(answers), member.project.pass_mark)
+
+
+def _assignments(member: Membership) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(project=member.project_id, annotator=member.user_id)
+
+
+def _record(actor: Actor, member: Membership, deed: str, **detail: object) -> None:
+    audit.record(member.project, actor, f"member.{deed}", name=member.user.username, **detail)

@@ -1,0 +1,140 @@
+import json
+import re
+
+import pytest
+from django.core.management import call_command
+
+from annotation.core.errors import InvalidInput
+from annotation.core.words import Split
+from annotation.services.access import CONSOLE
+from annotation.services.evaluation.experiments import evaluate
+from annotation.services.evaluation.options import EvaluationOptions
+from annotation.services.modelling.training import train_model
+from tests.factories import import_bytes, import_lines, label_next, labelled_pool, line, make_member, make_round
+from tests.shared_data import shared_file
+
+pytestmark = pytest.mark.django_db
+
+
+def run(name, **options):
+    return evaluate(actor=CONSOLE, slug="p", name=name, options=EvaluationOptions(**options))
+
+
+def notes(result):
+    return " ".join(result["shown"]["notes"])
+
+
+def reviewed(n, scores, ratings, **fields):
+    return line(n, step_scores=scores, reviews=[{"annotator": "x", "ratings": ratings}], **fields)
+
+
+def test_best_of_n_counts_copies_and_tells_product_from_minimum():
+    right = line(says=2, step_scores=[0.6, 0.6, 0.6], subject="sums")
+    wrong = line(says=5, step_scores=[0.5, 1, 1], subject="sums")
+    import_lines([right, wrong, wrong], split="test")
+    import_lines([line(2, score=0.9)])
+    result = run("best-of-n", n=(1, 2, 3, 9), by="subject")
+    accuracy = {method: list(curve.values()) for method, curve in result["accuracy"].items()}
+    assert accuracy["prm"] == pytest.approx([1 / 3, 0, 0, 0])
+    assert accuracy["prm_min"] == accuracy["oracle"] == pytest.approx([1 / 3, 2 / 3, 1, 1])
+    assert accuracy["majority"] == pytest.approx([1 / 3, 1 / 3, 0, 0])
+    assert (result["problems"], result["solutions"], result["by_field"]["sums"]["problems"]) == (1, 3, 1)
+    assert "fewer than 9 solutions: 1" in notes(result)
+
+
+def test_neutral_can_count_as_negative_and_an_orm_is_compared():
+    def scores(classes, orm):
+        return {"three": {"classes": [classes]}, "outcome": {"kind": "orm", "solution": orm}}
+
+    idle = line(says=5, step_count=1, scores=scores([0, 1, 0], -3))
+    import_lines([idle, line(says=2, step_count=1, scores=scores([0.1, 0, 0.9], 2))], split="test")
+    accuracy = run("best-of-n", model="three", orm="outcome", n=(2,))["accuracy"]
+    assert [accuracy[method]["2"] for method in ("prm", "prm_strict", "prm_min_strict", "orm")] == [0, 1, 1, 1]
+    assert run("best-of-n", model="outcome", n=(2,))["accuracy"]["weighted"]["2"] == 1
+
+
+def test_difficulty_follows_the_pass_rate():
+    records = [line(n, says=2 * n if k <= n else -k, score=0.5) for n in range(5) for k in range(1, 5)]
+    import_lines(records, split="test")
+    quintiles = run("best-of-n", n=(1,))["by_difficulty"]
+    assert [part["accuracy"]["oracle"] for part in quintiles.values()] == pytest.approx([1, 0.75, 0.5, 0.25, 0])
+
+
+@pytest.mark.parametrize("name", ["best-of-n", "first-error", "wrong-reasoning"])
+def test_missing_data_says_what_to_import_or_label(name):
+    import_lines([line(score=0.5)])
+    with pytest.raises(InvalidInput, match=r"[Ii]mport"):
+        run(name)
+
+
+def test_the_threshold_comes_from_the_other_split():
+    tuning = [reviewed(n, [0.95, 0.85, 1], [1, -1]) for n in range(5)] + [
+        reviewed(n, [0.95] * 3, [1] * 3) for n in range(5, 10)
+    ]
+    reported = [
+        reviewed(20, [0.8, 0.6, 1], [1, -1]),
+        reviewed(21, [1, 0.7, 0], [1, -1]),
+        reviewed(22, [1] * 3, [1] * 3),
+    ]
+    import_lines(reported, split="test")
+    untuned = run("first-error")
+    assert (untuned["threshold"], untuned["error_accuracy"], untuned["step_auc"]) == (0.5, 0, 1)
+    import_lines(tuning)
+    result = run("first-error")
+    assert (result["threshold"], result["error_accuracy"], result["correct_accuracy"]) == pytest.approx((0.9, 0.5, 1))
+    assert result["f1"] == pytest.approx(2 / 3)
+
+
+def test_a_model_that_trained_on_the_problems_is_warned_of():
+    import_lines([record | {"step_scores": [0.5, 0.5]} for record in labelled_pool()])
+    train_model(actor=CONSOLE, slug="p", name="next")
+    result = run("first-error", model="next", split=Split.TRAIN)
+    assert [each["model"] for each in result["models"]] == ["imported", "next"]
+    assert '"next" was trained on 20 of these problems' in notes(result)
+
+
+def test_wrong_reasoning_prefers_random_picks_and_lists_suspects():
+    flawed = [reviewed(n, [1] * 3, [-1], says=2 * n, generator="small") for n in (1, 2, 3)]
+    import_lines([*flawed, reviewed(4, [1] * 3, [1] * 3, says=8, generator="large"), reviewed(5, [1] * 3, [-1])])
+    biased = run("wrong-reasoning")
+    assert (biased["share"], biased["random_picks"], len(biased["found"])) == (0.75, False, 3)
+    assert {name: rate["share"] for name, rate in biased["by_generator"].items()} == {"large": 0, "small": 1}
+
+    import_lines([line(6, says=12, score=1)])
+    make_round(1, strategy="random")
+    label_next(make_member(), [1, 1, 1])
+    import_lines([line(7, says=14, score=0.1), line(8, says=16, step_scores=[0.7] * 3)])
+    fair = run("wrong-reasoning")
+    assert (fair["share"], fair["solutions"], fair["random_picks"], len(fair["suspected"])) == (0, 1, True, 1)
+
+
+def test_the_command_prints_tables_json_plots_and_the_report(tmp_path, capsys):
+    hostile = "<script>[/bold]$\\frac{"
+    import_lines(
+        [line(n, says=says, score=says / 99, topic=hostile) for n in range(6) for says in (2 * n, 50)], split="test"
+    )
+    call_command("evaluate", "best-of-n", "--project=p", "--by=topic", f"--plot={tmp_path / 'plot.png'}")
+    assert hostile in capsys.readouterr().out
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    call_command("evaluate", "best-of-n", "--project=p", "--n=1,2", "--json")
+    assert json.loads(capsys.readouterr().out)["accuracy"]["prm"] == {"1": 0.5, "2": 0}
+    with pytest.raises(InvalidInput, match="no use for --by"):
+        call_command("evaluate", "first-error", "--project=p", "--by=topic")
+
+    call_command("evaluate", "report", "--project=p", "--by=topic", f"--output={tmp_path / 'report.html'}")
+    html = (tmp_path / "report.html").read_text()
+    assert all(part in html for part in ("<svg", "&lt;script&gt;", "No test solution has human labels", "not certify"))
+    assert not re.search(r"<script|<link|\b(src|href)=\"(?!#)", html)
+
+
+def test_best_of_n_on_the_llama_pool():
+    import_bytes(shared_file("pools/llama_math500_n16.jsonl").read_bytes(), split="test")
+    accuracy = run("best-of-n", n=(1, 4, 16))["accuracy"]
+    # Counting only boxed answers gives 0.574, 0.622, 0.640 and 0.72. Answers in words add to each.
+    assert list(accuracy["prm"].values()) == pytest.approx([0.574, 0.622, 0.640], abs=0.03)
+    assert accuracy["oracle"]["16"] == pytest.approx(0.72, abs=0.03)
+
+
+def test_best_of_n_on_the_qwen_pool():
+    import_bytes(shared_file("pools/qwen_math_cot_100.jsonl").read_bytes(), split="test")
+    assert run("best-of-n", model="imported-orm", n=(8,))["accuracy"]["orm"]["8"] == pytest.approx(0.94, abs=0.015)

@@ -1,0 +1,183 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, transaction
+from django.utils import timezone
+
+from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.labels import plain_labels
+from annotation.models import Assignment, AuditEvent, Project, Review, RoundItem
+from annotation.models.rounds import RoundState
+from annotation.services.access import CONSOLE
+from annotation.services.labelling import leases
+from annotation.services.labelling.queue import next_work, skip_work
+from annotation.services.labelling.reviews import submit_review
+from annotation.services.picking.round_control import update_round
+from annotation.services.quality.adjudication import send_back
+from annotation.services.team.members import remove_member
+from tests.concurrency import at_once
+from tests.factories import import_lines, label_next, line, make_member, make_queue, make_round
+from tests.processes import wait_for
+
+pytestmark = pytest.mark.django_db
+
+
+def change(number=1, **changes):
+    return update_round(actor=CONSOLE, slug="p", number=number, **changes)
+
+
+def submit(user, work):
+    return submit_review(actor=user, assignment_id=work.id, labels=plain_labels([-1])).review
+
+
+def test_a_paused_round_hands_out_nothing_but_takes_what_is_in_hand():
+    make_queue(2)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    change(state=RoundState.PAUSED)
+    assert not submit(ann, work).late
+    assert next_work(actor=ann, slug="p") is None
+    change(state=RoundState.OPEN)
+    assert next_work(actor=ann, slug="p") is not None
+
+
+def test_a_higher_priority_is_served_first():
+    make_queue(1)
+    import_lines([line(9)])
+    later = make_round(1)["items"][0]["solution"]
+    change(2, priority=1)
+    assert next_work(actor=make_member(), slug="p").solution == later
+
+
+def test_a_restricted_round_stays_so_when_its_last_person_leaves():
+    make_queue(2)
+    ann, bob = make_member(), make_member("bob")
+    change(only_for=["ann"])
+    assert next_work(actor=ann, slug="p") is not None
+    remove_member(actor=CONSOLE, slug="p", name="ann")
+    change(only_for=["ann"], priority=2)
+    assert next_work(actor=bob, slug="p") is None
+    change(only_for=[])
+    assert next_work(actor=bob, slug="p") is not None
+
+
+@pytest.mark.parametrize("bad", [{"only_for": ["nobody"]}, {"priority": 2**40}])
+def test_a_bad_change_changes_nothing(bad):
+    make_queue(1)
+    with pytest.raises(InvalidInput):
+        change(state=RoundState.CLOSED, **bad)
+    assert change().state == "open"
+
+
+def test_closing_returns_the_unlabelled_to_the_pool_and_is_final():
+    make_queue(3)
+    ann = make_member()
+    labelled = label_next(ann, [-1])
+    closed = [change(state=RoundState.CLOSED) for _ in range(2)][-1]
+    assert (closed.size, closed.done, closed.wanted) == (1, 1, 1)
+    assert closed.notes == ["Closing the round returned 2 of its 3 solutions to the pool."]
+    assert AuditEvent.objects.get(action="round.closed").detail == {"round": 1, "returned": 2}
+    with pytest.raises(Conflict):
+        change(state=RoundState.OPEN)
+    picked = {item["solution"] for item in make_round(5)["items"]}
+    assert (len(picked), labelled.solution in picked) == (2, False)
+
+
+def test_work_in_hand_at_closing_is_stored_and_counts():
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    change(state=RoundState.CLOSED)
+    assert next_work(actor=ann, slug="p") is None
+    review = submit(ann, work)
+    assert (review.late, review.round) == (False, 1)
+
+
+@pytest.mark.parametrize("taken", [False, True])
+def test_work_in_hand_at_closing_takes_its_place_in_a_later_round_if_that_is_free(taken):
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    change(state=RoundState.CLOSED)
+    make_round(1)
+    if taken:
+        next_work(actor=make_member("bob"), slug="p")
+    assert submit(ann, work).late == taken
+    assert next_work(actor=make_member("cy"), slug="p") is None
+    assert change(2).done == (0 if taken else 1)
+
+
+@pytest.mark.parametrize(("overlap", "late"), [(1, [False, True, True]), (2, [False, False, True])])
+def test_work_of_a_closed_round_does_not_count_past_the_overlap(overlap, late):
+    make_queue(1, overlap=overlap)
+    held = {}
+    for person in map(make_member, ("ann", "bob", "cy")):
+        Assignment.objects.update(expires_at=timezone.now())
+        held[person] = next_work(actor=person, slug="p")
+    change(state=RoundState.CLOSED)
+    assert [submit(person, work).late for person, work in held.items()] == late
+
+
+@pytest.mark.parametrize("how", ["skipped", "lapsed", "removed"])
+def test_sent_back_work_that_is_dropped_after_closing_returns_to_the_pool(how):
+    make_queue(1)
+    ann, rita = make_member(), make_member("rita", role="reviewer")
+    work = label_next(ann, [-1])
+    change(state=RoundState.CLOSED)
+    send_back(actor=rita, slug="p", solution=work.solution, review_id=Review.objects.get().pk, comment="Look again.")
+    next_work(actor=ann, slug="p")
+    if how == "skipped":
+        skip_work(actor=ann, assignment_id=work.id)
+    elif how == "lapsed":
+        Assignment.objects.update(expires_at=timezone.now())
+        next_work(actor=rita, slug="p")
+    else:
+        remove_member(actor=CONSOLE, slug="p", name="ann")
+    assert [item["solution"] for item in make_round(1)["items"]] == [work.solution]
+
+
+def test_a_closed_round_asks_for_no_more_of_an_overlap():
+    make_queue(1, overlap=2)
+    label_next(make_member(), [-1])
+    change(state=RoundState.CLOSED)
+    assert next_work(actor=make_member("bob"), slug="p") is None
+
+
+@pytest.mark.django_db(transaction=True)
+def test_taking_expired_work_again_waits_for_a_closing_round_without_deadlock():
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    leases.release_all(Project.objects.get(), ann)
+    with ThreadPoolExecutor(1) as thread, transaction.atomic(), connection.cursor() as cursor:
+
+        def someone_waits():
+            cursor.execute("SELECT FROM pg_locks WHERE NOT granted")
+            return cursor.rowcount
+
+        # The first lock that closing takes.
+        Assignment.objects.select_for_update().get(pk=work.id)
+        claim = thread.submit(at_once, lambda user: next_work(actor=user, slug="p"), [ann])
+        wait_for(someone_waits)
+        change(state=RoundState.CLOSED)
+    assert claim.result() == [None]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_closing_while_people_label_loses_nothing():
+    make_queue(30)
+    people = [make_member(f"ann{n}") for n in range(4)]
+    held = {person: next_work(actor=person, slug="p") for person in people}
+
+    def act(person):
+        if person is None:
+            return change(state=RoundState.CLOSED) and 0
+        done, work = 0, held[person]
+        while work:
+            submit(person, work)
+            done, work = done + 1, next_work(actor=person, slug="p")
+        return done
+
+    assert sum(at_once(act, [*people, None])) == Review.objects.filter(counts=True).count() >= 4
+    assert not RoundItem.objects.exclude(assignments__state="submitted").exists()
+    assert not Assignment.objects.filter(state="open").exists()
