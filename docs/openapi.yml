@@ -52,6 +52,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: account_tokens_create
       tags:
@@ -96,6 +102,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/account/tokens/{token_id}/:
     delete:
       operationId: account_tokens_destroy
@@ -127,6 +139,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -184,6 +202,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/accounts/{name}/reset-link/:
     post:
       operationId: accounts_reset_link_create
@@ -225,6 +249,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/assignments/{id}/:
     get:
       operationId: assignments_retrieve
@@ -261,6 +291,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -317,6 +353,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/assignments/{id}/draft/:
     put:
       operationId: assignments_draft_update
@@ -369,6 +411,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/assignments/{id}/resume/:
     post:
       operationId: assignments_resume_create
@@ -406,6 +454,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -462,6 +516,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/assignments/{id}/skip/:
     post:
       operationId: assignments_skip_create
@@ -494,6 +554,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -555,6 +621,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     delete:
       operationId: assignments_steps_destroy
       description: Takes back the labels from this step on.
@@ -595,6 +667,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -657,6 +735,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/invitations/accept/:
     post:
       operationId: invitations_accept_create
@@ -704,6 +788,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/jobs/{id}/:
     get:
       operationId: jobs_retrieve
@@ -739,6 +829,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -779,6 +875,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -830,6 +932,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: projects_create
       description: For operators.
@@ -875,6 +983,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/:
     get:
       operationId: projects_retrieve
@@ -910,6 +1024,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -959,6 +1079,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -1035,6 +1161,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/adjudication/{solution}/:
     get:
       operationId: projects_adjudication_retrieve
@@ -1076,6 +1208,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -1143,6 +1281,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     delete:
       operationId: projects_adjudication_ruling_destroy
       description: Withdraws the ruling, so that the majority decides again.
@@ -1186,6 +1330,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -1247,6 +1397,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/agreement/:
     get:
       operationId: projects_agreement_retrieve
@@ -1289,6 +1445,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -1376,6 +1538,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/autopilot/:
     get:
       operationId: projects_autopilot_retrieve
@@ -1413,6 +1581,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -1468,6 +1642,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/autopilot/decisions/:
     get:
       operationId: projects_autopilot_decisions_list
@@ -1516,6 +1696,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -1573,6 +1759,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -1726,6 +1918,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/browse/reviews/:
     get:
       operationId: projects_browse_reviews_list
@@ -1871,6 +2069,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2024,6 +2228,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/candidates/:
     post:
       operationId: projects_candidates_create
@@ -2069,6 +2279,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2125,6 +2341,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/current-model/back/:
     post:
       operationId: projects_current_model_back_create
@@ -2161,6 +2383,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2231,6 +2459,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/evaluation-reports/:
     post:
       operationId: projects_evaluation_reports_create
@@ -2282,6 +2516,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/evaluation-reports/{job}/:
     get:
       operationId: projects_evaluation_reports_retrieve
@@ -2323,6 +2563,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2386,6 +2632,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2549,6 +2801,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/figures/:
     get:
       operationId: projects_figures_retrieve
@@ -2597,6 +2855,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2653,6 +2917,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: projects_generations_create
       description: Has a worker bring each problem up to `n` sampled solutions.
@@ -2700,6 +2970,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2760,6 +3036,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/gold/{solution}/:
     get:
       operationId: projects_gold_retrieve
@@ -2800,6 +3082,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -2860,6 +3148,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/gold/imports/:
     post:
       operationId: projects_gold_imports_create
@@ -2907,6 +3201,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/gold/quality/:
     get:
       operationId: projects_gold_quality_retrieve
@@ -2944,6 +3244,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3001,6 +3307,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: projects_guidelines_create
       description: Makes a new version, unless the text is the same.
@@ -3052,6 +3364,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/guidelines/{number}/:
     get:
       operationId: projects_guidelines_retrieve
@@ -3094,6 +3412,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3142,6 +3466,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3199,6 +3529,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/guidelines/restore/:
     post:
       operationId: projects_guidelines_restore_create
@@ -3235,6 +3571,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3291,6 +3633,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/hours/:
     get:
       operationId: projects_hours_retrieve
@@ -3343,6 +3691,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/imports/:
     post:
       operationId: projects_imports_create
@@ -3389,6 +3743,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/imports/{id}/rejects/:
     get:
       operationId: projects_imports_rejects_retrieve
@@ -3431,6 +3791,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3487,6 +3853,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: projects_invitations_create
       description: Turns others away before their request's body is read, so that
@@ -3538,6 +3910,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/invitations/{invitation_id}/:
     delete:
       operationId: projects_invitations_destroy
@@ -3576,6 +3954,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3628,6 +4012,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3685,6 +4075,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/labellers/exclude/:
     post:
       operationId: projects_labellers_exclude_create
@@ -3733,6 +4129,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3790,6 +4192,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/labellers/requeue/:
     post:
       operationId: projects_labellers_requeue_create
@@ -3839,6 +4247,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3896,6 +4310,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/members/{name}/:
     get:
       operationId: projects_members_retrieve
@@ -3938,6 +4358,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -3998,6 +4424,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     delete:
       operationId: projects_members_destroy
       description: Frees their leases and keeps their labels.
@@ -4034,6 +4466,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4084,6 +4522,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/members/{name}/pass/:
     post:
       operationId: projects_members_pass_create
@@ -4125,6 +4569,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4182,6 +4632,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: projects_models_create
       description: Has a worker train a model on the train split, and score the pool
@@ -4234,6 +4690,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/models/{id}/:
     get:
       operationId: projects_models_retrieve
@@ -4276,6 +4738,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4333,6 +4801,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/next/:
     post:
       operationId: projects_next_create
@@ -4372,6 +4846,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4447,6 +4927,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/outcomes/{solution}/:
     put:
       operationId: projects_outcomes_update
@@ -4504,6 +4990,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/problems/{id}/:
     get:
       operationId: projects_problems_retrieve
@@ -4545,6 +5037,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4606,6 +5104,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/progress/:
     get:
       operationId: projects_progress_retrieve
@@ -4641,6 +5145,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4697,6 +5207,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/providers/:
     get:
       operationId: projects_providers_list
@@ -4749,6 +5265,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/regrade/:
     post:
       operationId: projects_regrade_create
@@ -4797,6 +5319,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4858,6 +5386,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/reports/{id}/:
     put:
       operationId: projects_reports_update
@@ -4906,6 +5440,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -4963,6 +5503,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: projects_rounds_create
       description: Has a worker pick a round.
@@ -5014,6 +5560,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/rounds/{number}/:
     get:
       operationId: projects_rounds_retrieve
@@ -5056,6 +5608,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5115,6 +5673,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/rounds/{number}/gain/:
     get:
       operationId: projects_rounds_gain_retrieve
@@ -5157,6 +5721,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5218,6 +5788,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/rounds/chosen/:
     post:
       operationId: projects_rounds_chosen_create
@@ -5265,6 +5841,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5321,6 +5903,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/rulings/:
     get:
       operationId: projects_rulings_list
@@ -5369,6 +5957,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5426,6 +6020,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/scores/file/:
     post:
       operationId: projects_scores_file_create
@@ -5469,6 +6069,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5525,6 +6131,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/snapshots/:
     get:
       operationId: projects_snapshots_list
@@ -5573,6 +6185,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5628,6 +6246,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/snapshots/{name}/:
     get:
       operationId: projects_snapshots_retrieve
@@ -5670,6 +6294,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5720,6 +6350,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/solutions/{solution}/:
     get:
       operationId: projects_solutions_retrieve
@@ -5766,6 +6402,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/step-supply/:
     get:
       operationId: projects_step_supply_retrieve
@@ -5803,6 +6445,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5859,6 +6507,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     delete:
       operationId: projects_step_supply_destroy
       description: Turns others away before their request's body is read, so that
@@ -5891,6 +6545,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5931,6 +6591,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -5986,6 +6652,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     delete:
       operationId: projects_synthetic_destroy
       description: Removes a teacher's labels.
@@ -6028,6 +6700,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -6085,6 +6763,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/webhooks/:
     get:
       operationId: projects_webhooks_list
@@ -6134,6 +6818,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -6190,6 +6880,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/webhooks/{id}/:
     get:
       operationId: projects_webhooks_retrieve
@@ -6232,6 +6928,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -6291,6 +6993,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     delete:
       operationId: projects_webhooks_destroy
       description: Removes the endpoint with its delivery log.
@@ -6327,6 +7035,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -6388,6 +7102,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/webhooks/{id}/deliveries/{delivery_id}/resend/:
     post:
       operationId: projects_webhooks_deliveries_resend_create
@@ -6438,6 +7158,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/projects/{slug}/webhooks/{id}/secret/:
     post:
       operationId: projects_webhooks_secret_create
@@ -6480,6 +7206,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -6530,6 +7262,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/providers/:
     get:
       operationId: providers_list
@@ -6576,6 +7314,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     post:
       operationId: providers_create
       description: Registers a server, a hub name or a folder for all projects. For
@@ -6618,6 +7362,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:
@@ -6674,6 +7424,12 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
     delete:
       operationId: providers_destroy
       parameters:
@@ -6704,6 +7460,12 @@ paths:
                 $ref: '#/components/schemas/Error'
         4XX:
           description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
           content:
             application/problem+json:
               schema:

@@ -57,4 +57,4 @@ class LabelSerializer(RatingSerializer):
 
     def to_representation(self, instance: Label) -> dict[str, Any]:
         # Each is a JSON value already, and a reply can hold thousands.
-        return {name: getattr(instance, name) for name in self.fields}
+        return {name: getattr(instance, name) for name, _ in self.fields.items()}
