@@ -60,9 +60,9 @@ RULES = {
     """,
     "admin": """
         settings api:project:PATCH audit api:audit hours api:hours
-        people person labellers revoke-invitation api:invitations api:invitation
+        people person annotators revoke-invitation api:invitations api:invitation
         api:members api:member api:pass-member api:fresh-start
-        api:labellers api:exclude-labels api:include-labels api:requeue-excluded
+        api:annotators api:exclude-labels api:include-labels api:requeue-excluded
         guidelines guidelines-preview guidelines-version
         api:guidelines api:guidelines-version api:requeue-outdated api:restore-outdated
         rounds round round-state browse:POST api:rounds api:round api:items api:chosen-round api:offer
@@ -168,7 +168,7 @@ def objects(callers, tmp_path):
         project=review.project, provider=provider, plan={"provider": "own"}, ahead=1, daily_budget=1
     )
     import_lines([line(9, reviews=[{"annotator": "imported", "source": "model", "ratings": [-1]}])])
-    Review.objects.filter(source="model").update(meta={"threshold": 0.2, "supervision": "process"})
+    Review.objects.filter(source="model").update(meta={"negative_above": 0.2, "supervision": "process"})
     invited = invite(**admin)
     endpoint = add_endpoint(**admin, url="https://receiver.invalid/").pk
     issue_token(actor=ann, name="spare")

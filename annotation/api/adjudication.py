@@ -15,7 +15,7 @@ from annotation.reports.adjudication import CAUSE_HELP, Cause
 from annotation.services.projects import get_project
 from annotation.services.quality import adjudication, cases
 
-_STATE_HELP = "The case's `state` as you read it. If it has changed since, the reply is 409."
+_ETAG_HELP = "The case's `etag` as you read it. If it has changed since, the reply is 409."
 
 
 class CauseSerializer(Input):
@@ -47,16 +47,16 @@ class CaseReviewSerializer(Output):
 
 
 class AdjudicationCaseSerializer(QueuedCaseSerializer):
-    problem = serializers.CharField(source="solution.problem.text")
+    problem_text = serializers.CharField(source="solution.problem.text")
     answer = serializers.CharField(source="solution.problem.answer", allow_null=True)
     steps = serializers.ListField(child=serializers.CharField(), source="solution.steps")
     outcome = serializers.CharField(source="solution.outcome")
-    scores = serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="The current PRM's.")
+    step_scores = serializers.ListField(source="scores", child=serializers.FloatField(), allow_null=True, help_text="The current PRM's.")
     reviews = CaseReviewSerializer(many=True, source="entries")
     ruling = CaseReviewSerializer(allow_null=True)
-    final = serializers.ListField(child=RatingField(), allow_null=True, help_text="By the consensus rule.")
+    final_ratings = serializers.ListField(source="final", child=RatingField(), allow_null=True, help_text="By the consensus rule.")
     awaited = serializers.IntegerField(help_text="Reviews that are still to come.")
-    state = serializers.CharField(help_text="Changes whenever a review or the ruling does.")
+    etag = serializers.CharField(help_text="Changes whenever a review or the ruling does.")
 
 
 class ListedRulingSerializer(Output):
@@ -68,11 +68,11 @@ class ListedRulingSerializer(Output):
     finished_at = serializers.DateTimeField(allow_null=True)
 
 
-class CaseStateSerializer(Input):
-    state = serializers.CharField(required=False, help_text=_STATE_HELP)
+class EtagSerializer(Input):
+    etag = serializers.CharField(required=False, help_text=_ETAG_HELP)
 
 
-class RulingSerializer(CaseStateSerializer):
+class RulingSerializer(EtagSerializer):
     accept = serializers.IntegerField(required=False, help_text="The id of the review to accept.")
     ratings = serializers.ListField(child=RatingField(), required=False, max_length=MAX_STEPS)
     labels = LabelSerializer(many=True, required=False, help_text="Instead of `ratings`, with explanations.")
@@ -147,10 +147,10 @@ class RulingView(_ReviewerView):
             created = adjudication.rule(labels=labels, **body)
         return self.case(slug, solution, 201 if created else 200)
 
-    @extend_schema(tags=["quality"], parameters=[CaseStateSerializer], responses={204: None})
+    @extend_schema(tags=["quality"], parameters=[EtagSerializer], responses={204: None})
     def delete(self, request: Request, slug: str, solution: str) -> Response:
         """Withdraws the ruling, so that the majority decides again."""
-        adjudication.withdraw_ruling(actor=self.actor, slug=slug, solution=solution, **self.query(CaseStateSerializer))
+        adjudication.withdraw_ruling(actor=self.actor, slug=slug, solution=solution, **self.query(EtagSerializer))
         return Response(status=204)
 
 

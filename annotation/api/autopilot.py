@@ -38,7 +38,7 @@ class AutopilotSerializer(Output):
     queued = serializers.IntegerField(help_text="Reviews that open rounds still wait for.")
     new_reviews = serializers.IntegerField(help_text="Since the last training.")
     spent = serializers.IntegerField(help_text="Reviews that its rounds have asked for.")
-    generations = serializers.IntegerField(help_text="PRMs that it has trained.")
+    models_trained = serializers.IntegerField(help_text="PRMs that it has trained.")
     paused_round = serializers.IntegerField(allow_null=True, help_text="The round that waits for approval.")
     job = serializers.IntegerField(allow_null=True, help_text="The turn that is under way.")
     error = serializers.CharField(allow_null=True, help_text="Why the last turn failed.")

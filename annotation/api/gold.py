@@ -64,7 +64,7 @@ class GoldPersonSerializer(Output):
     screening_right = serializers.IntegerField()
     gold_answered = serializers.IntegerField()
     gold_right = serializers.IntegerField()
-    below_bar = serializers.BooleanField()
+    low_accuracy = serializers.BooleanField()
     unseen_gold = serializers.IntegerField()
     ratings = serializers.IntegerField()
     too_fast = serializers.IntegerField()

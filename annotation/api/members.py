@@ -28,11 +28,11 @@ class MemberSerializer(Output):
     created_at = serializers.DateTimeField()
 
 
-class LabellerNameSerializer(Input):
+class AnnotatorNameSerializer(Input):
     annotator = serializers.CharField(allow_blank=True, trim_whitespace=False, help_text="The name on the reviews.")
 
 
-class LabellerSerializer(Output):
+class AnnotatorSerializer(Output):
     annotator = serializers.CharField()
     reviews = serializers.IntegerField()
     excluded = serializers.IntegerField(source="set_aside")
@@ -85,34 +85,34 @@ class FreshStartView(AdminView):
         return Response(MemberSerializer(members.give_fresh_start(actor=self.actor, slug=slug, name=name)).data)
 
 
-class LabellersView(AdminView):
-    @extend_schema(tags=["people"], responses=LabellerSerializer(many=True))
+class AnnotatorsView(AdminView):
+    @extend_schema(tags=["people"], responses=AnnotatorSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        """Every name on a finished review: members, former members and imported labellers."""
-        return self.page(exclusions.list_labellers(actor=self.actor, slug=slug), LabellerSerializer)
+        """Every name on a finished review: members, former members and imported annotators."""
+        return self.page(exclusions.list_annotators(actor=self.actor, slug=slug), AnnotatorSerializer)
 
 
 class ExcludeView(AdminView):
-    @extend_schema(tags=["people"], request=LabellerNameSerializer, responses=ChangedReviewsSerializer)
+    @extend_schema(tags=["people"], request=AnnotatorNameSerializer, responses=ChangedReviewsSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """The person's reviews are kept, but stop counting."""
-        changed = exclusions.exclude_labels(actor=self.actor, slug=slug, **self.body(LabellerNameSerializer))
+        changed = exclusions.exclude_labels(actor=self.actor, slug=slug, **self.body(AnnotatorNameSerializer))
         return Response({"reviews": changed})
 
 
 class IncludeView(AdminView):
-    @extend_schema(tags=["people"], request=LabellerNameSerializer, responses=ChangedReviewsSerializer)
+    @extend_schema(tags=["people"], request=AnnotatorNameSerializer, responses=ChangedReviewsSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Undoes an exclusion, and any requeueing that nobody has taken up yet."""
-        changed = exclusions.include_labels(actor=self.actor, slug=slug, **self.body(LabellerNameSerializer))
+        changed = exclusions.include_labels(actor=self.actor, slug=slug, **self.body(AnnotatorNameSerializer))
         return Response({"reviews": changed})
 
 
 class RequeueView(AdminView):
-    @extend_schema(tags=["people"], request=LabellerNameSerializer, responses=RequeuedSerializer)
+    @extend_schema(tags=["people"], request=AnnotatorNameSerializer, responses=RequeuedSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Asks others for the reviews that an exclusion left the rounds short of."""
-        result = exclusions.requeue_excluded(actor=self.actor, slug=slug, **self.body(LabellerNameSerializer))
+        result = exclusions.requeue_excluded(actor=self.actor, slug=slug, **self.body(AnnotatorNameSerializer))
         return Response(RequeuedSerializer(result).data)
 
 
@@ -121,8 +121,8 @@ urlpatterns = [
     path("projects/<slug:slug>/members/<str:name>/", MemberView.as_view(), name="member"),
     path("projects/<slug:slug>/members/<str:name>/pass/", PassView.as_view(), name="pass-member"),
     path("projects/<slug:slug>/members/<str:name>/fresh-start/", FreshStartView.as_view(), name="fresh-start"),
-    path("projects/<slug:slug>/labellers/", LabellersView.as_view(), name="labellers"),
-    path("projects/<slug:slug>/labellers/exclude/", ExcludeView.as_view(), name="exclude-labels"),
-    path("projects/<slug:slug>/labellers/include/", IncludeView.as_view(), name="include-labels"),
-    path("projects/<slug:slug>/labellers/requeue/", RequeueView.as_view(), name="requeue-excluded"),
+    path("projects/<slug:slug>/annotators/", AnnotatorsView.as_view(), name="annotators"),
+    path("projects/<slug:slug>/annotators/exclude/", ExcludeView.as_view(), name="exclude-labels"),
+    path("projects/<slug:slug>/annotators/include/", IncludeView.as_view(), name="include-labels"),
+    path("projects/<slug:slug>/annotators/requeue/", RequeueView.as_view(), name="requeue-excluded"),
 ]

@@ -29,7 +29,7 @@ class OccurrenceSerializer(Output):
 class ModelScoreSerializer(Output):
     model = serializers.CharField(source="model.name")
     kind = serializers.CharField(source="model.kind")
-    solution = serializers.FloatField(source="value")
+    score = serializers.FloatField(source="value")
     steps = serializers.ListField(child=serializers.FloatField(), allow_null=True)
     classes = serializers.ListField(child=serializers.ListField(child=serializers.FloatField()), allow_null=True)
 
@@ -58,7 +58,7 @@ class FinalLabelsSerializer(Output):
 
 class HistoryEventSerializer(Output):
     at = serializers.DateTimeField()
-    kind = serializers.CharField(help_text="round, gold, assignment, review, ruling, revision or correction.")
+    kind = serializers.CharField(help_text="round, gold, assignment, review, ruling, revision or outcome.")
     who = serializers.CharField()
     text = serializers.CharField()
 
@@ -77,7 +77,7 @@ class DossierSerializer(Output):
     occurrences = OccurrenceSerializer(many=True, help_text=f"The first {SHOWN_OCCURRENCES}.")
     scores = ModelScoreSerializer(many=True)
     reviews = DossierReviewSerializer(many=True)
-    verdict = WordField(Verdict)
+    consensus = WordField(Verdict, source="verdict")
     final = FinalLabelsSerializer(many=True)
     history = HistoryEventSerializer(many=True)
 

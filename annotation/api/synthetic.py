@@ -16,7 +16,7 @@ class TeacherNameSerializer(Input):
 
 
 class TeachingSerializer(TeacherNameSerializer):
-    threshold = serializers.FloatField(required=False, help_text=TEACHING_HELP["threshold"])
+    negative_above = serializers.FloatField(required=False, help_text=TEACHING_HELP["negative_above"])
     supervision = WordField(Supervision, required=False, help_text=TEACHING_HELP["supervision"])
 
 
@@ -34,7 +34,7 @@ class TeacherAgreementSerializer(Output):
 
 class TeacherLabelsSerializer(Output):
     teacher = serializers.CharField()
-    threshold = serializers.FloatField()
+    negative_above = serializers.FloatField()
     supervision = WordField(Supervision)
     reviews = serializers.IntegerField()
     with_error = serializers.IntegerField()

@@ -90,7 +90,7 @@ def screening_result(right: int, answered: int, *, items: int, pass_mark: float)
     return Standing.PASSED if answered >= items else Standing.NEW
 
 
-def below_the_bar(right: int, answered: int, pass_mark: float) -> bool:
+def is_low_accuracy(right: int, answered: int, pass_mark: float) -> bool:
     """Whether so few right answers are more than bad luck for someone who is just at the pass mark."""
     if right >= answered * pass_mark:
         return False

@@ -28,7 +28,7 @@ class Autopilot(models.Model):
     failures = models.PositiveSmallIntegerField(default=0)
     retry_at = models.DateTimeField(null=True, blank=True)
     # PRMs that it has trained and judged.
-    generations = models.PositiveIntegerField(default=0)
+    models_trained = models.PositiveIntegerField(default=0)
     reviews_at_training = models.BigIntegerField(default=0)
     # What the pool looked like when a pick last found nothing in it.
     exhausted_at = models.TextField(blank=True)

@@ -75,10 +75,10 @@ class Occurrence(models.Model):
         constraints = [models.UniqueConstraint(fields=["solution", "import_key"], name="one_occurrence_a_record")]
 
 
-class Correction(models.Model):
+class OutcomeChange(models.Model):
     """An admin's change to a solution's outcome or, where it names no solution, to a reference answer."""
 
-    problem = models.ForeignKey(Problem, models.CASCADE, related_name="corrections")
+    problem = models.ForeignKey(Problem, models.CASCADE, related_name="outcome_changes")
     solution = models.ForeignKey(Solution, models.CASCADE, null=True, blank=True, related_name="+")
     before = models.TextField(null=True, blank=True)
     # For an outcome, null hands it back to the grader.

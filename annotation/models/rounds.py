@@ -110,7 +110,7 @@ class Assignment(models.Model):
     protocol = models.JSONField()
     guidelines = models.PositiveIntegerField()
     # What the reviewer who sent it back wrote.
-    feedback = models.TextField(blank=True, db_default="")
+    sent_back = models.TextField(blank=True, db_default="")
     # The annotator's own ratings of the same opening steps, offered as a start.
     carried = ArrayField(models.SmallIntegerField(), default=list, blank=True)
 

@@ -23,11 +23,11 @@ class Flag(StrEnum):
     NO_ERROR = "no_error"
     UNSURE = "unsure"
     REPORTED = "reported"
-    GAVE_UP = "gave_up"
+    GIVE_UP = "give_up"
     LATE = "late"
     EXCLUDED = "excluded"
     ADJUDICATED = "adjudicated"
-    DISPUTED = "disputed"
+    DISAGREEMENT = "disagreement"
     GOLD = "gold"
     UNREVIEWED = "unreviewed"
 
@@ -43,7 +43,7 @@ _REVIEW_FLAGS = {
     Flag.NO_ERROR: Q(finish_reason=FinishReason.SOLUTION),
     Flag.UNSURE: Q(unsure=True),
     Flag.REPORTED: Q(report__isnull=False) | Q(finish_reason=FinishReason.BAD_PROBLEM),
-    Flag.GAVE_UP: Q(finish_reason=FinishReason.GIVE_UP),
+    Flag.GIVE_UP: Q(finish_reason=FinishReason.GIVE_UP),
     Flag.LATE: Q(late=True),
     Flag.EXCLUDED: Q(excluded=True),
     Flag.ADJUDICATED: Q(adjudicated=True),
@@ -157,7 +157,7 @@ class Search:
             condition &= Q(Exists(GoldItem.objects.filter(solution=OuterRef("pk"), retired=False)))
         if Flag.UNREVIEWED in wanted.flags:
             condition &= Q(~Exists(counted.filter(solution=OuterRef("pk"))))
-        if Flag.DISPUTED in wanted.flags:
+        if Flag.DISAGREEMENT in wanted.flags:
             complete = counted.filter(_REVIEW_FLAGS[Flag.FOUND_ERROR] | _REVIEW_FLAGS[Flag.NO_ERROR], adjudicated=False)
             named = complete.values("solution").annotate(errors=Count(Coalesce("first_error", NO_ERROR), distinct=True))
             condition &= Q(pk__in=named.filter(errors__gt=1).values("solution"))

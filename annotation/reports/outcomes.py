@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Count, Exists, Expression, OuterRef, Q, QuerySet
 
 from annotation.core.words import Outcome
-from annotation.models import Correction, Project, Solution
+from annotation.models import OutcomeChange, Project, Solution
 from annotation.reports.planner import reading_everything
 
 # Fewer samples than this agree on a wrong answer too often to say anything about the reference.
@@ -43,7 +43,7 @@ def solutions_in(project: Project, case: Case, problem_ids: Expression | None = 
     if case is Case.UNKNOWN:
         return solutions.filter(outcome=Outcome.UNKNOWN)
     # Once an admin has set the reference, it is beyond doubt, and the file's verdicts were made against another.
-    solutions = solutions.filter(~Exists(Correction.objects.filter(problem=OuterRef("problem"), solution=None)))
+    solutions = solutions.filter(~Exists(OutcomeChange.objects.filter(problem=OuterRef("problem"), solution=None)))
     if case is Case.DOUBTED:
         # A few problems must not cost a pass over whole tables.
         with reading_everything() if problem_ids is None else nullcontext():

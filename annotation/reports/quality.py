@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db.models import Sum
 
-from annotation.core.gold import Purpose, Standing, below_the_bar
+from annotation.core.gold import Purpose, Standing, is_low_accuracy
 from annotation.core.words import Role
 from annotation.models import Assignment, Project, User
 from annotation.reports.gold import count_seen, gold_answers
@@ -32,7 +32,7 @@ class Quality:
     screening_answered: int = 0
     screening_right: int = 0
     # Hidden gold shows them below the pass mark by more than chance explains.
-    below_bar: bool = False
+    low_accuracy: bool = False
     # The ratings that they made themselves, and those of them made too fast to have been read.
     ratings: int = 0
     too_fast: int = 0
@@ -77,7 +77,7 @@ def annotator_quality(
         hidden, screened = answers[pk, Purpose.HIDDEN_GOLD], answers[pk, Purpose.SCREENING]
         person.gold_right, person.gold_answered = sum(hidden), len(hidden)
         person.screening_right, person.screening_answered = sum(screened), len(screened)
-        person.below_bar = below_the_bar(person.gold_right, person.gold_answered, project.pass_mark)
+        person.low_accuracy = is_low_accuracy(person.gold_right, person.gold_answered, project.pass_mark)
         person.flags = _flags(project, person, hides_gold)
     return people
 
@@ -88,7 +88,7 @@ def _flags(project: Project, person: Quality, hides_gold: bool) -> list[str]:
     failed = annotates and project.screening and person.standing is Standing.FAILED
     if failed:
         flags.append(f"Failed the screening, with {person.screening_right} of {person.screening_answered} right.")
-    if person.below_bar:
+    if person.low_accuracy:
         flags.append(
             f"Got {person.gold_right} of {person.gold_answered} hidden gold items right, "
             f"below {project.pass_mark:.0%} by more than chance explains."

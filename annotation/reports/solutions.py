@@ -149,8 +149,8 @@ def _assignments(solution: models.Solution) -> Iterator[Event]:
     for assignment in assignments.select_related("annotator").order_by("pk"):
         where = f"in round {assignment.round}" if assignment.round else f"as {assignment.purpose.replace('_', ' ')}"
         text = f"Handed out {where}; now {assignment.state.replace('_', ' ')}."
-        if assignment.feedback:
-            text += f" Sent back with: {assignment.feedback}"
+        if assignment.sent_back:
+            text += f" Sent back with: {assignment.sent_back}"
         yield Event(assignment.created_at, "assignment", assignment.annotator.username, text)
 
 
@@ -168,11 +168,11 @@ def _changes(solution: models.Solution) -> Iterator[Event]:
     for revision in revisions.order_by("pk"):
         text = f"Changed the review by {revision.review.annotator or 'an unnamed person'}. {_was(revision.before)}"
         yield Event(revision.changed_at, "revision", _name(revision.changed_by), text)
-    corrections = models.Correction.objects.filter(Q(solution=solution) | Q(solution=None), problem=solution.problem_id)
+    corrections = models.OutcomeChange.objects.filter(Q(solution=solution) | Q(solution=None), problem=solution.problem_id)
     for change in corrections.select_related("changed_by").order_by("pk"):
         what, blank = ("outcome", "the grader's") if change.solution_id else ("reference answer", "none")
         text = f"Changed the {what} from {change.before or 'none'} to {change.after or blank}."
-        yield Event(change.changed_at, "correction", _name(change.changed_by), text)
+        yield Event(change.changed_at, "outcome", _name(change.changed_by), text)
 
 
 def _was(before: dict[str, Any]) -> str:

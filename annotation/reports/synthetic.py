@@ -26,7 +26,7 @@ class Agreement:
 @dataclass(frozen=True, slots=True)
 class TeacherLabels:
     teacher: str
-    threshold: float
+    negative_above: float
     supervision: Supervision
     reviews: int
     with_error: int
@@ -39,7 +39,7 @@ class TeacherLabels:
 
 def taught_reviews(project: Project, teacher: str | None = None) -> QuerySet[Review]:
     """Known by their `meta`, which tells them from a file's model-made labels and survives export and import."""
-    reviews = project.reviews.filter(source=Source.MODEL, meta__has_keys=["threshold", "supervision"])
+    reviews = project.reviews.filter(source=Source.MODEL, meta__has_keys=["negative_above", "supervision"])
     return reviews if teacher is None else reviews.filter(annotator=teacher)
 
 
@@ -52,20 +52,20 @@ def teacher_labels(project: Project) -> list[TeacherLabels]:
     groups = (
         taught_reviews(project)
         .filter(meta__supervision__in=list(Supervision))
-        .values_list("annotator", "meta__threshold", "meta__supervision")
+        .values_list("annotator", "meta__negative_above", "meta__supervision")
         .annotate(Count("pk"), errors=Count("pk", filter=Q(finish_reason=FinishReason.FOUND_ERROR)))
-        .order_by("annotator", "meta__threshold", "meta__supervision")
+        .order_by("annotator", "meta__negative_above", "meta__supervision")
     )
     listed = []
-    for teacher, threshold, supervision, total, errors in groups:
-        reviews = taught_reviews(project, teacher).filter(meta__threshold=threshold, meta__supervision=supervision)
+    for teacher, negative_above, supervision, total, errors in groups:
+        reviews = taught_reviews(project, teacher).filter(meta__negative_above=negative_above, meta__supervision=supervision)
         rounds = project.rounds.filter(plan__checks=teacher).order_by("number")
         solutions = solutions_of(project, reviews)
         by_step = supervision == Supervision.PROCESS
         listed.append(
             TeacherLabels(
                 teacher,
-                threshold,
+                negative_above,
                 Supervision(supervision),
                 total,
                 errors,

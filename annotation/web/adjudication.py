@@ -106,13 +106,13 @@ def case_page(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
 def _decide(request: HttpRequest, case: cases.Case, form: RulingForm, cause: Cause | None) -> HttpResponse:
     posted, actor, slug, digest = request.POST, actor_of(request), case.project.slug, case.solution.digest
     target: dict[str, Any] = {"actor": actor, "slug": slug, "solution": digest}
-    state = posted.get("state")
+    etag = posted.get("etag")
     if "withdraw" in posted:
-        adjudication.withdraw_ruling(**target, state=state)
+        adjudication.withdraw_ruling(**target, etag=etag)
         messages.success(request, "The ruling is withdrawn.")
         return redirect(reverse("adjudicate", args=[slug, digest]) + _query(cause))
     if "accept" in posted:
-        adjudication.accept_review(**target, review_id=_review_id(posted.get("accept")), state=state)
+        adjudication.accept_review(**target, review_id=_review_id(posted.get("accept")), etag=etag)
         done = "The review is accepted."
     elif "send_back" in posted:
         comment = _text(posted.get("comment", ""))
@@ -129,7 +129,7 @@ def _decide(request: HttpRequest, case: cases.Case, form: RulingForm, cause: Cau
             labels=[] if bad else _own_labels(request, case, form),
             finish_reason=FinishReason.BAD_PROBLEM if bad else None,
             comment=form.cleaned_data["comment"],
-            state=state,
+            etag=etag,
         )
         done = "Your ruling is saved."
     following = cases.next_case(actor=actor, slug=slug, after=digest, cause=cause)

@@ -30,7 +30,7 @@ class MemberForm(forms.Form):
     role = forms.TypedChoiceField(choices=choices(Role), coerce=Role, required=False, empty_value=None)
 
 
-class LabellerForm(forms.Form):
+class AnnotatorForm(forms.Form):
     action = forms.ChoiceField(choices=choices(("exclude", "include", "requeue")))
     annotator = forms.CharField(required=False, strip=False)
 
@@ -98,17 +98,17 @@ def _change_member(actor: User, slug: str, name: str, action: str, role: Role | 
 
 
 @login_required
-def labellers(request: HttpRequest, slug: str) -> HttpResponse:
+def annotators(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     if request.method == "POST":
-        form = bind(request, LabellerForm)
+        form = bind(request, AnnotatorForm)
         if not form.is_valid():
             raise InvalidInput("The form names nothing to do. Go back, and press one of its buttons.")
         messages.success(request, _change_labels(actor, slug, **form.cleaned_data))
         return redirect(request.get_full_path())
-    page = page_of(request, exclusions.list_labellers(actor=actor, slug=slug))
-    return project_page(request, project, "people", "members/labellers.html", page=page)
+    page = page_of(request, exclusions.list_annotators(actor=actor, slug=slug))
+    return project_page(request, project, "people", "members/annotators.html", page=page)
 
 
 def _change_labels(actor: User, slug: str, action: str, annotator: str) -> str:
@@ -129,5 +129,5 @@ def _change_labels(actor: User, slug: str, action: str, annotator: str) -> str:
 urlpatterns = [
     path("p/<slug:slug>/people/", people, name="people"),
     path("p/<slug:slug>/people/<str:name>/", person, name="person"),
-    path("p/<slug:slug>/labellers/", labellers, name="labellers"),
+    path("p/<slug:slug>/annotators/", annotators, name="annotators"),
 ]

@@ -73,7 +73,7 @@ def problem(request: HttpRequest, slug: str, problem_id: int) -> HttpResponse:
         problem=shown,
         form=form,
         page=Paginator(answers, 25).get_page(request.GET.get("page")),
-        corrections=outcomes.list_corrections(actor=actor, slug=slug, problem_id=problem_id)[:20],
+        corrections=outcomes.list_outcome_changes(actor=actor, slug=slug, problem_id=problem_id)[:20],
     )
 
 
@@ -95,7 +95,7 @@ def overrule(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("p/<slug:slug>/answers/", cases, name="outcomes"),
-    path("p/<slug:slug>/answers/overrule/", overrule, name="overrule"),
+    path("p/<slug:slug>/outcomes/", cases, name="outcomes"),
+    path("p/<slug:slug>/outcomes/overrule/", overrule, name="overrule"),
     path("p/<slug:slug>/problems/<int:problem_id>/", problem, name="problem"),
 ]

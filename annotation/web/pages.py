@@ -23,7 +23,7 @@ _TABS = {
         ("browse", "Browse", Role.REVIEWER),
         ("import", "Import", Role.ADMIN),
         ("generate", "Generate", Role.ADMIN),
-        ("outcomes", "Answers", Role.ADMIN),
+        ("outcomes", "Outcomes", Role.ADMIN),
         ("export", "Export", Role.ADMIN),
     ],
     "Rounds": [("rounds", "Rounds", Role.ADMIN)],

@@ -17,7 +17,7 @@ from annotation.web.pages import actor_of, bind, choices, errors_on, project_pag
 
 class TeachingForm(forms.Form):
     teacher = forms.CharField(widget=forms.Select, strip=False, help_text=TEACHING_HELP["teacher"])
-    threshold = forms.FloatField(initial=NEGATIVE_ABOVE, help_text=TEACHING_HELP["threshold"])
+    negative_above = forms.FloatField(initial=NEGATIVE_ABOVE, help_text=TEACHING_HELP["negative_above"])
     supervision = forms.TypedChoiceField(
         choices=choices(Supervision), coerce=Supervision, help_text=TEACHING_HELP["supervision"]
     )

@@ -17,14 +17,14 @@ def test_a_case_is_listed_read_ruled_on_and_withdrawn():
     assert listed == [{"solution": digest, "causes": ["disagreement"], "tied": True}]
     assert client.get(f"{ROOT}/adjudication/?cause=unsure").json()["results"] == []
     case = client.get(address).json()
-    assert ([review["ratings"] for review in case["reviews"]], case["final"]) == ([[-1], [1, -1]], None)
+    assert ([review["ratings"] for review in case["reviews"]], case["final_ratings"]) == ([[-1], [1, -1]], None)
 
-    body = {"accept": case["reviews"][1]["id"], "state": case["state"]}
+    body = {"accept": case["reviews"][1]["id"], "etag": case["etag"]}
     assert [client.put(f"{address}ruling/", body).status_code for _ in "12"] == [201, 200]
-    assert client.put(f"{address}ruling/", {"ratings": [-1], "state": case["state"]}).status_code == 409
+    assert client.put(f"{address}ruling/", {"ratings": [-1], "etag": case["etag"]}).status_code == 409
     labels = [{"position": 0, "rating": -1, "critique": "No."}]
     ruled = client.put(f"{address}ruling/", {"labels": labels}).json()
-    assert (ruled["final"], ruled["ruling"]["labels"][0]["critique"], ruled["causes"]) == ([-1], "No.", [])
+    assert (ruled["final_ratings"], ruled["ruling"]["labels"][0]["critique"], ruled["causes"]) == ([-1], "No.", [])
     assert [ruling["solution"] for ruling in client.get(f"{ROOT}/rulings/").json()["results"]] == [digest]
     assert client.delete(f"{address}ruling/").status_code == 204
     assert client.get(address).json()["causes"] == ["disagreement"]

@@ -34,12 +34,12 @@ def test_an_admin_switches_it_on_approves_a_round_and_reads_why(admin):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_teacher_labels_is_checked_and_is_removed(admin):
-    job = admin.post(BASE + "synthetic/", {"teacher": "imported", "supervision": "outcome"}).json()["job"]
+    job = admin.post(BASE + "synthetic/", {"teacher": "imported", "supervision": "verdict"}).json()["job"]
     run_job(job)
     assert admin.get(f"/api/v1/jobs/{job}/").json()["result"]["with_error"] == 8
     assert len(admin.post(BASE + "synthetic/checks/", {"teacher": "imported", "size": 3}).json()["items"]) == 3
     (entry,) = admin.get(BASE + "synthetic/").json()["teachers"]
-    assert (entry["supervision"], entry["rounds"], entry["in_checks"]["verdict"]["value"]) == ("outcome", [1], None)
+    assert (entry["supervision"], entry["rounds"], entry["in_checks"]["verdict"]["value"]) == ("verdict", [1], None)
     assert admin.get(BASE + "rounds/1/gain/").json()["over_control"] is None
     assert admin.delete(BASE + "synthetic/?teacher=imported").json() == {"removed": 10}
 
@@ -56,7 +56,7 @@ def test_a_previews_plan_can_be_posted_as_it_is(admin):
         ("patch", "autopilot/", {"size": 0}, 400),
         ("patch", "autopilot/", {"split": "test"}, 400),
         ("post", "synthetic/", {"teacher": "nobody"}, 404),
-        ("post", "synthetic/", {"teacher": "imported", "threshold": 2}, 400),
+        ("post", "synthetic/", {"teacher": "imported", "negative_above": 2}, 400),
         ("post", "synthetic/checks/", {"teacher": "imported", "size": 5}, 404),
         ("post", "rounds/preview/", {"size": 1, "split": "test"}, 400),
         ("get", "rounds/7/gain/", None, 404),

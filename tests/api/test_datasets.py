@@ -47,8 +47,8 @@ def test_annotators_and_reviewers_see_no_outcome_or_snapshot(client):
         user = make_member(role, role=role)
         client.force_login(user)
         calls = [api_client(user).get(P + path) for path in ("outcomes/", problem, "snapshots/", "snapshots/v1/file/")]
-        pages = [client.get(f"/p/p/{path}") for path in ("answers/", problem, "export/snapshot/")]
-        assert {reply.status_code for reply in [*calls, *pages, client.post("/p/p/answers/overrule/")]} == {403}
+        pages = [client.get(f"/p/p/{path}") for path in ("outcomes/", problem, "export/snapshot/")]
+        assert {reply.status_code for reply in [*calls, *pages, client.post("/p/p/outcomes/overrule/")]} == {403}
 
 
 @pytest.mark.django_db

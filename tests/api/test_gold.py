@@ -55,7 +55,7 @@ def test_an_admin_reads_who_is_flagged():
     for _ in range(4):
         label_next(ann, WRONG)
     person, _ = api_client(make_member("boss", role="admin")).get(f"{API}gold/quality/").json()["people"]
-    assert (person["name"], person["below_bar"], person["unseen_gold"], len(person["flags"])) == ("ann", True, 1, 1)
+    assert (person["name"], person["low_accuracy"], person["unseen_gold"], len(person["flags"])) == ("ann", True, 1, 1)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -32,14 +32,14 @@ def test_a_member_is_paused_promoted_and_removed(boss, ann):
         "new",
     ]
     assert [boss.delete(P + "members/ann/").status_code for _ in range(2)] == [204, 404]
-    assert boss.get(P + "labellers/").json()["results"] == [
+    assert boss.get(P + "annotators/").json()["results"] == [
         {"annotator": "ann", "reviews": 1, "excluded": 0, "imported": 0}
     ]
 
 
 def test_labels_are_excluded_requeued_and_included(boss):
     replies = [
-        boss.post(f"{P}labellers/{call}/", {"annotator": "ann"}).json() for call in ("exclude", "requeue", "include")
+        boss.post(f"{P}annotators/{call}/", {"annotator": "ann"}).json() for call in ("exclude", "requeue", "include")
     ]
     assert replies == [{"reviews": 1}, {"requeued": 1, "returned": 0}, {"reviews": 1}]
 
@@ -104,7 +104,7 @@ def test_an_operator_finds_an_account_and_makes_its_reset_link(client, ann):
         ("post", "invitations/", {"days": 10**12}, 400),
         ("post", "invitations/", {"note": "x" * 101}, 400),
         ("delete", f"invitations/{10**30}/", None, 404),
-        ("post", "labellers/exclude/", {"annotator": "a\0"}, 400),
+        ("post", "annotators/exclude/", {"annotator": "a\0"}, 400),
         ("patch", "rounds/1/", {"only_for": "ann"}, 400),
         ("get", f"guidelines/{10**30}/", None, 404),
         ("get", "audit/?since=soon", None, 400),

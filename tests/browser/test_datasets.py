@@ -50,7 +50,7 @@ def test_columns_are_mapped_in_the_preview_which_keeps_its_state(open_browser, w
 def test_an_admin_mends_a_reference_and_freezes_a_snapshot(open_browser, worker):
     import_lines([line(1, says=7, step_count=count) for count in range(1, 5)])
     page = open_browser(make_member(role="admin"))
-    page.goto("/p/p/answers/")
+    page.goto("/p/p/outcomes/")
     press(page, "Correct")
     expect(page.get_by_role("link", name="Doubted (0)")).to_be_visible()
     press(page, "Undo")

@@ -32,7 +32,7 @@ def test_an_admin_invites_steers_and_reads_the_log(open_browser, ann):
     press(page, "Pause")
     sees("zoë is paused")
 
-    page.goto("/p/p/labellers/")
+    page.goto("/p/p/annotators/")
     press(page, "Exclude")
     press(page, "Requeue")
     sees("Reviews requeued: 1.")

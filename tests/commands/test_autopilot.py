@@ -33,7 +33,7 @@ def test_the_autopilot_is_steered_from_the_command_line():
 
 
 def test_a_teacher_labels_from_the_command_line():
-    assert run("synthetic label --teacher imported --threshold 0.5 --json")["with_error"] == 5
+    assert run("synthetic label --teacher imported --negative-above 0.5 --json")["with_error"] == 5
     assert "Round 1: 4 solutions" in run("synthetic check --teacher imported --size 4")
     assert "process labels at 0.5 on 10 solutions" in run("synthetic list")
     assert run("synthetic remove --teacher imported --json") == {"removed": 10}

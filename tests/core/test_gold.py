@@ -4,7 +4,7 @@ from math import comb
 import pytest
 
 from annotation.core.errors import InvalidInput
-from annotation.core.gold import Standing, below_the_bar, judge, known_first_error, read_accepted, screening_result
+from annotation.core.gold import Standing, is_low_accuracy, judge, known_first_error, read_accepted, screening_result
 from annotation.core.labels import Review, plain_labels
 from annotation.core.words import FinishReason, Source
 
@@ -39,13 +39,13 @@ def test_a_pass_mark_is_not_raised_by_rounding():
     assert screening_result(7, 100, items=100, pass_mark=0.07) is Standing.PASSED
 
 
-def test_below_the_bar_is_an_exact_binomial_test():
+def test_is_low_accuracy_is_an_exact_binomial_test():
     for answered in range(40):
         for right in range(answered + 1):
             tail = sum(comb(answered, k) * Fraction(3**k, 4**answered) for k in range(right + 1))
-            assert below_the_bar(right, answered, 0.75) == (tail < Fraction(1, 100))
-    assert (below_the_bar(1400, 2000, 0.75), below_the_bar(1490, 2000, 0.75)) == (True, False)
-    assert (below_the_bar(0, 9, 0), below_the_bar(8, 9, 1), below_the_bar(9, 9, 1)) == (False, True, False)
+            assert is_low_accuracy(right, answered, 0.75) == (tail < Fraction(1, 100))
+    assert (is_low_accuracy(1400, 2000, 0.75), is_low_accuracy(1490, 2000, 0.75)) == (True, False)
+    assert (is_low_accuracy(0, 9, 0), is_low_accuracy(8, 9, 1), is_low_accuracy(9, 9, 1)) == (False, True, False)
 
 
 @pytest.mark.parametrize(

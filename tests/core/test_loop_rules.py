@@ -50,5 +50,5 @@ def test_a_teacher_with_three_classes_tells_neutral_from_positive():
 
 @pytest.mark.parametrize("threshold", [-0.1, 1, 20, float("nan")])
 def test_a_threshold_is_a_probability(threshold):
-    with pytest.raises(InvalidInput, match="threshold"):
-        Teaching(teacher="m", threshold=threshold)
+    with pytest.raises(InvalidInput, match="negative_above"):
+        Teaching(teacher="m", negative_above=threshold)

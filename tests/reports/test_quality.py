@@ -72,7 +72,7 @@ def test_low_accuracy_and_running_out_of_gold_are_flagged():
     for _ in range(3):
         label_next(ann, WRONG)
     label_next(bob, RIGHT)
-    assert (quality(ann).below_bar, quality(ann).unseen_gold, quality(ann).flags) == (False, 1, [])
+    assert (quality(ann).low_accuracy, quality(ann).unseen_gold, quality(ann).flags) == (False, 1, [])
     label_next(ann, WRONG)
     assert [flag[:12] for flag in quality(ann).flags] == ["Got 0 of 4 h", "Has no unsee"]
     assert quality(bob).gold_right == quality(bob).gold_answered > 0

@@ -42,7 +42,7 @@ def test_in_the_every_step_mode_a_ruling_goes_on(client):
     [
         ({"step-1": "7"}, "Step 2 has no rating"),
         ({"step-1": "1", "step-2": "1"}, "rate no step negative"),
-        ({"step-1": "-1", "state": "old"}, "changed while you were reading"),
+        ({"step-1": "-1", "etag": "old"}, "changed while you were reading"),
         ({"step-1": "-1", "error_kind": "Unheard of"}, "Select a valid choice"),
     ],
 )

@@ -26,7 +26,7 @@ def test_a_solution_shows_its_ratings_scores_final_labels_and_history(client, ad
     work = label_next(ann, [1, -1])
     label_next(make_member("bob"), [-1])
     api, address = api_client(admin), f"/solutions/{work.solution}/"
-    assert (api.get(API + address).json()["verdict"], api.get(API + address).json()["final"]) == ("unresolved", [])
+    assert (api.get(API + address).json()["consensus"], api.get(API + address).json()["final"]) == ("unresolved", [])
 
     revise_review(actor=ann, assignment_id=work.id, labels=[Label(0, -1, unsure=True, critique="<i>Off</i> by one")])
     shown = api.get(API + address).json()
@@ -41,7 +41,7 @@ def test_a_solution_shows_its_ratings_scores_final_labels_and_history(client, ad
     for part in ("--score: 0.500", "final: negative", "unsure", "&lt;i&gt;Off", "Step 2 was: negative."):
         assert part in page
     Review.objects.filter(annotator="bob").update(adjudicated=True)
-    assert api.get(API + address).json()["verdict"] == "adjudicated"
+    assert api.get(API + address).json()["consensus"] == "adjudicated"
     assert client.get("/p/p/solutions/abc/").status_code == 404
 
 

@@ -60,7 +60,7 @@ def test_peoples_text_stays_text(client, project):
     Review.objects.create(
         project=project, solution=project.solutions.get(), annotator=SCRIPT, source="human", finish_reason="give_up"
     )
-    pages = [client.get(f"/p/p/{path}/") for path in ("guidelines", "guidelines/2", "people", "labellers", "audit")]
+    pages = [client.get(f"/p/p/{path}/") for path in ("guidelines", "guidelines/2", "people", "annotators", "audit")]
     for page in [*pages, client.post("/p/p/guidelines/preview/", {"text": SCRIPT})]:
         assert (SCRIPT in page.text, "alert(1)" in page.text) == (False, True)
 
@@ -96,7 +96,7 @@ def test_lists_take_as_many_queries_at_1000_rows_as_at_10(client, project):
     operator = create_account("root", operator=True)
     client.force_login(operator)
     rest = api_client(operator)
-    shared = ("labellers", "guidelines", "audit", "rounds")
+    shared = ("annotators", "guidelines", "audit", "rounds")
     calls = [
         *((client, f"/p/p/{path}/") for path in (*shared, "people", "rounds/1", "guidelines/5")),
         *((client, path) for path in ("/accounts/", "/account/")),

@@ -10,7 +10,7 @@ from annotation.services.modelling import synthetic
 
 # The options that each action needs, and those that it may take.
 _OPTIONS = {
-    "label": (["teacher"], ["threshold", "supervision"]),
+    "label": (["teacher"], ["negative_above", "supervision"]),
     "check": (["teacher", "size"], ["seed"]),
     "list": ([], []),
     "remove": (["teacher"], []),
@@ -24,8 +24,8 @@ class Command(ProjectCommand):
         parser.add_argument("action", choices=_OPTIONS)
         super().add_arguments(parser)
         parser.add_argument("--teacher", metavar="NAME", help=TEACHING_HELP["teacher"])
-        threshold = f"{TEACHING_HELP['threshold']} Default: {NEGATIVE_ABOVE}."
-        parser.add_argument("--threshold", type=float, metavar="F", help=threshold)
+        negative_above = f"{TEACHING_HELP['negative_above']} Default: {NEGATIVE_ABOVE}."
+        parser.add_argument("--negative-above", type=float, metavar="F", help=negative_above)
         add_word(parser, "--supervision", Supervision, TEACHING_HELP["supervision"])
         parser.add_argument("--size", type=int, metavar="N", help="For check: how many solutions go to people.")
         parser.add_argument("--seed", type=int, metavar="N", help="For check: repeats the draw. Default: 0.")
@@ -33,7 +33,7 @@ class Command(ProjectCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         action, slug, teacher = options["action"], options["project"], options["teacher"]
         needed, optional = _OPTIONS[action]
-        for name in ("teacher", "threshold", "supervision", "size", "seed"):
+        for name in ("teacher", "negative_above", "supervision", "size", "seed"):
             if options[name] is None and name in needed:
                 raise InvalidInput(f"synthetic {action} needs --{name}. Add it.")
             if options[name] is not None and name not in needed + optional:
@@ -70,7 +70,7 @@ class Command(ProjectCommand):
 
 def _describe(entry: TeacherLabels) -> str:
     lines = [
-        f"{entry.teacher}: {entry.supervision} labels at {entry.threshold} on {entry.reviews:,} solutions, "
+        f"{entry.teacher}: {entry.supervision} labels at {entry.negative_above} on {entry.reviews:,} solutions, "
         f"{entry.with_error:,} with an error"
     ]
     for title, agreement in (("in random checks", entry.in_checks), ("on all that they reviewed", entry.overall)):

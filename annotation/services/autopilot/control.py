@@ -35,7 +35,7 @@ class Status:
     queued: int
     new_reviews: int
     spent: int
-    generations: int
+    models_trained: int
     paused_round: int | None
     # The turn that is under way.
     job: int | None
@@ -59,7 +59,7 @@ def get_status(*, actor: Actor, slug: str) -> Status:
         queued=situation.queued,
         new_reviews=situation.new_reviews,
         spent=situation.spent,
-        generations=pilot.generations,
+        models_trained=pilot.models_trained,
         paused_round=situation.paused_round,
         job=job.pk if job and not job.finished else None,
         error=error,

@@ -91,7 +91,7 @@ def _recipe(policy: Policy, source: SourceFilter | None = None) -> Recipe:
 def _next_generation(actor: Actor, pilot: Autopilot, reason: str, progress: Progress) -> None:
     project, reviews = pilot.project, review_count(pilot.project)
     # A turn that was interrupted after training finds its model again by this key.
-    key = uuid5(NAMESPACE_OID, f"autopilot {project.pk} {pilot.generations}")
+    key = uuid5(NAMESPACE_OID, f"autopilot {project.pk} {pilot.models_trained}")
     name, recipe = _name(pilot, key), _recipe(pilot.policy)
     check_backend(project, pilot.policy).check_installed()
     try:
@@ -112,7 +112,7 @@ def _next_generation(actor: Actor, pilot: Autopilot, reason: str, progress: Prog
 
 def _name(pilot: Autopilot, key: UUID) -> str:
     others = {model.name for model in pilot.project.reward_models.all() if model.inputs.get("key") != str(key)}
-    return next(name for number in count(pilot.generations + 1) if (name := f"autopilot-{number}") not in others)
+    return next(name for number in count(pilot.models_trained + 1) if (name := f"autopilot-{number}") not in others)
 
 
 def _judge(actor: Actor, challenger: RewardModel, reviews: int, progress: Progress) -> None:
@@ -133,7 +133,7 @@ def _judge(actor: Actor, challenger: RewardModel, reviews: int, progress: Progre
             promotes, reason = False, f"{reason} The autopilot was switched off meanwhile."
         if promotes and current != challenger:
             make_current(actor=actor, slug=project.slug, name=challenger.name)
-        pilot.generations, pilot.reviews_at_training = pilot.generations + 1, reviews
+        pilot.models_trained, pilot.reviews_at_training = pilot.models_trained + 1, reviews
         decide(pilot, Action.PROMOTED if promotes else Action.NOT_PROMOTED, reason, model=challenger, figures=figures)
 
 

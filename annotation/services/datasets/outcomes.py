@@ -9,7 +9,7 @@ from django.db.models import Count, Min, QuerySet
 from annotation.core.errors import NotFound
 from annotation.core.progress import Progress, part, silent
 from annotation.core.words import GraderName, Outcome, Role
-from annotation.models import Correction, Problem, Solution
+from annotation.models import OutcomeChange, Problem, Solution
 from annotation.reports.outcomes import Case, solutions_in
 from annotation.services.access import Actor, user_of
 from annotation.services.datasets.grading import find_answers_anew, regrade
@@ -51,9 +51,9 @@ def list_answers(*, actor: Actor, slug: str, problem_id: int) -> list[dict[str, 
     return [answer | {"example": examples[answer["first"]]} for answer in answers]
 
 
-def list_corrections(*, actor: Actor, slug: str, problem_id: int) -> QuerySet[Correction]:
+def list_outcome_changes(*, actor: Actor, slug: str, problem_id: int) -> QuerySet[OutcomeChange]:
     problem = get_problem(actor=actor, slug=slug, problem_id=problem_id)
-    return problem.corrections.select_related("changed_by", "solution").defer("solution__steps").order_by("-pk")
+    return problem.outcome_changes.select_related("changed_by", "solution").defer("solution__steps").order_by("-pk")
 
 
 @transaction.atomic
@@ -71,8 +71,8 @@ def overrule(*, actor: Actor, slug: str, solution: str, outcome: Outcome | None,
     rows = project.solutions.filter(**{column: getattr(named, column) for column in shared})
     rows = rows.exclude(overruled=True, outcome=outcome) if outcome else rows.filter(overruled=True)
     before = dict(rows.select_for_update(no_key=True).order_by("pk").values_list("pk", "outcome"))
-    Correction.objects.bulk_create(
-        Correction(problem_id=named.problem_id, solution_id=pk, before=was, after=outcome, changed_by=user_of(actor))
+    OutcomeChange.objects.bulk_create(
+        OutcomeChange(problem_id=named.problem_id, solution_id=pk, before=was, after=outcome, changed_by=user_of(actor))
         for pk, was in before.items()
     )
     changing = project.solutions.filter(pk__in=before)
@@ -93,7 +93,7 @@ def correct_answer(
     take_turn(Lock.POOL, slug)
     problem = get_problem(actor=actor, slug=slug, problem_id=problem_id)
     answer = (answer or "").strip() or None
-    problem.corrections.create(before=problem.answer, after=answer, changed_by=user_of(actor))
+    problem.outcome_changes.create(before=problem.answer, after=answer, changed_by=user_of(actor))
     problem.answer = answer
     problem.save(update_fields=["answer"])
     changed = regrade(problem.project, problem.solutions.all(), progress)

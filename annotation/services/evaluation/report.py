@@ -47,11 +47,11 @@ def report_html(report: dict[str, Any]) -> str:
 
 
 def start_report(*, actor: User, slug: str, options: EvaluationOptions) -> Job:
-    return enqueue(checked_project(actor, slug, options), actor, "report", options=options)
+    return enqueue(checked_project(actor, slug, options), actor, "evaluation-report", options=options)
 
 
 def finished_report(*, actor: Actor, slug: str, job_id: int) -> str:
-    job = list_jobs(actor=actor, slug=slug).filter(pk=job_id, kind="report", state=JobState.DONE).first()
+    job = list_jobs(actor=actor, slug=slug).filter(pk=job_id, kind="evaluation-report", state=JobState.DONE).first()
     if job is None or job.result is None:
         raise NotFound(f"Job {job_id} is no finished report of this project. Wait for it, or start a new one.")
     return report_html(job.result)

@@ -38,6 +38,6 @@ KINDS = {
     "propose": Kind("Generate candidate steps", "generating.proposals.propose_steps", atomic=False, slow=True),
     "synthetic": Kind("Label with a model", "modelling.synthetic.label_with_model", atomic=False, slow=True),
     "evaluate": Kind("Evaluate", "evaluation.experiments.evaluate", atomic=False, slow=True),
-    "report": Kind("Write the report", "evaluation.report.make_report", atomic=False, slow=True),
+    "evaluation-report": Kind("Write the report", "evaluation.report.make_report", atomic=False, slow=True),
     "autopilot": Kind("Autopilot", "autopilot.take_turn", atomic=False, slow=True),
 }

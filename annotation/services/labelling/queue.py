@@ -63,7 +63,7 @@ _SHOWN = {
     "id": "own.id",
     "project": "project.slug",
     "state": "own.state",
-    "sent_back": "own.feedback",
+    "sent_back": "own.sent_back",
     "solution": "solution.digest",
     "problem": "problem.text",
     "answer": "CASE WHEN NOT project.hide_answer THEN problem.answer END",

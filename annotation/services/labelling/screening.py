@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Case, Q, When
 
 from annotation.core.errors import Conflict, Forbidden
-from annotation.core.gold import Purpose, Standing, below_the_bar, judge, screening_result
+from annotation.core.gold import Purpose, Standing, is_low_accuracy, judge, screening_result
 from annotation.core.protocol import Mode
 from annotation.core.words import Role
 from annotation.models import Assignment, GoldItem, Membership, Project, Review, User
@@ -86,7 +86,7 @@ def after_gold_answer(assignment: Assignment) -> None:
         answers = _answers(member, Purpose.HIDDEN_GOLD)
         right, answered = sum(answers.values()), len(answers)
         # Only a miss pauses, so that someone whom an admin has let go on can work their way back up.
-        if not answers.get(assignment.gold_id, True) and below_the_bar(right, answered, project.pass_mark):
+        if not answers.get(assignment.gold_id, True) and is_low_accuracy(right, answered, project.pass_mark):
             Membership.objects.filter(pk=member.pk).update(paused=True)
             leases.release_all(project, member.user)
             audit.record(project, None, "member.paused", name=member.user.username, right=right, answered=answered)

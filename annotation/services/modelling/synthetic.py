@@ -67,7 +67,7 @@ def label_with_model(*, actor: Actor, slug: str, teaching: Teaching, progress: P
             f'"{teacher}" has no step scores for the train split, and test problems get no model labels. '
             "Choose a PRM that scores each step, or import its scores."
         )
-    meta = {"threshold": teaching.threshold, "supervision": teaching.supervision.value}
+    meta = {"negative_above": teaching.negative_above, "supervision": teaching.supervision.value}
     done = taught_reviews(project, teacher.name).filter(meta=meta, solution=OuterRef("solution"))
     missing = scores.filter(~Exists(done)).order_by("solution")
     ids = list(missing.values_list("solution", flat=True))
@@ -148,7 +148,7 @@ def _label(project: Project, scores: QuerySet[Score], teaching: Teaching, meta: 
     by_step, now = teaching.supervision is Supervision.PROCESS, timezone.now()
     reviews, rated = [], []
     for solution_id, steps, classes in scores.values_list("solution", "steps", "classes"):
-        ratings = teacher_ratings(steps or (), classes, teaching.threshold)
+        ratings = teacher_ratings(steps or (), classes, teaching.negative_above)
         wrong = NEGATIVE in ratings
         rated.append(ratings if by_step else [])
         reviews.append(

@@ -20,7 +20,7 @@ from annotation.services.labelling.candidate_steps import check_candidates
 from annotation.services.labelling.label_store import replace_labels
 from annotation.services.labelling.prefixes import resettle_problem
 from annotation.services.projects import get_project
-from annotation.services.quality.cases import Entry, find_solution, load_entries, ruling_among, state_of
+from annotation.services.quality.cases import Entry, find_solution, load_entries, ruling_among, etag_of
 from annotation.services.storage.locks import Lock, take_turn, take_turn_at_assignment
 
 MAX_COMMENT = 10_000
@@ -47,11 +47,11 @@ class _Decision:
 
 @transaction.atomic
 def accept_review(
-    *, actor: User, slug: str, solution: str, review_id: int, comment: str = "", state: str | None = None
+    *, actor: User, slug: str, solution: str, review_id: int, comment: str = "", etag: str | None = None
 ) -> bool:
     """Rules as one of the reviews did. False if that ruling of the actor's is in force already.
 
-    `state` is that of the case as the actor read it. If the case has changed since, nothing is ruled.
+    `etag` is that of the case as the actor read it. If the case has changed since, nothing is ruled.
     """
     project, found, entries = _open_case(actor, slug, solution)
     accepted = next((entry for entry in entries if entry.row.pk == review_id), None)
@@ -68,7 +68,7 @@ def accept_review(
             if not label.written
         ]
     decision = _Decision(_as_ruled(labels), accepted.review.finish_reason, comment, accepted)
-    return _rule(actor, project, found, entries, decision, state)
+    return _rule(actor, project, found, entries, decision, etag)
 
 
 @transaction.atomic
@@ -80,7 +80,7 @@ def rule(
     labels: Sequence[Label],
     finish_reason: FinishReason | None = None,
     comment: str = "",
-    state: str | None = None,
+    etag: str | None = None,
 ) -> bool:
     """Rules with the actor's own labels. Otherwise as `accept_review`."""
     project, found, entries = _open_case(actor, slug, solution)
@@ -93,17 +93,17 @@ def rule(
     protocol = Protocol(mode=mode, error_kinds=tuple(project.error_kinds))
     reason = protocol.finish_reason(labels, found.step_count, finish_reason)
     check_candidates(found, labels, owed=[])
-    return _rule(actor, project, found, entries, _Decision(_as_ruled(labels), reason, comment), state)
+    return _rule(actor, project, found, entries, _Decision(_as_ruled(labels), reason, comment), etag)
 
 
 @transaction.atomic
-def withdraw_ruling(*, actor: User, slug: str, solution: str, state: str | None = None) -> None:
+def withdraw_ruling(*, actor: User, slug: str, solution: str, etag: str | None = None) -> None:
     """Hands the solution back to the majority. The rulings that this one had replaced do not return."""
     project, found, entries = _open_case(actor, slug, solution)
     rulings = [entry.row for entry in entries if entry.row.adjudicated]
     if not rulings:
         return
-    _check_unchanged(entries, state)
+    _check_unchanged(entries, etag)
     for ruling in rulings:
         _unfinish(ruling, actor)
     resettle_problem(project, found.problem_id)
@@ -123,17 +123,17 @@ def send_back(*, actor: User, slug: str, solution: str, review_id: int, comment:
         assignment = own.select_for_update(of=("self",), no_key=True).first()
     entry = next((entry for entry in load_entries(found) if entry.row.pk == review_id), None)
     if entry is None:
-        if not (assignment and assignment.feedback):
+        if not (assignment and assignment.sent_back):
             raise NotFound(f"Solution {solution} has no finished review {review_id}. Load the case again.")
-        if assignment.feedback == comment:
+        if assignment.sent_back == comment:
             return
         raise Conflict(f"Review {review_id} was sent back already, with another comment. Wait until it returns.")
     if entry.stays_because or assignment is None:
         raise Conflict(f"Review {review_id} cannot be sent back, because {entry.stays_because}. Rule on it instead.")
 
     _unfinish(entry.row, actor)
-    assignment.state, assignment.feedback = LeaseState.SENT_BACK, comment
-    assignment.save(update_fields=["state", "feedback"])
+    assignment.state, assignment.sent_back = LeaseState.SENT_BACK, comment
+    assignment.save(update_fields=["state", "sent_back"])
     resettle_problem(project, found.problem_id)
     audit.record(
         project,
@@ -155,13 +155,13 @@ def _open_case(actor: User, slug: str, solution: str) -> tuple[Project, Solution
 
 
 def _rule(
-    actor: User, project: Project, solution: Solution, entries: list[Entry], decision: _Decision, state: str | None
+    actor: User, project: Project, solution: Solution, entries: list[Entry], decision: _Decision, etag: str | None
 ) -> bool:
     decision = replace(decision, comment=_checked(decision.comment))
     earlier = ruling_among(entries)
     if earlier and earlier.row.user_id == actor.pk and decision.is_in(earlier):
         return False
-    _check_unchanged(entries, state)
+    _check_unchanged(entries, etag)
     if project.memberships.filter(user=actor, excluded=True).exists():
         raise Forbidden("Your labels are excluded in this project, so a ruling would not count. Ask one of its admins.")
     ruling = Review.objects.create(
@@ -210,8 +210,8 @@ def _checked(comment: str) -> str:
     return comment.replace("\r\n", "\n").strip()
 
 
-def _check_unchanged(entries: list[Entry], state: str | None) -> None:
-    if state is not None and state != state_of(entries):
+def _check_unchanged(entries: list[Entry], etag: str | None) -> None:
+    if etag is not None and etag != etag_of(entries):
         raise Conflict("A review or a ruling of this solution changed while you were reading. Look again, then decide.")
 
 

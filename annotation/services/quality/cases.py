@@ -66,7 +66,7 @@ class Case:
     # The current PRM's, for each step.
     scores: list[float] | None
     # Changes whenever a finished review or a ruling does.
-    state: str
+    etag: str
 
 
 def get_queue(*, actor: Actor, slug: str) -> Queue:
@@ -122,7 +122,7 @@ def get_case(*, actor: Actor, slug: str, solution: str) -> Case:
         tied=is_tied(reviews),
         awaited=item.free_places + item.assignments.filter(out).count() if item else 0,
         scores=score.steps if score else None,
-        state=state_of(entries),
+        etag=etag_of(entries),
     )
 
 
@@ -151,7 +151,7 @@ def ruling_among(entries: Sequence[Entry]) -> Entry | None:
     return next((entry for entry in reversed(entries) if entry.review.adjudicated and entry.review.counts), None)
 
 
-def state_of(entries: Sequence[Entry]) -> str:
+def etag_of(entries: Sequence[Entry]) -> str:
     versions = [(entry.row.pk, entry.row.version, entry.row.finish_reason) for entry in entries]
     return hashlib.sha256(repr(versions).encode()).hexdigest()[:16]
 

@@ -1,4 +1,4 @@
-"""Sets one person's labels aside, by the name on their reviews, so that imported labellers can be excluded too."""
+"""Sets one person's labels aside, by the name on their reviews, so that imported annotators can be excluded too."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from annotation.services.team.accounts import find_account
 from annotation.services.team.members import take_turn_at_people
 
 
-def list_labellers(*, actor: Actor, slug: str) -> QuerySet[Review, Any]:
+def list_annotators(*, actor: Actor, slug: str) -> QuerySet[Review, Any]:
     """A row for each `annotator` name, with its finished `reviews`, those `set_aside` and those `imported`."""
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     return (
@@ -75,7 +75,7 @@ def _held(actor: Actor, slug: str, annotator: str) -> tuple[Project, QuerySet[Re
     reviews = project.reviews.filter(annotator=annotator)
     member = project.memberships.filter(user__username=annotator)
     if not (member.exists() or reviews.exists()):
-        raise NotFound(f'Nobody named "{annotator}" has labelled in "{slug}". Choose a name from its labellers.')
+        raise NotFound(f'Nobody named "{annotator}" has labelled in "{slug}". Choose a name from its annotators.')
     return project, reviews, member
 
 

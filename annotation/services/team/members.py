@@ -7,7 +7,7 @@ from django.db.models import Count, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.core.errors import Conflict, NotFound
-from annotation.core.gold import Purpose, Standing, below_the_bar
+from annotation.core.gold import Purpose, Standing, is_low_accuracy
 from annotation.core.words import Role
 from annotation.models import Assignment, Membership, Project, User
 from annotation.models.rounds import LeaseState
@@ -77,7 +77,7 @@ def update_member(
         member.paused = paused
         if paused:
             leases.release_all(member.project, member.user)
-        elif _is_below_the_bar(member):
+        elif _is_is_low_accuracy(member):
             # Or their next gold answer, even a right one, would pause them again.
             member.measured_since = timezone.now()
         _record(actor, member, "paused" if paused else "resumed")
@@ -143,10 +143,10 @@ def _step_down(actor: Actor, member: Membership) -> None:
         audit.record(project, actor, "invitation.revoked", made_by=member.user.username, invitations=revoked)
 
 
-def _is_below_the_bar(member: Membership) -> bool:
+def _is_is_low_accuracy(member: Membership) -> bool:
     hidden = _assignments(member).filter(purpose=Purpose.HIDDEN_GOLD, created_at__gte=member.measured_since)
     answers = [answer.right for answer in gold_answers(hidden)]
-    return below_the_bar(sum(answers), len(answers), member.project.pass_mark)
+    return is_low_accuracy(sum(answers), len(answers), member.project.pass_mark)
 
 
 def _assignments(member: Membership) -> QuerySet[Assignment]:

@@ -175,7 +175,7 @@ def test_a_turn_that_died_after_training_goes_on_with_the_same_model():
     with pytest.raises(KeyboardInterrupt):
         turn(progress=die)
     assert "trained" not in turn()
-    assert (current(), RewardModel.objects.count(), status().generations) == ("autopilot-1", 2, 1)
+    assert (current(), RewardModel.objects.count(), status().models_trained) == ("autopilot-1", 2, 1)
 
 
 def test_a_name_that_is_taken_is_passed_over():

@@ -44,7 +44,7 @@ def run_three_generations(errors, size):
             assert label_queue(ann, errors, most=size) == size
 
     status = get_status(actor=boss, slug="p")
-    assert (status.generations, status.spent, status.error) == (3, 3 * size + 1, None)
+    assert (status.models_trained, status.spent, status.error) == (3, 3 * size + 1, None)
     decisions = list(Decision.objects.filter(action__regex="picked|trained|promoted").order_by("pk"))
     assert [made.action.removeprefix("not_") for made in decisions] == [
         "picked",

@@ -2,7 +2,7 @@ import pytest
 
 from annotation.core.errors import Forbidden, NotFound
 from annotation.core.words import GraderName, Outcome
-from annotation.models import Correction, Problem, Project, Solution
+from annotation.models import OutcomeChange, Problem, Project, Solution
 from annotation.reports.outcomes import Case
 from annotation.services.access import CONSOLE
 from annotation.services.datasets import outcomes
@@ -63,7 +63,7 @@ def test_overruling_is_recorded_once_and_can_be_undone():
     assert (stored(), listed(Case.DISPUTED), listed(Case.OVERRULED)) == (["correct"], [], ["3"])
     outcomes.overrule(actor=admin, slug="p", solution=digest, outcome=None)
     assert (stored(), listed(Case.DISPUTED), listed(Case.OVERRULED)) == (["wrong"], ["3"], [])
-    changes = Correction.objects.order_by("pk").values_list("before", "after", "changed_by")
+    changes = OutcomeChange.objects.order_by("pk").values_list("before", "after", "changed_by")
     assert list(changes) == [("wrong", "correct", admin.pk), ("correct", None, admin.pk)]
 
 
@@ -90,7 +90,7 @@ def test_a_corrected_reference_regrades_its_problem_and_outlasts_another_import(
     import_lines(records)
     assert stored() == ["correct"] * 4 + ["wrong"]
     assert listed(Case.DISPUTED) == listed(Case.DOUBTED) == []
-    assert list(problem.corrections.values_list("before", "after")) == [("2", "7")]
+    assert list(problem.outcome_changes.values_list("before", "after")) == [("2", "7")]
 
 
 def test_removing_a_reference_leaves_outcomes_unknown():

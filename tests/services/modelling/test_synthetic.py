@@ -37,7 +37,7 @@ def test_labels_stop_at_the_first_step_over_the_threshold_and_bear_the_teachers_
 
 def test_outcome_labels_name_no_step():
     import_scored([0.9, 0.5, 0.9], [0.9, 0.9, 0.9])
-    teach(supervision=Supervision.OUTCOME)
+    teach(supervision=Supervision.VERDICT)
     assert [(r["ratings"], r["finish_reason"]) for (r,) in model_reviews()] == [([], "found_error"), ([], "solution")]
     assert not Review.objects.filter(first_error__isnull=False).exists()
 
@@ -58,7 +58,7 @@ def test_a_second_run_adds_only_what_is_new_and_other_settings_replace():
     teach()
     import_scored([0.7, 1, 1], [0.6, 1, 1])
     assert (teach()["reviews"], teach()["reviews"]) == (1, 0)
-    assert teach(threshold=0.3)["replaced"] == 2
+    assert teach(negative_above=0.3)["replaced"] == 2
     assert [r["ratings"] for (r,) in model_reviews()] == [[1, 1, 1], [-1]]
 
 
@@ -77,7 +77,7 @@ def test_test_problems_get_no_labels_and_unscored_solutions_are_counted():
 def test_a_trained_teacher_scores_first_and_a_student_learns_from_it():
     import_lines(labelled_pool())
     train_model(actor=CONSOLE, slug="p", name="large")
-    assert teach("large", threshold=0.5)["with_error"] == 20
+    assert teach("large", negative_above=0.5)["with_error"] == 20
     figures = train_model(actor=CONSOLE, slug="p", name="small", recipe=Recipe(source=SourceFilter.MODEL))["figures"]
     assert (figures["solutions"], figures["negative"]) == (40, 20)
 

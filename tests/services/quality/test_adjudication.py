@@ -75,8 +75,8 @@ def test_a_ruling_still_rules_after_a_native_export_and_import(dispute):
 
 
 def test_the_same_ruling_twice_is_one(dispute):
-    state = get_case(**dispute.target).state
-    assert [rule(**dispute.target, labels=plain_labels([0, 0, -1]), state=state) for _ in "12"] == [True, False]
+    etag = get_case(**dispute.target).etag
+    assert [rule(**dispute.target, labels=plain_labels([0, 0, -1]), etag=etag) for _ in "12"] == [True, False]
     assert (Review.objects.filter(adjudicated=True).count(), logged("ruling")) == (1, [("rita", "ruling.made")])
 
 
@@ -100,12 +100,12 @@ def test_a_later_ruling_replaces_an_earlier_and_withdrawing_brings_neither_back(
 
 
 def test_a_ruling_on_a_case_that_changed_meanwhile_is_refused(dispute):
-    state = get_case(**dispute.target).state
+    etag = get_case(**dispute.target).etag
     accept_review(**dispute.target | {"actor": make_member("sam", role="reviewer")}, review_id=dispute.anns)
     with pytest.raises(Conflict, match="changed while"):
-        accept_review(**dispute.target, review_id=dispute.bobs, state=state)
+        accept_review(**dispute.target, review_id=dispute.bobs, etag=etag)
     with pytest.raises(Conflict, match="changed while"):
-        withdraw_ruling(**dispute.target, state=state)
+        withdraw_ruling(**dispute.target, etag=etag)
     assert exported() == [[False]]
 
 
@@ -226,7 +226,7 @@ def test_pausing_someone_frees_the_place_of_what_was_sent_back_to_them():
 
 
 def test_a_verdict_without_ratings_cannot_be_accepted_over_peoples_labels():
-    verdict = by("teacher", [], source="model", finish_reason="found_error", meta={"supervision": "outcome"})
+    verdict = by("teacher", [], source="model", finish_reason="found_error", meta={"supervision": "verdict"})
     import_lines([reviewed(1, by("ann", [1, -1]), verdict)])
     target = {"actor": make_member("rita", role="reviewer"), "slug": "p", "solution": Solution.objects.get().digest}
     with pytest.raises(InvalidInput, match="rates no step"):

@@ -10,7 +10,7 @@ from annotation.services.labelling.requeueing import Requeued
 from annotation.services.labelling.reviews import revise_review
 from annotation.services.picking.round_control import update_round
 from annotation.services.quality.adjudication import accept_review
-from annotation.services.quality.exclusions import exclude_labels, include_labels, list_labellers, requeue_excluded
+from annotation.services.quality.exclusions import exclude_labels, include_labels, list_annotators, requeue_excluded
 from annotation.services.team.accounts import create_account
 from annotation.services.team.members import remove_member
 from tests.factories import (
@@ -57,7 +57,7 @@ def test_an_imported_labeller_is_excluded_by_name_in_one_project_only():
         import_lines([line(reviews=reviews)], slug)
     exclude_labels(**ANN)
     assert [record["labels"] for record in export_lines("trl")] == [[True, False]]
-    counted = {row["annotator"]: row["set_aside"] for row in list_labellers(actor=CONSOLE, slug="p")}
+    counted = {row["annotator"]: row["set_aside"] for row in list_annotators(actor=CONSOLE, slug="p")}
     assert counted == {"ann": 1, "Zoë K.": 0}
     assert not Review.objects.filter(project__slug="other", excluded=True).exists()
 

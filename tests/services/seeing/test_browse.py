@@ -75,7 +75,7 @@ FINDS = [
     ({"source": Source.MODEL}, [3]),
     ({"round": 7}, [2]),
     ({"round": 7, "annotator": "bob"}, []),
-    ({"flags": [Flag.DISPUTED]}, [2]),
+    ({"flags": [Flag.DISAGREEMENT]}, [2]),
     ({"flags": [Flag.UNSURE]}, [2]),
     ({"flags": [Flag.UNSURE], "annotator": "ann"}, []),
     ({"flags": [Flag.UNREVIEWED]}, [1, 4, 5]),
@@ -104,7 +104,7 @@ def test_reviews_are_found_by_their_own_fields_and_their_solution(pool):
 
     Label.objects.filter(review__annotator="m").update(critique="Too FISHY.")
     assert found(text="fishy") == [(3, "bob"), (3, "m")]
-    assert found(text="towards 4") == found(flags=[Flag.DISPUTED]) == [(2, "ann"), (2, "bob")]
+    assert found(text="towards 4") == found(flags=[Flag.DISAGREEMENT]) == [(2, "ann"), (2, "bob")]
     assert found(annotator="ann", order=Order.HIGHEST) == [(3, "ann"), (2, "ann")]
     assert found(max_score=0.3, flags=[Flag.NO_ERROR], order=Order.LOWEST) == [(2, "bob")]
 
@@ -116,7 +116,7 @@ def test_reviews_are_found_by_their_own_fields_and_their_solution(pool):
         (Flag.EXCLUDED, {"excluded": True}),
         (Flag.ADJUDICATED, {"adjudicated": True}),
         (Flag.REPORTED, {"report": "bad_cuts"}),
-        (Flag.GAVE_UP, {"finish_reason": "give_up"}),
+        (Flag.GIVE_UP, {"finish_reason": "give_up"}),
     ],
 )
 def test_a_flag_finds_the_review_that_has_it(pool, flag, change):

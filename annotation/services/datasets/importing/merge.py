@@ -184,8 +184,8 @@ class Merge:
         warnings = {
             "Problems imported under both splits, and therefore held out as test": both,
             "Problems that came with more than one reference answer, of which the first stands": answers_differ,
-            "Solutions on which the grader and the file's own verdict disagree (see Answers)": disputed,
-            "Solutions graded wrong where most agree on another answer than the reference (see Answers)": doubted,
+            "Solutions on which the grader and the file's own verdict disagree (see Outcomes)": disputed,
+            "Solutions graded wrong where most agree on another answer than the reference (see Outcomes)": doubted,
         }
         self.result.notes += [f"{warning}: {count:,}." for warning, count in warnings.items() if count]
         return int(both)

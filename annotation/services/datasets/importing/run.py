@@ -121,6 +121,6 @@ def choose_grader(project: Project, asked: GraderName | None, suited: GraderName
     if asked not in (None, present):
         raise InvalidInput(
             f'The project "{project.slug}" already has solutions graded with "{present}". '
-            "Change its grader on its Answers page, which regrades them, or import into a new project."
+            "Change its grader on its Outcomes page, which regrades them, or import into a new project."
         )
     return present
