@@ -9,11 +9,11 @@ import argparse
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from import_export import measure
-
+LABELAPP = Path(sys.executable).with_name("labelapp")
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
 
 # Ten steps a solution, with three classes each. Wrong answers are numbers, fractions and roots, a few of them frequent.
@@ -57,6 +57,21 @@ project = Project.objects.create(slug={slug!r}, name="Generated")
 model = project.reward_models.create(name="generated", kind="prm")
 connection.cursor().execute({fill!r}.format(project=project.pk, model=model.pk, **{sizes!r}))
 """
+
+
+def measure(*arguments: str) -> tuple[float, float]:
+    """Seconds, and the command's own peak memory in MB."""
+    began, peak = time.monotonic(), 0.0
+    process = subprocess.Popen([LABELAPP, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    # The resource usage that wait() reports would include a Postgres that the command started.
+    while process.poll() is None:
+        for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
+            if line.startswith("VmHWM"):
+                peak = int(line.split()[1]) / 1024
+        time.sleep(0.05)
+    if process.returncode:
+        sys.exit(process.stderr.read().decode())
+    return time.monotonic() - began, peak
 
 
 def run(problems: int, solutions: int) -> tuple[float, float]:

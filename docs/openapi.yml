@@ -1291,6 +1291,13 @@ paths:
       operationId: projects_adjudication_ruling_destroy
       description: Withdraws the ruling, so that the majority decides again.
       parameters:
+      - in: query
+        name: etag
+        schema:
+          type: string
+          minLength: 1
+        description: The case's `etag` as you read it. If it has changed since, the
+          reply is 409.
       - in: path
         name: slug
         schema:
@@ -1301,13 +1308,6 @@ paths:
         schema:
           type: string
         required: true
-      - in: query
-        name: state
-        schema:
-          type: string
-          minLength: 1
-        description: The case's `state` as you read it. If it has changed since, the
-          reply is 409.
       tags:
       - quality
       security:
@@ -1430,6 +1430,241 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Agreement'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/annotators/:
+    get:
+      operationId: projects_annotators_list
+      description: 'Every name on a finished review: members, former members and imported
+        annotators.'
+      parameters:
+      - name: cursor
+        required: false
+        in: query
+        description: The pagination cursor value.
+        schema:
+          type: string
+      - name: limit
+        required: false
+        in: query
+        description: Number of results to return per page.
+        schema:
+          type: integer
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PaginatedAnnotatorList'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/annotators/exclude/:
+    post:
+      operationId: projects_annotators_exclude_create
+      description: The person's reviews are kept, but stop counting.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangedReviews'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/annotators/include/:
+    post:
+      operationId: projects_annotators_include_create
+      description: Undoes an exclusion, and any requeueing that nobody has taken up
+        yet.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ChangedReviews'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/annotators/requeue/:
+    post:
+      operationId: projects_annotators_requeue_create
+      description: Asks others for the reviews that an exclusion left the rounds short
+        of.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - people
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/AnnotatorNameRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Requeued'
           description: ''
         '429':
           description: Too many requests.
@@ -1789,7 +2024,7 @@ paths:
         schema:
           type: string
         description: 'With commas between them. All must hold: found_error, no_error,
-          unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
+          unsure, reported, give_up, late, excluded, adjudicated, disagreement, gold,
           unreviewed.'
       - name: limit
         required: false
@@ -1944,7 +2179,7 @@ paths:
         schema:
           type: string
         description: 'With commas between them. All must hold: found_error, no_error,
-          unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
+          unsure, reported, give_up, late, excluded, adjudicated, disagreement, gold,
           unreviewed.'
       - name: limit
         required: false
@@ -2099,7 +2334,7 @@ paths:
         schema:
           type: string
         description: 'With commas between them. All must hold: found_error, no_error,
-          unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
+          unsure, reported, give_up, late, excluded, adjudicated, disagreement, gold,
           unreviewed.'
       - name: limit
         required: false
@@ -3997,241 +4232,6 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/PaginatedJobList'
-          description: ''
-        '429':
-          description: Too many requests.
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              required: true
-              schema:
-                type: integer
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        4XX:
-          description: A problem document (RFC 9457).
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        5XX:
-          description: 503 while the database is down, 507 while a disk is full.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-  /api/v1/projects/{slug}/labellers/:
-    get:
-      operationId: projects_labellers_list
-      description: 'Every name on a finished review: members, former members and imported
-        labellers.'
-      parameters:
-      - name: cursor
-        required: false
-        in: query
-        description: The pagination cursor value.
-        schema:
-          type: string
-      - name: limit
-        required: false
-        in: query
-        description: Number of results to return per page.
-        schema:
-          type: integer
-      - in: path
-        name: slug
-        schema:
-          type: string
-        required: true
-      tags:
-      - people
-      security:
-      - bearer: []
-      - cookieAuth: []
-      responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/PaginatedLabellerList'
-          description: ''
-        '429':
-          description: Too many requests.
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              required: true
-              schema:
-                type: integer
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        4XX:
-          description: A problem document (RFC 9457).
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        5XX:
-          description: 503 while the database is down, 507 while a disk is full.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-  /api/v1/projects/{slug}/labellers/exclude/:
-    post:
-      operationId: projects_labellers_exclude_create
-      description: The person's reviews are kept, but stop counting.
-      parameters:
-      - in: path
-        name: slug
-        schema:
-          type: string
-        required: true
-      tags:
-      - people
-      requestBody:
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-          application/x-www-form-urlencoded:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-          multipart/form-data:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-        required: true
-      security:
-      - bearer: []
-      - cookieAuth: []
-      responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ChangedReviews'
-          description: ''
-        '429':
-          description: Too many requests.
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              required: true
-              schema:
-                type: integer
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        4XX:
-          description: A problem document (RFC 9457).
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        5XX:
-          description: 503 while the database is down, 507 while a disk is full.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-  /api/v1/projects/{slug}/labellers/include/:
-    post:
-      operationId: projects_labellers_include_create
-      description: Undoes an exclusion, and any requeueing that nobody has taken up
-        yet.
-      parameters:
-      - in: path
-        name: slug
-        schema:
-          type: string
-        required: true
-      tags:
-      - people
-      requestBody:
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-          application/x-www-form-urlencoded:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-          multipart/form-data:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-        required: true
-      security:
-      - bearer: []
-      - cookieAuth: []
-      responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/ChangedReviews'
-          description: ''
-        '429':
-          description: Too many requests.
-          headers:
-            Retry-After:
-              description: Seconds to wait.
-              required: true
-              schema:
-                type: integer
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        4XX:
-          description: A problem document (RFC 9457).
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-        5XX:
-          description: 503 while the database is down, 507 while a disk is full.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Error'
-  /api/v1/projects/{slug}/labellers/requeue/:
-    post:
-      operationId: projects_labellers_requeue_create
-      description: Asks others for the reviews that an exclusion left the rounds short
-        of.
-      parameters:
-      - in: path
-        name: slug
-        schema:
-          type: string
-        required: true
-      tags:
-      - people
-      requestBody:
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-          application/x-www-form-urlencoded:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-          multipart/form-data:
-            schema:
-              $ref: '#/components/schemas/LabellerNameRequest'
-        required: true
-      security:
-      - bearer: []
-      - cookieAuth: []
-      responses:
-        '200':
-          content:
-            application/json:
-              schema:
-                $ref: '#/components/schemas/Requeued'
           description: ''
         '429':
           description: Too many requests.
@@ -7583,7 +7583,7 @@ components:
         tied:
           type: boolean
           description: The consensus rule leaves it unresolved.
-        problem:
+        problem_text:
           type: string
         answer:
           type: string
@@ -7594,7 +7594,7 @@ components:
             type: string
         outcome:
           type: string
-        scores:
+        step_scores:
           type: array
           items:
             type: number
@@ -7609,7 +7609,7 @@ components:
           allOf:
           - $ref: '#/components/schemas/CaseReview'
           nullable: true
-        final:
+        final_ratings:
           type: array
           items:
             type: integer
@@ -7622,21 +7622,21 @@ components:
         awaited:
           type: integer
           description: Reviews that are still to come.
-        state:
+        etag:
           type: string
           description: Changes whenever a review or the ruling does.
       required:
       - answer
       - awaited
       - causes
-      - final
+      - etag
+      - final_ratings
       - outcome
-      - problem
+      - problem_text
       - reviews
       - ruling
-      - scores
       - solution
-      - state
+      - step_scores
       - steps
       - tied
     Agreement:
@@ -7711,6 +7711,22 @@ components:
       - exact
       - solutions
       - within_one
+    Annotator:
+      type: object
+      properties:
+        annotator:
+          type: string
+        reviews:
+          type: integer
+        excluded:
+          type: integer
+        imported:
+          type: integer
+      required:
+      - annotator
+      - excluded
+      - imported
+      - reviews
     AnnotatorAgreement:
       type: object
       properties:
@@ -7741,6 +7757,16 @@ components:
       - exact
       - solutions
       - within_one
+    AnnotatorNameRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        annotator:
+          type: string
+          description: The name on the reviews.
+      required:
+      - annotator
     ApprovalRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -7901,7 +7927,7 @@ components:
         spent:
           type: integer
           description: Reviews that its rounds have asked for.
-        generations:
+        models_trained:
           type: integer
           description: PRMs that it has trained.
         paused_round:
@@ -7923,8 +7949,8 @@ components:
       required:
       - enabled
       - error
-      - generations
       - job
+      - models_trained
       - new_reviews
       - paused_round
       - policy
@@ -8328,7 +8354,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/DossierReview'
-        verdict:
+        consensus:
           enum:
           - adjudicated
           - reviewed
@@ -8350,6 +8376,7 @@ components:
           items:
             $ref: '#/components/schemas/HistoryEvent'
       required:
+      - consensus
       - copies
       - final
       - final_answer
@@ -8363,7 +8390,6 @@ components:
       - scores
       - solution
       - steps
-      - verdict
     DossierProblem:
       type: object
       properties:
@@ -8760,8 +8786,8 @@ components:
         flags:
           type: string
           description: 'With commas between them. All must hold: found_error, no_error,
-            unsure, reported, gave_up, late, excluded, adjudicated, disputed, gold,
-            unreviewed.'
+            unsure, reported, give_up, late, excluded, adjudicated, disagreement,
+            gold, unreviewed.'
         order:
           enum:
           - stored
@@ -9267,7 +9293,7 @@ components:
           type: integer
         gold_right:
           type: integer
-        below_bar:
+        low_accuracy:
           type: boolean
         unseen_gold:
           type: integer
@@ -9280,10 +9306,10 @@ components:
           items:
             type: string
       required:
-      - below_bar
       - flags
       - gold_answered
       - gold_right
+      - low_accuracy
       - name
       - paused
       - ratings
@@ -9447,7 +9473,7 @@ components:
           format: date-time
         kind:
           type: string
-          description: round, gold, assignment, review, ruling, revision or correction.
+          description: round, gold, assignment, review, ruling, revision or outcome.
         who:
           type: string
         text:
@@ -9808,32 +9834,6 @@ components:
       required:
       - position
       - rating
-    Labeller:
-      type: object
-      properties:
-        annotator:
-          type: string
-        reviews:
-          type: integer
-        excluded:
-          type: integer
-        imported:
-          type: integer
-      required:
-      - annotator
-      - excluded
-      - imported
-      - reviews
-    LabellerNameRequest:
-      type: object
-      description: Refuses a field that it does not know, since a misspelt option
-        would otherwise be ignored in silence.
-      properties:
-        annotator:
-          type: string
-          description: The name on the reviews.
-      required:
-      - annotator
     ListedRuling:
       type: object
       properties:
@@ -10018,7 +10018,7 @@ components:
           type: string
         kind:
           type: string
-        solution:
+        score:
           type: number
           format: double
         steps:
@@ -10039,7 +10039,7 @@ components:
       - classes
       - kind
       - model
-      - solution
+      - score
       - steps
     NewEndpointRequest:
       type: object
@@ -10580,6 +10580,25 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Account'
+    PaginatedAnnotatorList:
+      type: object
+      required:
+      - results
+      properties:
+        next:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
+        previous:
+          type: string
+          nullable: true
+          format: uri
+          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Annotator'
     PaginatedAuditEventList:
       type: object
       required:
@@ -10808,25 +10827,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Job'
-    PaginatedLabellerList:
-      type: object
-      required:
-      - results
-      properties:
-        next:
-          type: string
-          nullable: true
-          format: uri
-          example: http://api.example.org/accounts/?cursor=cD00ODY%3D"
-        previous:
-          type: string
-          nullable: true
-          format: uri
-          example: http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
-        results:
-          type: array
-          items:
-            $ref: '#/components/schemas/Labeller'
     PaginatedListedRulingList:
       type: object
       required:
@@ -12476,10 +12476,10 @@ components:
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
-        state:
+        etag:
           type: string
           minLength: 1
-          description: The case's `state` as you read it. If it has changed since,
+          description: The case's `etag` as you read it. If it has changed since,
             the reply is 409.
         accept:
           type: integer
@@ -12999,18 +12999,18 @@ components:
       properties:
         teacher:
           type: string
-        threshold:
+        negative_above:
           type: number
           format: double
         supervision:
           enum:
           - process
-          - outcome
+          - verdict
           type: string
           description: |-
             * `process` - process
-            * `outcome` - outcome
-          x-spec-enum-id: e6b2350496d1ac51
+            * `verdict` - verdict
+          x-spec-enum-id: 6102e1efb70d8079
         reviews:
           type: integer
         with_error:
@@ -13026,12 +13026,12 @@ components:
           $ref: '#/components/schemas/TeacherAgreement'
       required:
       - in_checks
+      - negative_above
       - overall
       - reviews
       - rounds
       - supervision
       - teacher
-      - threshold
       - with_error
     Teachers:
       type: object
@@ -13051,21 +13051,21 @@ components:
           type: string
           minLength: 1
           description: The PRM whose step scores become labels.
-        threshold:
+        negative_above:
           type: number
           format: double
           description: A step is negative when the teacher's P(negative) is over this.
         supervision:
           enum:
           - process
-          - outcome
+          - verdict
           type: string
-          x-spec-enum-id: e6b2350496d1ac51
+          x-spec-enum-id: 6102e1efb70d8079
           description: |-
-            Process rates each step up to the first negative. Outcome keeps only whether there is one.
+            Process rates each step up to the first negative. Verdict keeps only whether there is one.
 
             * `process` - process
-            * `outcome` - outcome
+            * `verdict` - verdict
       required:
       - teacher
     TextChange:

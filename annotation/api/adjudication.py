@@ -51,10 +51,14 @@ class AdjudicationCaseSerializer(QueuedCaseSerializer):
     answer = serializers.CharField(source="solution.problem.answer", allow_null=True)
     steps = serializers.ListField(child=serializers.CharField(), source="solution.steps")
     outcome = serializers.CharField(source="solution.outcome")
-    step_scores = serializers.ListField(source="scores", child=serializers.FloatField(), allow_null=True, help_text="The current PRM's.")
+    step_scores = serializers.ListField(
+        source="scores", child=serializers.FloatField(), allow_null=True, help_text="The current PRM's."
+    )
     reviews = CaseReviewSerializer(many=True, source="entries")
     ruling = CaseReviewSerializer(allow_null=True)
-    final_ratings = serializers.ListField(source="final", child=RatingField(), allow_null=True, help_text="By the consensus rule.")
+    final_ratings = serializers.ListField(
+        source="final", child=RatingField(), allow_null=True, help_text="By the consensus rule."
+    )
     awaited = serializers.IntegerField(help_text="Reviews that are still to come.")
     etag = serializers.CharField(help_text="Changes whenever a review or the ruling does.")
 

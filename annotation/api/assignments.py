@@ -14,6 +14,7 @@ from annotation.core.drafts import Stamp
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import Purpose
 from annotation.core.labels import Label, own_ratings, plain_labels
+from annotation.core.limits import MAX_REMARK
 from annotation.core.protocol import Mode, Need
 from annotation.core.words import FinishReason, ReportKind
 from annotation.models.rounds import LeaseState
@@ -111,7 +112,10 @@ class DraftSerializer(Input):
 class SubmitSerializer(DraftSerializer):
     finish_reason = WordField(FinishReason, required=False, allow_null=True, help_text="Follows from the ratings.")
     report = WordField(ReportKind, required=False, allow_null=True, help_text="Goes to the admins, with the comment.")
-    comment = serializers.CharField(required=False, allow_blank=True, max_length=10_000)
+    comment = serializers.CharField(required=False, allow_blank=True, max_length=MAX_REMARK)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return {"only_ratings": "ratings" in attrs} | super().validate(attrs)
 
 
 class NextView(View):
@@ -151,8 +155,7 @@ class SubmitView(View):
     )
     def post(self, request: Request, id: int) -> Response:
         """Finishes the review, with the saved labels if none are sent. The same again gives 200, another one 409."""
-        body, only_ratings = self.body(SubmitSerializer), "ratings" in request.data
-        submitted = reviews.submit_review(actor=self.actor, assignment_id=id, only_ratings=only_ratings, **body)
+        submitted = reviews.submit_review(actor=self.actor, assignment_id=id, **self.body(SubmitSerializer))
         return reply(SubmittedSerializer, submitted, status=201 if submitted.created else 200)
 
 

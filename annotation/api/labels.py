@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from annotation.api.base import Input
 from annotation.core.labels import Label
-from annotation.core.limits import MAX_STEP_BYTES, MAX_STEPS
+from annotation.core.limits import MAX_REMARK, MAX_STEP_BYTES, MAX_STEPS
 from annotation.core.words import RATINGS
 
 _MAX_MS = 10**12
@@ -31,7 +31,7 @@ class RatingSerializer(Input):
     rating = RatingField(help_text="1 positive, 0 neutral, -1 negative.")
     unsure = serializers.BooleanField(required=False)
     error_kind = serializers.CharField(required=False, allow_blank=True, max_length=100)
-    critique = serializers.CharField(required=False, allow_blank=True, max_length=10_000, trim_whitespace=False)
+    critique = serializers.CharField(required=False, allow_blank=True, max_length=MAX_REMARK, trim_whitespace=False)
     elapsed_ms = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=_MAX_MS)
     active_ms = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=_MAX_MS)
 

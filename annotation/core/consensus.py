@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotation.core.labels import Label, Review, by_position, first_error, leaves_the_solution
-from annotation.core.words import NEGATIVE, FinishReason, Source
-
-_COMPLETE = (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
+from annotation.core.words import COMPLETE, NEGATIVE, UNNAMED, FinishReason, Source
 
 
 def final_reviews(reviews: Sequence[Review]) -> list[Review]:
@@ -40,10 +38,11 @@ def _usable(reviews: Sequence[Review]) -> list[Review]:
 
 def _voters(usable: list[Review]) -> list[Review]:
     rivals = [review for review in usable if not leaves_the_solution(review.labels)]
-    rivals = [review for review in rivals if review.finish_reason in _COMPLETE] or rivals
+    rivals = [review for review in rivals if review.finish_reason in COMPLETE] or rivals
     rivals = [review for review in rivals if review.source is Source.HUMAN] or rivals
     # Reviews without a name cannot be told to be one person's, so each counts.
-    return list({review.annotator or index: review for index, review in enumerate(rivals)}.values())
+    people = (index if review.annotator in ("", UNNAMED) else review.annotator for index, review in enumerate(rivals))
+    return list(dict(zip(people, rivals, strict=True)).values())
 
 
 def _majority(voters: list[Review]) -> list[Review]:

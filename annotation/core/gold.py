@@ -8,7 +8,7 @@ from enum import StrEnum
 from annotation.core.consensus import final_reviews
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import Review, first_error, own_ratings
-from annotation.core.words import FinishReason
+from annotation.core.words import COMPLETE
 
 NO_ERROR = -1
 # Accuracy is tested anew after every answer, so each single test must be strict.
@@ -79,7 +79,7 @@ def judge(accepted: Collection[int], first_error: int | None, finish_reason: str
     named = NO_ERROR if first_error is None else first_error
     if any(0 <= position < carried for position in (named, *accepted)):
         return None
-    return finish_reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR) and named in accepted
+    return finish_reason in COMPLETE and named in accepted
 
 
 def screening_result(right: int, answered: int, *, items: int, pass_mark: float) -> Standing:

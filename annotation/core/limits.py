@@ -2,6 +2,8 @@
 
 MAX_STEPS = 2_000
 MAX_STEP_BYTES = 100 * 1024
+# Of a critique, a comment or a gold item's explanation.
+MAX_REMARK = 10_000
 MAX_RECORD_BYTES = 64 * 1024**2
 MAX_JSON_DEPTH = 64
 MAX_UPLOAD_BYTES = 2 * 1024**3

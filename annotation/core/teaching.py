@@ -42,7 +42,9 @@ def is_flagged(score: float, negative_above: float = NEGATIVE_ABOVE) -> bool:
     return round(1 - score, 9) > negative_above
 
 
-def teacher_ratings(steps: Sequence[float], classes: Sequence[Sequence[float]] | None, negative_above: float) -> list[int]:
+def teacher_ratings(
+    steps: Sequence[float], classes: Sequence[Sequence[float]] | None, negative_above: float
+) -> list[int]:
     """Up to the first negative step. Without `classes`, every step that passes is positive."""
     ratings: list[int] = []
     for position, score in enumerate(steps):

@@ -6,6 +6,8 @@ POSITIVE = 1
 NEUTRAL = 0
 NEGATIVE = -1
 RATINGS = (POSITIVE, NEUTRAL, NEGATIVE)
+# The annotator of an imported review whose file names nobody.
+UNNAMED = "imported"
 
 
 class Split(StrEnum):
@@ -36,6 +38,10 @@ class FinishReason(StrEnum):
     FOUND_ERROR = "found_error"
     GIVE_UP = "give_up"
     BAD_PROBLEM = "bad_problem"
+
+
+# The reasons that follow from the ratings.
+COMPLETE = (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
 
 
 class ReportKind(StrEnum):

@@ -518,7 +518,8 @@ class Migration(migrations.Migration):
                 ("expires_at", models.DateTimeField()),
                 ("protocol", models.JSONField()),
                 ("guidelines", models.PositiveIntegerField()),
-                ("feedback", models.TextField(blank=True, db_default="")),
+                ("sent_back", models.TextField(blank=True, db_default="")),
+                ("gold_answer", models.JSONField(blank=True, null=True)),
                 (
                     "carried",
                     django.contrib.postgres.fields.ArrayField(
@@ -1176,6 +1177,43 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="OutcomeChange",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("before", models.TextField(blank=True, null=True)),
+                ("after", models.TextField(blank=True, null=True)),
+                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "changed_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "problem",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="outcome_changes",
+                        to="annotation.problem",
+                    ),
+                ),
+                (
+                    "solution",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.solution",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Occurrence",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1201,41 +1239,6 @@ class Migration(migrations.Migration):
             field=models.OneToOneField(
                 on_delete=django.db.models.deletion.PROTECT, related_name="gold", to="annotation.solution"
             ),
-        ),
-        migrations.CreateModel(
-            name="Correction",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("before", models.TextField(blank=True, null=True)),
-                ("after", models.TextField(blank=True, null=True)),
-                ("changed_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "changed_by",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "problem",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="corrections", to="annotation.problem"
-                    ),
-                ),
-                (
-                    "solution",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.solution",
-                    ),
-                ),
-            ],
         ),
         migrations.AddField(
             model_name="assignment",
@@ -1419,7 +1422,7 @@ class Migration(migrations.Migration):
                 ("settings", models.JSONField(blank=True, default=dict)),
                 ("failures", models.PositiveSmallIntegerField(default=0)),
                 ("retry_at", models.DateTimeField(blank=True, null=True)),
-                ("generations", models.PositiveIntegerField(default=0)),
+                ("models_trained", models.PositiveIntegerField(default=0)),
                 ("reviews_at_training", models.BigIntegerField(default=0)),
                 ("exhausted_at", models.TextField(blank=True)),
                 (
@@ -1743,6 +1746,10 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("free_places__lte", models.F("overlap"))), name="places_fit_overlap"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="review",
+            index=models.Index(condition=models.Q(("excluded", True)), fields=["project"], name="review_excluded"),
         ),
         migrations.AddIndex(
             model_name="review",

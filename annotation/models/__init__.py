@@ -6,7 +6,7 @@ from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload
 from annotation.models.gold import GoldItem
 from annotation.models.jobs import Chunk, Job
-from annotation.models.pool import OutcomeChange, Occurrence, Problem, Solution
+from annotation.models.pool import Occurrence, OutcomeChange, Problem, Solution
 from annotation.models.projects import GuidelineVersion, Membership, Project
 from annotation.models.providers import Provider
 from annotation.models.reviews import Label, LabelRevision, Review
@@ -19,7 +19,6 @@ __all__ = [
     "AuditEvent",
     "CandidateStep",
     "Chunk",
-    "OutcomeChange",
     "GoldItem",
     "GuidelineVersion",
     "Invitation",
@@ -28,6 +27,7 @@ __all__ = [
     "LabelRevision",
     "Membership",
     "Occurrence",
+    "OutcomeChange",
     "Problem",
     "Project",
     "Provider",

@@ -82,6 +82,7 @@ class Review(models.Model):
             one_of("review", "report", ReportKind),
         ]
         indexes = [
+            models.Index(fields=["project"], condition=models.Q(excluded=True), name="review_excluded"),
             models.Index(fields=["project", "id"], name="review_in_order"),
             models.Index(fields=["user", "project", "finished_at"], name="review_by_user"),
             models.Index(fields=["project", "id"], condition=models.Q(report__isnull=False), name="review_reported"),

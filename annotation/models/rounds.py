@@ -111,6 +111,8 @@ class Assignment(models.Model):
     guidelines = models.PositiveIntegerField()
     # What the reviewer who sent it back wrote.
     sent_back = models.TextField(blank=True, db_default="")
+    # The first error and finish reason by which a gold answer is still judged, if it was revised on a later day.
+    gold_answer = models.JSONField(null=True, blank=True)
     # The annotator's own ratings of the same opening steps, offered as a start.
     carried = ArrayField(models.SmallIntegerField(), default=list, blank=True)
 

@@ -3,18 +3,20 @@
 from django.db import connection
 
 from annotation.core.agreement import Opinion
+from annotation.core.words import UNNAMED
 from annotation.models import Project
 
+_PERSON = f"""annotator COLLATE "C", CASE WHEN annotator IN ('', '{UNNAMED}') THEN id END"""
 # Of the reviews that `{which}` picks, each person's one say on a solution's own steps, as `core.consensus` takes it:
 # their last complete review, or else the last that they gave up. `rivals` is how many have a say.
-VOICES = """
+VOICES = f"""
     SELECT *, count(*) OVER (PARTITION BY solution_id) AS rivals FROM (
-        SELECT DISTINCT ON (solution_id, annotator COLLATE "C", CASE WHEN annotator = '' THEN id END)
+        SELECT DISTINCT ON (solution_id, {_PERSON})
             id, solution_id, annotator, round, first_error, finish_reason <> 'give_up' AS complete, "binary"
         FROM annotation_review review
-        WHERE project_id = %(project)s AND counts AND NOT adjudicated AND finish_reason <> 'bad_problem' AND {which}
+        WHERE project_id = %(project)s AND counts AND NOT adjudicated AND finish_reason <> 'bad_problem' AND {{which}}
             AND on_own_steps
-        ORDER BY solution_id, annotator COLLATE "C", CASE WHEN annotator = '' THEN id END, complete DESC, id DESC
+        ORDER BY solution_id, {_PERSON}, complete DESC, id DESC
     ) latest
 """
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from annotation.core.errors import InvalidInput
 from annotation.core.summary import Summary
-from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, FinishReason, Source
+from annotation.core.words import COMPLETE, NEGATIVE, NEUTRAL, POSITIVE, FinishReason, Source
 from annotation.models import Project, Review, User
 from annotation.models.rounds import RoundState
 from annotation.reports.progress import rounds_with_progress
@@ -69,7 +69,7 @@ def labelling(reviews: QuerySet[Review]) -> Labelling:
             found.days[day] += given - carried
         if counts and given.total():
             found.rounds[round_] += given
-    complete = reviews.filter(counts=True, finish_reason__in=(FinishReason.SOLUTION, FinishReason.FOUND_ERROR))
+    complete = reviews.filter(counts=True, finish_reason__in=COMPLETE)
     # A review whose error is in a candidate step names no step of the solution.
     named = complete.exclude(finish_reason=FinishReason.FOUND_ERROR, first_error=None)
     found.first_errors.update(dict(named.values_list("first_error").annotate(count=Count("*"))))

@@ -31,11 +31,11 @@ def gold_answers(assignments: QuerySet[Assignment]) -> Iterator[GoldAnswer]:
         purpose__in=(Purpose.SCREENING, Purpose.HIDDEN_GOLD),
         review__finish_reason__isnull=False,
     )
-    columns = ("annotator", "gold", "purpose", "gold__accepted", "carried")
-    of_review = ("review__first_error", "review__finish_reason", "review__finished_at")
-    for user, gold, purpose, accepted, carried, error, reason, at in answered.order_by("pk").values_list(
-        *columns, *of_review
-    ):
+    columns = ("annotator", "gold", "purpose", "gold__accepted", "carried", "gold_answer")
+    of_review = ("review__finished_at", "review__first_error", "review__finish_reason")
+    rows = answered.order_by("pk").values_list(*columns, *of_review)
+    for user, gold, purpose, accepted, carried, kept, at, *latest in rows:
+        error, reason = kept or latest
         if (right := judge(accepted, error, reason, len(carried))) is not None:
             named = NO_ERROR if reason == FinishReason.SOLUTION else error
             yield GoldAnswer(user, gold, Purpose(purpose), right, at, named)

@@ -55,7 +55,7 @@ _OWN_RATINGS = """
         LATERAL (SELECT * FROM annotation_review WHERE assignment_id = assignment.id OFFSET 0) review,
         LATERAL (SELECT steps FROM annotation_solution WHERE id = assignment.solution_id OFFSET 0) solution
     WHERE annotator_id = %(user)s AND assignment.problem_id = %(problem)s
-        AND finish_reason IN ('solution', 'found_error', 'give_up')
+        AND finish_reason IN ('solution', 'found_error', 'give_up') AND NOT outdated
     ORDER BY finished_at
 """
 

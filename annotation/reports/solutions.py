@@ -168,7 +168,9 @@ def _changes(solution: models.Solution) -> Iterator[Event]:
     for revision in revisions.order_by("pk"):
         text = f"Changed the review by {revision.review.annotator or 'an unnamed person'}. {_was(revision.before)}"
         yield Event(revision.changed_at, "revision", _name(revision.changed_by), text)
-    corrections = models.OutcomeChange.objects.filter(Q(solution=solution) | Q(solution=None), problem=solution.problem_id)
+    corrections = models.OutcomeChange.objects.filter(
+        Q(solution=solution) | Q(solution=None), problem=solution.problem_id
+    )
     for change in corrections.select_related("changed_by").order_by("pk"):
         what, blank = ("outcome", "the grader's") if change.solution_id else ("reference answer", "none")
         text = f"Changed the {what} from {change.before or 'none'} to {change.after or blank}."

@@ -58,7 +58,9 @@ def teacher_labels(project: Project) -> list[TeacherLabels]:
     )
     listed = []
     for teacher, negative_above, supervision, total, errors in groups:
-        reviews = taught_reviews(project, teacher).filter(meta__negative_above=negative_above, meta__supervision=supervision)
+        reviews = taught_reviews(project, teacher).filter(
+            meta__negative_above=negative_above, meta__supervision=supervision
+        )
         rounds = project.rounds.filter(plan__checks=teacher).order_by("number")
         solutions = solutions_of(project, reviews)
         by_step = supervision == Supervision.PROCESS

@@ -11,6 +11,7 @@ from django.urls import path, reverse
 
 from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.labels import Label, first_error
+from annotation.core.limits import MAX_REMARK
 from annotation.core.protocol import Mode
 from annotation.core.words import NEGATIVE, FinishReason
 from annotation.reports.adjudication import CAUSE_HELP, CAUSE_TITLES, Cause
@@ -28,7 +29,7 @@ class RulingForm(forms.Form):
 
     error_kind = forms.ChoiceField(required=False, label="Kind of the first error")
     critique = forms.CharField(
-        required=False, label="What is wrong there", max_length=10_000, widget=forms.Textarea({"rows": 2})
+        required=False, label="What is wrong there", max_length=MAX_REMARK, widget=forms.Textarea({"rows": 2})
     )
     correction = forms.CharField(required=False, label="The corrected step", widget=forms.Textarea({"rows": 2}))
     comment = forms.CharField(required=False, label="Note on the ruling", widget=forms.Textarea({"rows": 2}))

@@ -1,7 +1,6 @@
 """The labelling page. It shows work; its scripts save through the REST API."""
 
 from dataclasses import asdict
-from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -12,12 +11,12 @@ from django.urls import resolve, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from annotation.core.gold import NO_ERROR, Purpose
+from annotation.core.gold import NO_ERROR
 from annotation.core.protocol import Mode
 from annotation.models import User
 from annotation.services.labelling.candidate_steps import list_candidates
 from annotation.services.labelling.queue import Work, get_work, next_work, own_progress
-from annotation.services.labelling.reviews import is_revisable
+from annotation.services.labelling.reviews import stands_because
 from annotation.services.labelling.screening import Barred, GuidelinesChanged
 from annotation.services.projects import acknowledge_guidelines, get_project
 from annotation.web.markup import text_to_html
@@ -82,10 +81,6 @@ def acknowledge(request: HttpRequest, slug: str, version: int) -> HttpResponse:
     return redirect("label", slug)
 
 
-def may_revise(purpose: Purpose, finished_at: datetime | None) -> bool:
-    return purpose is Purpose.WORK and finished_at is not None and is_revisable(finished_at)
-
-
 def _next_desk(actor: User, slug: str) -> dict[str, Any]:
     try:
         return _desk(actor, slug, next_work(actor=actor, slug=slug))
@@ -135,7 +130,7 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
         "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],
         "version": work.version,
         "revising": work.finished_at is not None,
-        "readOnly": work.finished_at is not None and not may_revise(work.purpose, work.finished_at),
+        "readOnly": work.finished_at is not None and bool(stands_because(work.purpose, work.finished_at)),
         "report": work.report,
         "comment": work.comment or "",
         "openings": openings,

@@ -51,6 +51,16 @@ def test_submitting_bare_ratings_keeps_what_was_saved_with_those_that_stand():
     assert (second["critique"], second["elapsed_ms"]) == ("Off by one.", 900)
 
 
+def test_so_does_revising_with_bare_ratings():
+    client, url = begin()
+    client.put(url + "steps/0/", {"rating": 1})
+    client.put(url + "steps/1/", {"rating": -1, "critique": "Off by one."})
+    client.post(url + "submit/", {})
+    assert client.put(url + "review/", {"ratings": [0, -1]}).status_code == 200
+    labels = client.get(url).json()["labels"]
+    assert [(label["rating"], label["critique"]) for label in labels] == [(0, ""), (-1, "Off by one.")]
+
+
 def test_submit_statuses():
     client, url = begin(size=1)
     sent = ([1], [1, 0, -1], [1, 0, -1], [1, -1])

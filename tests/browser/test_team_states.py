@@ -67,3 +67,12 @@ def test_first_visit_shows_the_guidelines_beside_the_first_step(desk):
     desk.press("3", "Enter")
     desk.expect_problem(2)
     expect(desk.page.locator(".first-visit")).to_have_count(0)
+
+
+def test_a_pause_is_not_taken_for_a_lost_sign_in(desk, expected_errors):
+    expected_errors.append("403")
+    desk.press("n")
+    desk.expect_problem(2)
+    Membership.objects.update(paused=True)
+    desk.press("b")
+    desk.expect_text("is paused")

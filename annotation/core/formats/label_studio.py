@@ -13,7 +13,7 @@ from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.step_labels import ZERO_IS_NEUTRAL, read_ratings, shows_three_ratings
 from annotation.core.labels import Review
 from annotation.core.records import Record
-from annotation.core.words import Source
+from annotation.core.words import UNNAMED, Source
 
 # The habit of a project whose controls are numbered step_0, step_1, ...
 _FROM_ZERO = "controls count from 0"
@@ -101,7 +101,7 @@ def _read_annotation(fields: Fields, steps: Sequence[str], text: str, context: C
         ratings, binary = table.first_error_ratings(field, _read_number(own[0]), len(steps), "result"), True
     user = fields.peek("completed_by")
     user = (user.get("email") or user.get("id")) if isinstance(user, dict) else user
-    name = parts.UNNAMED if user is None else user if isinstance(user, str) else f"label-studio-{user}"
+    name = UNNAMED if user is None else user if isinstance(user, str) else f"label-studio-{user}"
     seconds = fields.get("lead_time", as_.number)
     others = [result for result in results if _control(result)[0] != context.mapping.get(field)]
     yield replace(

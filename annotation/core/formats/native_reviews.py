@@ -15,7 +15,7 @@ from annotation.core.formats import parts
 from annotation.core.formats.fields import Fields
 from annotation.core.formats.marks import LABEL_MARKS, REVIEW_MARKS, read_label_marks, read_review_marks
 from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path, rates_own_steps_only
-from annotation.core.words import NEGATIVE, FinishReason, Source
+from annotation.core.words import NEGATIVE, UNNAMED, FinishReason, Source
 
 _LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_MARKS, "meta")
 _REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_MARKS, "meta")
@@ -46,7 +46,7 @@ def read_review(fields: Fields, steps: Sequence[str]) -> Review:
         if positions is None and not fields.has("meta"):
             _check_finish(fields, finish, ratings, len(steps))
     return Review(
-        annotator=fields.get("annotator", as_.text) or parts.UNNAMED,
+        annotator=fields.get("annotator", as_.text) or UNNAMED,
         source=fields.get("source", parts.label_source) or Source.HUMAN,
         labels=labels,
         finish_reason=finish,

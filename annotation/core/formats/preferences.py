@@ -16,7 +16,7 @@ from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import Writer, is_good, json_lines, usable_reviews
 from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path
 from annotation.core.records import Problem, Record
-from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Source
+from annotation.core.words import NEGATIVE, POSITIVE, UNNAMED, FinishReason, Source
 
 
 class _Rated(msgspec.Struct, array_like=True):
@@ -36,9 +36,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
     problem, prefix = Problem(fields.need("problem", as_.text)), fields.need("prefix", as_.texts)
     better, worse = fields.need("chosen", as_.verbatim), fields.need("rejected", as_.verbatim)
     labels = [*plain_labels([POSITIVE] * len(prefix) + [NEGATIVE]), Label(len(prefix), POSITIVE, 1, better)]
-    review = Review(
-        parts.UNNAMED, parts.read_source(fields, Source.HUMAN), labels, FinishReason.FOUND_ERROR, binary=True
-    )
+    review = Review(UNNAMED, parts.read_source(fields, Source.HUMAN), labels, FinishReason.FOUND_ERROR, binary=True)
     fields.skip("prompt")
     record = parts.one_solution(fields, context, problem, [*prefix, worse])
     record.reviews = [review]

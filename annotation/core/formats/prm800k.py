@@ -19,7 +19,7 @@ from annotation.core.formats.writer import Writer, first_occurrence, json_lines
 from annotation.core.labels import Review
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_PRM, Score
-from annotation.core.words import ModelKind, Source, Split
+from annotation.core.words import UNNAMED, ModelKind, Source, Split
 
 _MODEL_MARK = "model:"
 _ANSWER, _SOLUTION = "ground_truth_answer", "ground_truth_solution"
@@ -37,7 +37,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
         return prm800k_samples.read(fields, context)
     record, question = fields.need("question", as_.nested(_read_question))
     review = fields.need("label", as_.nested(lambda label: _read_label(label, record.steps or [])))
-    annotator = fields.get("labeler", as_.text) or parts.UNNAMED
+    annotator = fields.get("labeler", as_.text) or UNNAMED
     source = parts.read_source(fields, Source.MODEL if annotator.startswith(_MODEL_MARK) else Source.HUMAN)
     generation = fields.get("generation", as_.integer)
     review = replace(

@@ -17,7 +17,7 @@ from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import first_occurrence, outcome_of
 from annotation.core.labels import Label, Review, by_position, rated_path
 from annotation.core.records import Occurrence, Problem, Record, solution_id
-from annotation.core.words import FinishReason, Source, Split
+from annotation.core.words import COMPLETE, UNNAMED, Source, Split
 
 COLUMNS = (
     *("item", "problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", *LABEL_MARKS),
@@ -172,11 +172,11 @@ def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
     ratings = rated_path(labels, [""] * (len(steps) + len(labels)))[1]
     is_plain = all(label.text is None for label in labels)
     # People edit the ratings and leave this cell as it was.
-    may_be_stale = is_plain and finish in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
+    may_be_stale = is_plain and finish in COMPLETE
     if may_be_stale or (finish is None and first.peek("review") is None):
         finish = parts.implied_finish(ratings, len(steps), "rating")
     return Review(
-        annotator=first.get("annotator", as_.text) or parts.UNNAMED,
+        annotator=first.get("annotator", as_.text) or UNNAMED,
         source=first.get("source", parts.label_source) or Source.HUMAN,
         labels=labels,
         finish_reason=finish,

@@ -15,7 +15,7 @@ from annotation.core.formats.step_labels import ZERO_IS_NEUTRAL, read_ratings, s
 from annotation.core.labels import Review
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
-from annotation.core.words import NEGATIVE, ModelKind, Outcome, Source
+from annotation.core.words import NEGATIVE, UNNAMED, ModelKind, Outcome, Source
 
 T = TypeVar("T")
 # Gives the labels of a format that keeps them outside the row, from the steps and the text that they were cut from.
@@ -231,7 +231,7 @@ def _read_reviews(
             field, labels = name, (first_error_ratings(name, error, step_count, context.mapping[name]), True)
     if labels is None:
         return []
-    annotator, source = row.get("annotator", _trimmed) or parts.UNNAMED, parts.read_source(row, Source.HUMAN)
+    annotator, source = row.get("annotator", _trimmed) or UNNAMED, parts.read_source(row, Source.HUMAN)
     review = parts.plain_review(annotator, source, labels[0], step_count, field=context.mapping.get(field, field))
     return [replace(review, binary=labels[1])]
 

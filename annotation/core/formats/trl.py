@@ -10,7 +10,7 @@ from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import Writer, json_lines, rated_paths
 from annotation.core.labels import Review, plain_labels
 from annotation.core.records import Problem, Record
-from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Source
+from annotation.core.words import NEGATIVE, POSITIVE, UNNAMED, FinishReason, Source
 
 _labels = as_.listing(as_.flag)
 _ratings = as_.listing(as_.rating)
@@ -35,7 +35,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
     if fields.peek("finish_reason") in tuple(FinishReason):
         fields.skip("finish_reason")
     review = Review(
-        fields.get("annotator", as_.text) or parts.UNNAMED,
+        fields.get("annotator", as_.text) or UNNAMED,
         parts.read_source(fields, Source.HUMAN),
         plain_labels(ratings),
         FinishReason.GIVE_UP if gave_up else parts.implied_finish(ratings, len(steps), "labels"),

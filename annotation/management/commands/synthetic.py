@@ -37,7 +37,7 @@ class Command(ProjectCommand):
             if options[name] is None and name in needed:
                 raise InvalidInput(f"synthetic {action} needs --{name}. Add it.")
             if options[name] is not None and name not in needed + optional:
-                raise InvalidInput(f"synthetic {action} takes no --{name}. Leave it out.")
+                raise InvalidInput(f"synthetic {action} takes no --{name.replace('_', '-')}. Leave it out.")
         if action == "label":
             self._label(options)
         elif action == "check":

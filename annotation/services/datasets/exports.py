@@ -12,7 +12,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.formats import NeutralRule, SplitChoice, WriteOptions, Writer
 from annotation.core.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
 from annotation.core.records import Record
-from annotation.core.words import Role, Source, SourceFilter, Split
+from annotation.core.words import UNNAMED, Role, Source, SourceFilter, Split
 from annotation.models import Project
 from annotation.reports.records import Scope, labelled_records, review_records, solution_records
 from annotation.services import audit
@@ -116,7 +116,7 @@ def filters_of(options: ExportOptions) -> dict[str, Any]:
 
 def _with_pseudonyms(record: Record, secret: str) -> Record:
     def pseudonym(name: str) -> str:
-        return f"person-{hmac.digest(secret.encode(), name.encode(), 'sha256').hex()[:10]}"
+        return name if name == UNNAMED else f"person-{hmac.digest(secret.encode(), name.encode(), 'sha256').hex()[:10]}"
 
     reviews = [
         replace(review, annotator=pseudonym(review.annotator)) if review.source is Source.HUMAN else review

@@ -103,7 +103,10 @@ CLAIM = f"""
     SELECT %(project)s, 'work', id, (SELECT number FROM annotation_round WHERE id = round_id), solution_id, problem_id,
         %(user)s, 'open', %(now)s, %(until)s, %(protocol)s::jsonb, %(guidelines)s, '{{}}'
     FROM taken
-    ON CONFLICT (item_id, annotator_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at
+    ON CONFLICT (item_id, annotator_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at, guidelines = (
+        SELECT coalesce(min(review.guidelines), %(guidelines)s) FROM annotation_review review
+        WHERE assignment_id = annotation_assignment.id
+    )
     RETURNING id
 """
 

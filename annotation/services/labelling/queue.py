@@ -6,7 +6,6 @@ from datetime import datetime
 import msgspec
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
-from django.utils import timezone
 
 from annotation.core.errors import Conflict
 from annotation.core.gold import Purpose
@@ -15,6 +14,7 @@ from annotation.core.prefixes import carried_labels, ratings_to_carry
 from annotation.core.protocol import Mode, Protocol
 from annotation.models import Assignment, User, prepared
 from annotation.models.rounds import LeaseState
+from annotation.reports.days import last_midnight
 from annotation.reports.labels import labels_by_review
 from annotation.reports.prefixes import own_ratings_of_problem
 from annotation.services.labelling import leases, screening
@@ -127,7 +127,8 @@ def resume_work(*, actor: User, assignment_id: int) -> Work:
     """Makes a skipped or expired assignment the open one again. The one that was open goes back to the queue."""
     assignment = open_desk(actor, assignment_id).assignment
     _require_unsubmitted(assignment)
-    screening.check_may_work(assignment.project, assignment.project.memberships.filter(user=actor).first())
+    if refusal := screening.barred(assignment):
+        raise refusal
     for other in leases.others_open(assignment).select_for_update(no_key=True):
         leases.give_up_place(other, LeaseState.EXPIRED)
     if not leases.reopen(assignment):
@@ -144,9 +145,8 @@ def list_history(*, actor: User, slug: str) -> QuerySet[Assignment]:
 
 def own_progress(*, actor: User, slug: str) -> OwnProgress:
     project = get_project(actor=actor, slug=slug)
-    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     counts = actor.reviews.filter(project=project, finished_at__isnull=False).aggregate(
-        done=Count("finished_at"), done_today=Count("finished_at", filter=Q(finished_at__gte=midnight))
+        done=Count("finished_at"), done_today=Count("finished_at", filter=Q(finished_at__gte=last_midnight()))
     )
     return OwnProgress(**counts)
 

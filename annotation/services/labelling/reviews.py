@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from annotation.core.drafts import Stamp, next_version
 from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.gold import Purpose
 from annotation.core.labels import Label, same_judgement, with_saved_details
 from annotation.core.prefixes import mark_carried
-from annotation.core.words import FinishReason, ReportKind
+from annotation.core.words import COMPLETE, FinishReason, ReportKind
 from annotation.models import Assignment, LabelRevision, Review, User
 from annotation.models.rounds import LeaseState
 from annotation.services import audit
@@ -57,7 +58,7 @@ class _Ending:
         return self.report or (ReportKind.BAD_PROBLEM if reason == FinishReason.BAD_PROBLEM else None)
 
     def matches(self, review: Review) -> bool:
-        derived = review.finish_reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
+        derived = review.finish_reason in COMPLETE
         same_reason = self.finish_reason == review.finish_reason or (self.finish_reason is None and derived)
         return same_reason and (self.reported(review.finish_reason), self.comment) == (review.report, review.comment)
 
@@ -99,18 +100,20 @@ def submit_review(
     `only_ratings` says that the labels stand for bare ratings, which take nothing away from what was saved.
     """
     desk = open_desk(actor, assignment_id)
-    if labels and only_ratings:
-        labels = with_saved_details(labels, desk.stored.labels)
     assignment, review = desk.assignment, desk.review
-    labels, ending = _labels_or_stored(desk, labels), _Ending(finish_reason, report, comment)
+    labels, ending = _labels_or_stored(desk, labels, only_ratings=only_ratings), _Ending(finish_reason, report, comment)
     if _sent_before(desk, labels, ending):
         return _submitted(desk, desk.stored.labels, created=False)
     reason = _checked_reason(desk, labels, ending)
     if review.finish_reason:
         raise _submitted_before(assignment)
     version = next_version(desk.stored, labels, stamp) or desk.stored.version
+    if assignment.sent_back and stamp and not desk.stored.writer and stamp.base < desk.stored.version:
+        raise InvalidInput(
+            "A reviewer has sent this back since you submitted it. Read their comment, then submit again."
+        )
 
-    review.late = not leases.holds_place(assignment)
+    review.late = _barred_since(assignment) or not leases.holds_place(assignment)
     review.finished_at = timezone.now()
     review.elapsed_ms = _time_taken(assignment, labels)
     leases.set_state(assignment, LeaseState.LATE if review.late else LeaseState.SUBMITTED)
@@ -127,21 +130,21 @@ def revise_review(
     finish_reason: FinishReason | None = None,
     report: ReportKind | None = None,
     comment: str = "",
+    only_ratings: bool = False,
 ) -> Submitted:
     """Replaces one's own recent review. What it said before stays on record."""
     desk = open_desk(actor, assignment_id)
     review = desk.review
     if review.finished_at is None:
         raise Conflict(f"Assignment {assignment_id} is not submitted yet, so there is nothing to revise. Submit it.")
-    labels, ending = _labels_or_stored(desk, labels), _Ending(finish_reason, report, comment)
+    labels, ending = _labels_or_stored(desk, labels, only_ratings=only_ratings), _Ending(finish_reason, report, comment)
     if _sent_before(desk, labels, ending) or (version := next_version(desk.stored, labels, stamp)) is None:
         return _submitted(desk, desk.stored.labels, created=False)
-    if review.screening:
-        raise Conflict(f"Assignment {assignment_id} was practice or screening, so its answer stands.")
-    if not is_revisable(review.finished_at):
-        raise Conflict(
-            f"Assignment {assignment_id} was submitted over {REVISABLE_FOR.days} days ago. Ask a reviewer to change it."
-        )
+    if because := stands_because(Purpose(desk.assignment.purpose), review.finished_at):
+        raise Conflict(f"Assignment {assignment_id} {because}")
+    if refusal := screening.barred(desk.assignment):
+        raise refusal
+    screening.keep_shown_answer(desk.assignment, review)
     reason = _checked_reason(desk, labels, ending)
     before = {"finish_reason": review.finish_reason, "report": review.report, "comment": review.comment}
     if before != {"finish_reason": reason, "report": ending.reported(reason), "comment": comment}:
@@ -151,8 +154,18 @@ def revise_review(
     return _finish(desk, labels, reason, ending, stamp, version)
 
 
-def is_revisable(finished_at: datetime) -> bool:
-    return timezone.now() - finished_at <= REVISABLE_FOR
+def stands_because(purpose: Purpose, finished_at: datetime) -> str | None:
+    """Why its annotator may not revise a submitted review."""
+    if purpose in (Purpose.PRACTICE, Purpose.SCREENING):
+        return "was practice or screening, so its answer stands."
+    if timezone.now() - finished_at > REVISABLE_FOR:
+        return f"was submitted over {REVISABLE_FOR.days} days ago. Ask a reviewer to change it."
+    return None
+
+
+def _barred_since(assignment: Assignment) -> bool:
+    """Barring a person ends their leases, so one that is open needs no look."""
+    return assignment.state != LeaseState.OPEN and screening.barred(assignment) is not None
 
 
 def _save(desk: Desk, labels: Sequence[Label], stamp: Stamp | None) -> Saved:
@@ -174,8 +187,11 @@ def _save(desk: Desk, labels: Sequence[Label], stamp: Stamp | None) -> Saved:
     return Saved(labels, version, assignment.expires_at)
 
 
-def _labels_or_stored(desk: Desk, labels: Sequence[Label] | None) -> Sequence[Label]:
-    return desk.stored.labels if labels is None else mark_carried(labels, desk.assignment.carried)
+def _labels_or_stored(desk: Desk, labels: Sequence[Label] | None, *, only_ratings: bool) -> Sequence[Label]:
+    if labels is None:
+        return desk.stored.labels
+    whole = with_saved_details(labels, desk.stored.labels) if only_ratings else labels
+    return mark_carried(whole, desk.assignment.carried)
 
 
 def _sent_before(desk: Desk, labels: Sequence[Label], ending: _Ending) -> bool:
@@ -185,7 +201,7 @@ def _sent_before(desk: Desk, labels: Sequence[Label], ending: _Ending) -> bool:
 
 def _checked_reason(desk: Desk, labels: Sequence[Label], ending: _Ending) -> FinishReason:
     reason = desk.protocol.finish_reason(labels, desk.step_count, ending.finish_reason)
-    complete = reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR)
+    complete = reason in COMPLETE
     check_candidates(desk.assignment.solution, labels, owed=desk.protocol.owes_alternatives(labels) if complete else [])
     return reason
 

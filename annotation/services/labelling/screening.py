@@ -10,6 +10,7 @@ from annotation.core.gold import Purpose, Standing, is_low_accuracy, judge, scre
 from annotation.core.protocol import Mode
 from annotation.core.words import Role
 from annotation.models import Assignment, GoldItem, Membership, Project, Review, User
+from annotation.reports.days import last_midnight
 from annotation.reports.gold import gold_answers, unseen_gold
 from annotation.reports.shuffle import shuffled_by
 from annotation.services import audit
@@ -34,6 +35,11 @@ class PracticeFeedback:
 def check_may_work(project: Project, member: Membership | None) -> None:
     if refusal := _refusal(project, member):
         raise refusal
+
+
+def barred(assignment: Assignment) -> Barred | None:
+    """Why its annotator may not work, if so."""
+    return _refusal(assignment.project, assignment.project.memberships.filter(user=assignment.annotator_id).first())
 
 
 def check_guidelines_seen(project: Project, member: Membership | None) -> None:
@@ -90,6 +96,14 @@ def after_gold_answer(assignment: Assignment) -> None:
             Membership.objects.filter(pk=member.pk).update(paused=True)
             leases.release_all(project, member.user)
             audit.record(project, None, "member.paused", name=member.user.username, right=right, answered=answered)
+
+
+def keep_shown_answer(assignment: Assignment, review: Review) -> None:
+    """Before a revision. A person's own accuracy shows the days before, and any change there would give gold away."""
+    shown = review.finished_at is not None and review.finished_at < last_midnight()
+    if assignment.gold_id and shown and assignment.gold_answer is None:
+        assignment.gold_answer = [review.first_error, review.finish_reason]
+        assignment.save(update_fields=["gold_answer"])
 
 
 def practice_feedback(assignment: Assignment, review: Review) -> PracticeFeedback | None:

@@ -12,7 +12,7 @@ from annotation.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from annotation.core.labels import Label, same_judgement
 from annotation.core.protocol import Mode, Protocol
 from annotation.core.summary import summarise
-from annotation.core.words import FinishReason, Role, Source
+from annotation.core.words import COMPLETE, FinishReason, Role, Source
 from annotation.models import Assignment, LabelRevision, Project, Review, RoundItem, Solution, User
 from annotation.models.rounds import LeaseState
 from annotation.services import audit
@@ -20,10 +20,10 @@ from annotation.services.labelling.candidate_steps import check_candidates
 from annotation.services.labelling.label_store import replace_labels
 from annotation.services.labelling.prefixes import resettle_problem
 from annotation.services.projects import get_project
-from annotation.services.quality.cases import Entry, find_solution, load_entries, ruling_among, etag_of
+from annotation.services.quality.cases import Entry, etag_of, find_solution, load_entries, ruling_among
 from annotation.services.storage.locks import Lock, take_turn, take_turn_at_assignment
+from annotation.services.storage.validation import checked_remark
 
-MAX_COMMENT = 10_000
 # In the meta of a ruling that accepted a review: that review's source.
 ACCEPTED_SOURCE = "accepted_source"
 
@@ -58,7 +58,7 @@ def accept_review(
     if accepted is None or accepted.review.finish_reason is None:
         raise NotFound(f"Solution {solution} has no finished review {review_id}. Load the case again.")
     labels = accepted.review.labels
-    if not labels and accepted.review.finish_reason in (FinishReason.SOLUTION, FinishReason.FOUND_ERROR):
+    if not labels and accepted.review.finish_reason in COMPLETE:
         raise InvalidInput(f"Review {review_id} rates no step, so it makes no ruling. Rate the steps yourself.")
     if accepted.review.source is Source.MODEL:
         # A person vouches for the ratings. What the model wrote must not come to stand under their name.
@@ -115,7 +115,7 @@ def send_back(*, actor: User, slug: str, solution: str, review_id: int, comment:
     """Makes the review a draft again, and its annotator's next work."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     found = find_solution(project, solution)
-    if not (comment := _checked(comment)):
+    if not (comment := checked_remark(comment, "comment")):
         raise InvalidInput("The comment is empty. Say what the annotator should look at again.")
     own = Assignment.objects.filter(review=review_id, solution=found)
     if assignment := own.first():
@@ -157,7 +157,7 @@ def _open_case(actor: User, slug: str, solution: str) -> tuple[Project, Solution
 def _rule(
     actor: User, project: Project, solution: Solution, entries: list[Entry], decision: _Decision, etag: str | None
 ) -> bool:
-    decision = replace(decision, comment=_checked(decision.comment))
+    decision = replace(decision, comment=checked_remark(decision.comment, "comment"))
     earlier = ruling_among(entries)
     if earlier and earlier.row.user_id == actor.pk and decision.is_in(earlier):
         return False
@@ -202,12 +202,6 @@ def _rule(
 def _as_ruled(labels: Sequence[Label]) -> list[Label]:
     """Without the doubts and times of whoever made them."""
     return [replace(label, unsure=False, carried=False, elapsed_ms=None, active_ms=None) for label in labels]
-
-
-def _checked(comment: str) -> str:
-    if len(comment) > MAX_COMMENT:
-        raise InvalidInput(f"The comment has {len(comment):,} characters. Shorten it to {MAX_COMMENT:,}.")
-    return comment.replace("\r\n", "\n").strip()
 
 
 def _check_unchanged(entries: list[Entry], etag: str | None) -> None:

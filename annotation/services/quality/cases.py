@@ -4,8 +4,8 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+import msgspec
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import models
@@ -13,7 +13,7 @@ from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.errors import NotFound
 from annotation.core.gold import Purpose
 from annotation.core.labels import Label, Review, first_error, own_ratings
-from annotation.core.words import FinishReason, ReportKind, Role, Source
+from annotation.core.words import Role
 from annotation.models import Membership, Project, Solution
 from annotation.models.rounds import LeaseState
 from annotation.reports.adjudication import Cause, Queue, find_queue
@@ -169,10 +169,4 @@ def _stays_because(row: models.Review, member: Membership | None) -> str:
 
 
 def _as_review(row: models.Review, labels: Sequence[Label]) -> Review:
-    worded: dict[str, Any] = {
-        "source": Source(row.source),
-        "finish_reason": row.finish_reason and FinishReason(row.finish_reason),
-        "report": row.report and ReportKind(row.report),
-    }
-    columns: dict[str, Any] = {column: getattr(row, column) for column in REVIEW_COLUMNS}
-    return Review(labels=labels, **columns | worded)
+    return msgspec.convert({column: getattr(row, column) for column in REVIEW_COLUMNS} | {"labels": labels}, Review)

@@ -18,8 +18,7 @@ from annotation.services import audit
 from annotation.services.access import Actor, user_of
 from annotation.services.projects import get_project
 from annotation.services.quality.cases import find_solution
-
-MAX_EXPLANATION = 10_000
+from annotation.services.storage.validation import checked_remark
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +95,7 @@ def save_gold(
         raise InvalidInput('The solution has no final labels that name a first error. Give one in "accepted".')
     given = {
         "accepted": check_accepted(source.accepted if accepted is None else accepted, source.solution.step_count),
-        "explanation": None if explanation is None else check_explanation(explanation),
+        "explanation": None if explanation is None else checked_remark(explanation, "explanation"),
         "practice": practice,
         "retired": retired,
     }
@@ -117,12 +116,6 @@ def save_gold(
     else:
         take_out_of_rounds([item.solution_id])
     return item
-
-
-def check_explanation(text: str) -> str:
-    if len(text) > MAX_EXPLANATION:
-        raise InvalidInput(f"The explanation has {len(text):,} characters. Shorten it to {MAX_EXPLANATION:,}.")
-    return text.replace("\r\n", "\n").strip()
 
 
 def take_out_of_rounds(solution_ids: Collection[int]) -> None:

@@ -24,7 +24,8 @@ from annotation.services.datasets.importing import ImportOptions, ImportResult, 
 from annotation.services.datasets.uploads import get_upload, open_upload
 from annotation.services.jobs.table import enqueue
 from annotation.services.projects import get_project
-from annotation.services.quality.gold import check_explanation, take_out_of_rounds
+from annotation.services.quality.gold import take_out_of_rounds
+from annotation.services.storage.validation import checked_remark
 
 GOLD_HELP = {
     "practice": "Make practice items, which show their answer and measure nobody.",
@@ -145,7 +146,7 @@ def _note(own: _Stated, meta: dict[str, Any], step_count: int) -> None:
     if meta.get("accepted") not in (None, ""):
         own.accepted = check_accepted([*own.accepted, *read_accepted(meta["accepted"])], step_count)
     if meta.get("explanation") is not None:
-        own.explanation = own.explanation or check_explanation(str(meta["explanation"]))
+        own.explanation = own.explanation or checked_remark(str(meta["explanation"]), "explanation")
 
 
 def _choose(

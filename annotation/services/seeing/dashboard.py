@@ -2,12 +2,11 @@ import csv
 import io
 from dataclasses import asdict, dataclass, fields
 
-from django.utils import timezone
-
 from annotation.core.formats.step_rows import defused
 from annotation.core.words import Role, Source
 from annotation.models import User
 from annotation.reports.dashboard import Days, Effort, Forecast, Labelling, Period, efforts, forecasts, labelling
+from annotation.reports.days import last_midnight
 from annotation.reports.quality import Quality, annotator_quality
 from annotation.services import audit
 from annotation.services.access import Actor
@@ -70,8 +69,7 @@ def export_hours(*, actor: Actor, slug: str, period: Period) -> bytes:
 def get_own_figures(*, actor: User, slug: str, period: Period) -> OwnFigures:
     project = get_project(actor=actor, slug=slug)
     effort = next(iter(efforts(period.reviews(project, actor)).values()), Effort(actor.username))
-    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
-    quality = annotator_quality(project, user=actor, before=midnight).get(actor.pk)
+    quality = annotator_quality(project, user=actor, before=last_midnight()).get(actor.pk)
     return OwnFigures(
         reviews=effort.reviews,
         ratings=effort.ratings,

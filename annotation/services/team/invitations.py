@@ -89,6 +89,11 @@ def accept_invitation(*, actor: User, secret: str) -> Membership:
     invitation = _held(secret)
     if is_in_project(actor, invitation):
         raise Conflict(f'You are in "{invitation.project.name}" already. The link still works for someone else.')
+    if invitation.project.reviews.filter(annotator=actor.username, user=None).exists():
+        raise Conflict(
+            f'Imported reviews in this project bear the name "{actor.username}", and would become yours. '
+            "Sign out and join under another name or, if they are yours, ask the operator to add you."
+        )
     return _spend(invitation, actor)
 
 

@@ -77,7 +77,7 @@ def update_member(
         member.paused = paused
         if paused:
             leases.release_all(member.project, member.user)
-        elif _is_is_low_accuracy(member):
+        elif _has_low_accuracy(member):
             # Or their next gold answer, even a right one, would pause them again.
             member.measured_since = timezone.now()
         _record(actor, member, "paused" if paused else "resumed")
@@ -143,7 +143,7 @@ def _step_down(actor: Actor, member: Membership) -> None:
         audit.record(project, actor, "invitation.revoked", made_by=member.user.username, invitations=revoked)
 
 
-def _is_is_low_accuracy(member: Membership) -> bool:
+def _has_low_accuracy(member: Membership) -> bool:
     hidden = _assignments(member).filter(purpose=Purpose.HIDDEN_GOLD, created_at__gte=member.measured_since)
     answers = [answer.right for answer in gold_answers(hidden)]
     return is_low_accuracy(sum(answers), len(answers), member.project.pass_mark)

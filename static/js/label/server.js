@@ -19,8 +19,9 @@ async function request(url, options) {
     throw new Trouble("offline");
   }
   const { status, type } = response;
-  // A 403 here is a CSRF token that did not outlive the sign-in.
-  if (type === "opaqueredirect" || status === 401 || status === 403) throw new Trouble("signed-out");
+  // A CSRF token does not outlive the sign-in. Any other 403 from the API gives its reason.
+  const staleToken = status === 403 && (!text.startsWith("{") || text.includes("CSRF"));
+  if (type === "opaqueredirect" || status === 401 || staleToken) throw new Trouble("signed-out");
   if (status === 507) throw new Trouble("full");
   if (status >= 500 || status === 408 || status === 429) throw new Trouble("offline");
   return { ok: response.ok, status, text };

@@ -7,6 +7,7 @@ from annotation.core.errors import Conflict
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, AuditEvent, GoldItem, Membership, Project, Review, RoundItem
 from annotation.models.rounds import WAITING
+from annotation.reports.gold import gold_answers
 from annotation.reports.records import Scope, labelled_records
 from annotation.services.access import CONSOLE
 from annotation.services.labelling import leases
@@ -14,6 +15,7 @@ from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.labelling.reviews import revise_review, save_draft, submit_review
 from annotation.services.labelling.screening import Barred
 from annotation.services.quality.gold import save_gold
+from annotation.services.team.members import update_member
 from tests.concurrency import at_once
 from tests.factories import (
     export_lines,
@@ -292,3 +294,24 @@ def test_nobody_meets_a_solution_twice_while_gold_is_made_under_them():
     met = list(Assignment.objects.values_list("annotator", "solution"))
     assert len(met) == len(set(met)) >= 15
     assert GoldItem.objects.count() == AuditEvent.objects.filter(action="gold.added").count() == 5
+
+
+def test_a_paused_person_revises_nothing_and_what_they_submit_is_kept_but_does_not_count():
+    make_queue(2)
+    done, open_ = label_next(ann := make_member(), [-1]), take(ann)
+    update_member(actor=CONSOLE, slug="p", name="ann", paused=True)
+    assert submit(ann, open_, RIGHT).review.late
+    assert take(make_member("bob")).solution == open_.solution
+    with pytest.raises(Barred):
+        revise_review(actor=ann, assignment_id=done.id, labels=plain_labels(RIGHT))
+
+
+@pytest.mark.parametrize(("days_ago", "right"), [(0, True), (2, False)])
+def test_revising_hidden_gold_counts_only_until_the_answer_shows_in_ones_accuracy(days_ago, right):
+    make_queue(2, gold_rate=1)
+    add_gold(1)
+    work = label_next(ann := make_member(), WRONG)
+    Review.objects.update(finished_at=timezone.now() - timedelta(days=days_ago))
+    for ratings in (RIGHT, [0, -1]):
+        revise_review(actor=ann, assignment_id=work.id, labels=plain_labels(ratings))
+        assert [answer.right for answer in gold_answers(Assignment.objects.all())] == [right]

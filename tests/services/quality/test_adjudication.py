@@ -232,3 +232,13 @@ def test_a_verdict_without_ratings_cannot_be_accepted_over_peoples_labels():
     with pytest.raises(InvalidInput, match="rates no step"):
         accept_review(**target, review_id=Review.objects.get(source="model").pk)
     assert exported() == [[True, False]]
+
+
+def test_a_submit_that_is_sent_again_does_not_undo_a_send_back(dispute):
+    before = Review.objects.get(pk=dispute.anns)
+    send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
+    same = {"actor": dispute.ann, "assignment_id": before.assignment_id, "labels": plain_labels([-1])}
+    with pytest.raises(InvalidInput, match="sent this back"):
+        submit_review(**same, stamp=Stamp("closed tab", 0, before.version))
+    seen = next_work(actor=dispute.ann, slug="p").version
+    assert submit_review(**same, stamp=Stamp("new tab", seen, seen + 1)).created

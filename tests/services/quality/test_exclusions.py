@@ -134,3 +134,12 @@ def test_revising_does_not_end_the_exclusion_of_an_operator_who_is_no_member():
     work = label_next(operator, [-1])
     exclude_labels(**ANN)
     assert revise_review(actor=operator, assignment_id=work.id, labels=plain_labels([1, -1])).review.excluded
+
+
+def test_an_exclusion_covers_later_imports():
+    import_lines([line(1, reviews=[{"annotator": "ann", "ratings": [-1]}])])
+    exclude_labels(**ANN)
+    later = [line(2, reviews=[{"annotator": name, "ratings": [-1]} for name in ("ann", "bob")])]
+    import_lines(later)
+    import_lines(later, "other")
+    assert list(Review.objects.filter(excluded=True).values_list("project__slug", "annotator")) == [("p", "ann")] * 2

@@ -1,13 +1,16 @@
 import pytest
 
 from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.labels import plain_labels
 from annotation.models import Review, RoundItem
 from annotation.services.access import CONSOLE
+from annotation.services.labelling.leases import release_all
 from annotation.services.labelling.queue import next_work
+from annotation.services.labelling.reviews import save_draft
 from annotation.services.projects import acknowledge_guidelines
 from annotation.services.team import guidelines
 from annotation.services.team.guidelines import Outdated
-from tests.factories import import_lines, label_next, line, make_member, make_project, make_queue
+from tests.factories import import_lines, label_next, line, make_member, make_project, make_queue, make_round
 
 pytestmark = pytest.mark.django_db
 P = {"actor": CONSOLE, "slug": "p"}
@@ -63,3 +66,27 @@ def test_requeueing_can_be_undone(early):
 def test_the_current_version_cannot_be_outdated(early, before):
     with pytest.raises(InvalidInput):
         guidelines.requeue_outdated(**P, before=before)
+
+
+def test_outdated_ratings_are_not_carried_to_a_sibling():
+    make_project()
+    import_lines([line(steps=["Shared.", f"It is $\\boxed{{{says}}}$."]) for says in (3, 4)])
+    make_round(2, per_problem=2)
+    label_next(ann := make_member(), [1, -1])
+    guidelines.change_guidelines(**P, text="Be strict.")
+    guidelines.requeue_outdated(**P, before=2)
+    acknowledge_guidelines(actor=ann, slug="p", version=2)
+    assert next_work(actor=ann, slug="p").labels == []
+
+
+@pytest.mark.parametrize(("draft", "version"), [([], 2), ([1], 1)])
+def test_a_lapsed_solution_that_comes_back_is_under_the_guidelines_of_its_first_rating(draft, version):
+    project, ann = make_queue(1), make_member()
+    work = next_work(actor=ann, slug="p")
+    if draft:
+        save_draft(actor=ann, assignment_id=work.id, labels=plain_labels(draft))
+    release_all(project, ann)
+    guidelines.change_guidelines(**P, text="Be strict.")
+    acknowledge_guidelines(actor=ann, slug="p", version=2)
+    label_next(ann, [1, -1])
+    assert Review.objects.get().guidelines == version

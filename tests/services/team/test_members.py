@@ -9,7 +9,8 @@ from annotation.services.labelling.queue import get_work, next_work
 from annotation.services.labelling.reviews import save_label
 from annotation.services.labelling.screening import Barred
 from annotation.services.team import members
-from annotation.services.team.invitations import invite, list_invitations
+from annotation.services.team.accounts import create_account
+from annotation.services.team.invitations import accept_invitation, invite, list_invitations
 from tests.concurrency import at_once
 from tests.factories import export_lines, import_lines, label_next, line, make_member, make_project, make_queue
 
@@ -160,3 +161,11 @@ def test_only_the_projects_own_members_can_be_changed(name):
     make_member("out", "other")
     with pytest.raises(NotFound):
         members.update_member(actor=CONSOLE, slug="p", name=name, paused=True)
+
+
+def test_an_invitation_does_not_make_imported_reviews_those_of_an_account_of_the_same_name():
+    import_lines([line(reviews=[{"annotator": "ann", "ratings": [-1]}])])
+    secret = invite(actor=make_member("boss", role="admin"), slug="p").path.strip("/").rpartition("/")[2]
+    with pytest.raises(Conflict, match="would become yours"):
+        accept_invitation(actor=create_account("ann"), secret=secret)
+    assert accept_invitation(actor=create_account("bob"), secret=secret).user.username == "bob"

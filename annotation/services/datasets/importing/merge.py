@@ -128,6 +128,11 @@ class Merge:
                 )
 
     def _add_labels(self) -> None:
+        if "staged_review" in self.staging.tables and (differing := self._row(statements.COUNT_DIFFERING_REVIEWS)[0]):
+            self.result.notes.append(
+                f"Reviews made here that have other ratings in the file: {differing:,}. The stored ones stand. "
+                "To change one, rule on its solution, or import it under another annotator's name."
+            )
         if "staged_review" in self.staging.tables and self._resolve(statements.RESOLVE_REVIEWS, "merged_review"):
             self.result.reviews = self._add(statements.ADD_REVIEWS)
             self.result.labels = self._add(statements.ADD_PLAIN_LABELS)

@@ -172,7 +172,26 @@ _ADD_SCORES = """
 SCORE_NEW_SOLUTIONS = _ADD_SCORES.format(which="new")
 SCORE_OLD_SOLUTIONS = _ADD_SCORES.format(which="NOT new") + "ON CONFLICT DO NOTHING"
 
-# A review made here has no import key. In an export that comes back, its annotator and time identify it.
+# A review made here has no import key. In an export that comes back, its annotator and time identify it. One that was
+# sent back or withdrawn since has that time on record.
+_MADE_HERE = """
+    old.annotator = staged.annotator AND old.import_key IS NULL AND (
+        (old.finished_at IS NOT DISTINCT FROM staged.finished_at
+            AND (old.finish_reason IS NULL) = (staged.finish_reason IS NULL))
+        OR EXISTS (
+            SELECT FROM annotation_labelrevision
+            WHERE review_id = old.id AND (before->>'finished_at')::timestamptz = staged.finished_at OFFSET 0
+        )
+    )
+"""
+COUNT_DIFFERING_REVIEWS = f"""
+    SELECT count(*) FROM staged_review staged JOIN merged_solution solution USING (digest)
+    WHERE NOT solution.new AND EXISTS (
+        SELECT FROM annotation_review old WHERE old.solution_id = solution.id AND {_MADE_HERE}
+            AND (old.first_error, old.positives, old.neutrals, old.negatives)
+                IS DISTINCT FROM (staged.first_error, staged.positives, staged.neutrals, staged.negatives)
+    )
+"""
 RESOLVE_REVIEWS = f"""
     CREATE TEMPORARY TABLE merged_review ON COMMIT DROP AS
     WITH keyed AS (
@@ -183,12 +202,8 @@ RESOLVE_REVIEWS = f"""
     SELECT {_new_id("annotation_review")} AS id, keyed.n, solution.id AS solution, import_key
     FROM keyed JOIN staged_review staged USING (n) JOIN merged_solution solution USING (digest)
     WHERE solution.new OR NOT EXISTS (
-        SELECT FROM annotation_review old WHERE old.solution_id = solution.id AND (
-            old.import_key = keyed.import_key COLLATE "C"
-            OR (old.annotator = staged.annotator AND old.import_key IS NULL
-                AND old.finished_at IS NOT DISTINCT FROM staged.finished_at
-                AND (old.finish_reason IS NULL) = (staged.finish_reason IS NULL))
-        )
+        SELECT FROM annotation_review old WHERE old.solution_id = solution.id
+            AND (old.import_key = keyed.import_key COLLATE "C" OR ({_MADE_HERE}))
     )
     ORDER BY keyed.n
 """
@@ -200,7 +215,8 @@ ADD_REVIEWS = f"""
         outdated, guidelines, writer, version, {", ".join(Summary._fields)}
     )
     SELECT id, %(project)s, solution, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
-        is_binary, quality_control, screening, comment, meta::jsonb, late, report, adjudicated, excluded,
+        is_binary, quality_control, screening, comment, meta::jsonb, late, report, adjudicated,
+        excluded OR annotator IN (SELECT annotator FROM annotation_review WHERE project_id = %(project)s AND excluded),
         outdated, guidelines, '', 0, {", ".join(Summary._fields)}
     FROM merged_review JOIN staged_review USING (n)
 """
