@@ -2,29 +2,30 @@
 
     python bench/team_simulation.py [--file FILE] [--gold N] [--work N] [--people N] [--seed N]
 
-They label over the REST API of a real `labelapp up`. The labels of a ProcessBench file are the truth.
+They label over the REST API, on a throw-away Postgres. The labels of a ProcessBench file are the truth.
 """
 
 import argparse
 import json
 import random
 import statistics
-import subprocess
-import sys
-import tempfile
 from collections import Counter
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from io import StringIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
 
 from annotation.core.gold import NO_ERROR
 from annotation.core.records import solution_id
-from tests.processes import Cli
-from tests.startup.sites import up
+from annotation.core.words import Role
+from bench.database import own_database
 
 ROOT = Path(__file__).resolve().parents[1]
 FILE = ROOT.parent / "shared/data/processbench/math.json"
@@ -34,17 +35,6 @@ GUARDS: dict[str, dict[str, Any]] = {
     "screening": {"screening": True, "gold_rate": 0},
     "hidden-gold": {"pause_on_low_accuracy": True},
 }
-# The draw of hidden gold follows the project's secret, which no call can set. One process also makes all the accounts.
-_ENROL = """
-import json
-from annotation.models import Project
-from annotation.services.access import CONSOLE
-from annotation.services.team.accounts import issue_token
-from annotation.services.team.members import add_member
-Project.objects.filter(slug={slug!r}).update(secret={secret!r})
-members = [add_member(actor=CONSOLE, slug={slug!r}, name=name, role=role).user for name, role in {roles!r}.items()]
-print(json.dumps({{user.username: issue_token(actor=user, name="simulation") for user in members}}))
-"""
 
 
 @dataclass(frozen=True)
@@ -82,25 +72,33 @@ def rate(kind: str, truth: int, step_count: int, dice: random.Random) -> list[in
     return [1] * step_count if named == NO_ERROR else [1] * named + [-1]
 
 
-def prepare(cli: Cli, slug: str, rows: list[dict[str, Any]], setup: Setup) -> dict[str, str]:
+def prepare(slug: str, rows: list[dict[str, Any]], setup: Setup) -> dict[str, str]:
     """Imports the gold and the unlabelled work, and picks a round. Returns each person's token."""
-    path = cli.home.with_name("rows.json")
-    path.write_text(json.dumps(rows[: setup.gold]))
-    cli("gold", "import", path, "--project", slug, "--split", "test")
-    path.write_text(json.dumps(rows[setup.gold :]))
-    cli("import", path, "--project", slug, "--no-labels")
-    plan = ("--size", setup.work, "--per-problem", setup.work, "--overlap", setup.overlap, "--seed", setup.seed)
-    cli("select", "--project", slug, "--strategy", "random", "--right-share", 0, "--control", 0, *plan)
-    roles = {"admin": "admin"} | {f"{kind}-{n}": "annotator" for n in range(setup.people) for kind in KINDS}
-    script = _ENROL.format(slug=slug, secret=str(setup.seed), roles=roles)
-    command = [sys.executable, str(ROOT / "manage.py"), "shell", "--no-imports", "--command", script]
-    return dict(json.loads(subprocess.run(command, env=cli.env, stdout=subprocess.PIPE, check=True).stdout))
+    from annotation.models import Project
+    from annotation.services.access import CONSOLE
+    from annotation.services.team.accounts import issue_token
+    from annotation.services.team.members import add_member
+
+    cli = partial(call_command, stdout=StringIO(), stderr=StringIO())
+    with TemporaryDirectory() as folder, redirect_stdout(StringIO()):
+        path = Path(folder, "rows.json")
+        path.write_text(json.dumps(rows[: setup.gold]))
+        cli("gold", "import", path, "--project", slug, "--split", "test")
+        path.write_text(json.dumps(rows[setup.gold :]))
+        cli("import", path, "--project", slug, "--no-labels")
+        plan = ("--size", setup.work, "--per-problem", setup.work, "--overlap", setup.overlap, "--seed", setup.seed)
+        cli("select", "--project", slug, "--strategy", "random", "--right-share", 0, "--control", 0, *plan)
+    # The draw of hidden gold follows the project's secret, which no call can set.
+    Project.objects.filter(slug=slug).update(secret=str(setup.seed))
+    roles = {"admin": Role.ADMIN} | {f"{kind}-{n}": Role.ANNOTATOR for n in range(setup.people) for kind in KINDS}
+    members = [add_member(actor=CONSOLE, slug=slug, name=name, role=role).user for name, role in roles.items()]
+    return {user.username: issue_token(actor=user, name="simulation") for user in members}
 
 
-def simulate(cli: Cli, client: httpx.Client, guard: str, rows: list[dict[str, Any]], setup: Setup) -> Figures:
+def simulate(client: httpx.Client, guard: str, rows: list[dict[str, Any]], setup: Setup) -> Figures:
     by_id = {solution_id(row["problem"], row["steps"]): row for row in rows}
     ids = random.Random(setup.seed).sample(sorted(by_id), min(setup.gold + setup.work, len(by_id)))
-    tokens = prepare(cli, guard, [by_id[key] for key in ids], setup)
+    tokens = prepare(guard, [by_id[key] for key in ids], setup)
 
     def call(name: str, method: str, path: str, **options: Any) -> httpx.Response:
         return client.request(method, f"/api/v1/{path}", headers={"Authorization": f"Bearer {tokens[name]}"}, **options)
@@ -142,12 +140,10 @@ def simulate(cli: Cli, client: httpx.Client, guard: str, rows: list[dict[str, An
 
 
 def run(rows: list[dict[str, Any]], setup: Setup) -> dict[str, Figures]:
-    with tempfile.TemporaryDirectory(prefix="labelapp-bench-") as folder:
-        cli = Cli(Path(folder) / "home")
-        for name in ("DATABASE_URL", "REDIS_URL", "LABELAPP_URL"):
-            cli.env.pop(name, None)
-        with redirect_stdout(StringIO()), up(cli) as site:
-            return {guard: simulate(cli, site.client, guard, rows, setup) for guard in GUARDS}
+    """On the database that Django is set up for."""
+    transport = httpx.WSGITransport(get_wsgi_application())  # type: ignore[arg-type]
+    with httpx.Client(transport=transport, base_url="http://localhost") as client:
+        return {guard: simulate(client, guard, rows, setup) for guard in GUARDS}
 
 
 def main() -> None:
@@ -158,7 +154,9 @@ def main() -> None:
     options = vars(parser.parse_args())
     rows = json.loads(options.pop("file").read_text())
     setup = Setup(**options)
-    for guard, figures in run(rows, setup).items():
+    with own_database():
+        guarded = run(rows, setup)
+    for guard, figures in guarded.items():
         print(guard)
         for kind, stopped in figures.stopped.items():
             on_gold, in_all = (sorted(pair[index] for pair in stopped) for index in (0, 1))

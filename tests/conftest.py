@@ -3,12 +3,14 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from unittest.mock import patch
 
 import hypothesis
 import pytest
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, transaction
+from django.test import TransactionTestCase
 from redis import Redis
 
 from labelapp.embedded.postgres import postgres_service
@@ -24,6 +26,12 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("repeatable")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """One of these at the end would leave the other cores idle."""
+    items.sort(key=lambda item: item.get_closest_marker("long") is None)
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +51,20 @@ def django_db_setup(django_test_environment, django_db_blocker, broker):
             cursor.execute("ALTER SYSTEM SET fsync = off")
             cursor.execute("SELECT pg_reload_conf()")
             call_command("migrate", verbosity=0)
-        yield
+        with patch.object(TransactionTestCase, "_fixture_teardown", delete_all_rows):
+            yield
+
+
+def delete_all_rows(test_case):
+    """Django's own way makes every table and index anew, which takes longer than most tests do."""
+    kept = {"django_migrations", "django_content_type", "auth_permission"}
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")
+        cursor.execute(
+            "; ".join(
+                f"DELETE FROM {table}" for table in connection.introspection.django_table_names() if table not in kept
+            )
+        )
 
 
 @pytest.fixture

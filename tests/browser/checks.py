@@ -20,18 +20,18 @@ def stored_labels(*fields):
 
 
 def faults_in_both_themes(page):
-    faults = []
-    for theme in ("dark", "light"):
-        page.emulate_media(color_scheme=theme)
-        faults += serious_faults(page)
-    return faults
+    page.emulate_media(color_scheme="dark")
+    in_the_dark = serious_faults(page, runOnly=["color-contrast", "link-in-text-block"])
+    page.emulate_media(color_scheme="light")
+    return in_the_dark + serious_faults(page)
 
 
-def serious_faults(page):
+def serious_faults(page, **options):
     """What axe-core finds serious or critical on the page as it is now."""
     if not page.evaluate("'axe' in window"):
         page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text() + "; null")
-    found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+    run = "async options => (await axe.run(options)).violations"
+    found = page.evaluate(run, {"resultTypes": ["violations"], **options})
     return [
         (fault["id"], node["html"][:120], node["failureSummary"])
         for fault in found

@@ -12,11 +12,14 @@ from playwright.sync_api import sync_playwright
 from tests.processes import Cli
 from tests.startup.sites import up
 
+# The headless shell draws the same pages with half the work, since it builds no window around them.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
 
 def launch(playwright):
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert program, "Chromium is not on PATH. ./scripts/test installs it."
-    return playwright.chromium.launch(executable_path=program)
+    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @contextmanager

@@ -1,11 +1,13 @@
-"""The whole loop through the real command, with no server running."""
+"""The whole loop through the real command, with no web server or worker running."""
 
 import json
 
 from tests.factories import jsonl, labelled_pool, line
+from tests.processes import Cli
 
 
-def test_import_select_train_score_and_export(cli, tmp_path):
+def test_import_select_train_score_and_export(transactional_db, settings, tmp_path):
+    cli = Cli(settings.LABELAPP_HOME)
     pool = tmp_path / "pool.jsonl"
     pool.write_bytes(jsonl([*labelled_pool(), line(50, score=0.5), line(51, score=0.7)]))
     imported = cli.json("import", pool, "--project", "p")

@@ -116,7 +116,7 @@ def test_labelling_and_other_roles_neither_ask_nor_hear(client, admin):
         client.force_login(make_member("rev", role="reviewer"))
         pages.append(client.get("/p/p/"))
     assert [(page.status_code, "No worker" in page.text) for page in pages] == [(200, False)] * 2
-    assert not [query for query in queries if "pg_locks" in query["sql"]]
+    assert not [query for query in queries if "pg_locks" in str(query["sql"])]
 
 
 def test_a_waiting_job_tells_a_missing_worker_from_a_busy_one(client, admin):

@@ -1,11 +1,14 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.processes import ROOT, product_environment
 from tests.startup.sites import needs_proc
 
 
 @needs_proc
+@pytest.mark.long
 def test_kills_and_full_disks_lose_nothing_and_the_checks_notice_planted_damage():
     # A process of its own, for the sake of its private mounts.
     command = [sys.executable, "-m", "bench.faults", "--short"]

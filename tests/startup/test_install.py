@@ -57,6 +57,7 @@ def check_the_demo_is_served(venv):
         assert "Traceback" not in site.output
 
 
+@pytest.mark.long
 def test_a_wheel_serves_the_whole_product_with_the_packages_it_declares(source, venv, tmp_path):
     # By way of the source distribution, which must then be complete too.
     run(find_uv_bin(), "build", *BUILD_PINS, "--python", sys.executable, "--out-dir", tmp_path / "dist", source)
@@ -66,7 +67,7 @@ def test_a_wheel_serves_the_whole_product_with_the_packages_it_declares(source, 
     check_the_demo_is_served(venv)
 
 
-def test_a_git_url_serves_the_whole_product(source, venv):
+def test_a_git_url_brings_the_command_and_the_browsers_libraries(source, venv):
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
     for command in (["init"], ["add", "."], ["commit", "--message=Copy"]):
         run(*git, *command, cwd=source)
@@ -74,7 +75,10 @@ def test_a_git_url_serves_the_whole_product(source, venv):
     shutil.rmtree(source)
     # The other packages are borrowed, since compiling them anew is most of the wheel test's time.
     next(venv.glob("lib/*/site-packages")).joinpath("borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    check_the_demo_is_served(venv)
+    [demo] = venv.glob("lib/*/site-packages/annotation/demo/pool.jsonl")
+    cli = Cli(venv.with_name("home"), program=venv / "bin" / "labelapp", PYTHONPATH="")
+    assert '"steps"' in cli("convert", demo, "--to", "native", "--grader", "exact").stdout
+    assert list(venv.glob("lib/*/site-packages/**/vendor/katex/katex.min.js"))
 
 
 def test_lock_files_pin_what_the_project_asks_for():

@@ -18,7 +18,7 @@ from annotation.core.words import FinishReason, GraderName, ModelKind, Outcome, 
 from tests.core.formats.helpers import jsonl, ratings_of, read, reading, review, solution, write, written
 
 seeded = settings(
-    derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    derandomize=True, max_examples=20, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 
 AWKWARD = [

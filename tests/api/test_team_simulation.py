@@ -2,7 +2,7 @@ from bench.team_simulation import Setup, run
 from tests.factories import line
 
 
-def test_gold_stops_clickers_and_not_careful_people_and_consensus_beats_single_reviews():
+def test_gold_stops_clickers_and_not_careful_people_and_consensus_beats_single_reviews(transactional_db):
     records = [line(n, step_count=5) for n in range(1, 71)]
     rows = [
         {"problem": record["problem"], "steps": record["steps"], "final_answer_correct": False, "label": n % 6 - 1}
