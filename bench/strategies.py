@@ -3,14 +3,11 @@
 python bench/strategies.py [SOLUTIONS]
 """
 
-import os
 import resource
 import sys
 import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import django
+from bench.database import own_database
 
 # Straight into the tables: an import would take longer than all that is timed here. The rows are as wide as real ones.
 POOL = """
@@ -44,7 +41,6 @@ PLANS = [
 
 
 def time_strategies(size):
-    from django.core.management import call_command
     from django.db import connection
 
     from annotation.core.selection import Plan
@@ -52,7 +48,6 @@ def time_strategies(size):
     from annotation.services.picking.rounds import pick_round, preview_round
     from annotation.services.projects import create_project
 
-    call_command("migrate", verbosity=0)
     project = create_project(actor=CONSOLE, slug="big")
     for name in "ab":
         project.reward_models.create(name=name, kind="prm")
@@ -75,14 +70,8 @@ def time_strategies(size):
 
 
 def main():
-    with TemporaryDirectory() as folder:
-        os.environ.update(LABELAPP_HOME=folder, DJANGO_SETTINGS_MODULE="labelapp.settings")
-        django.setup()
-        from labelapp.embedded.postgres import postgres_service
-        from labelapp.home import Home
-
-        with postgres_service(Home(Path(folder))).use():
-            time_strategies(int(sys.argv[1]) if len(sys.argv) > 1 else 750_000)
+    with own_database():
+        time_strategies(int(sys.argv[1]) if len(sys.argv) > 1 else 750_000)
 
 
 if __name__ == "__main__":

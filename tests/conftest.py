@@ -13,6 +13,8 @@ from django.db import connection, transaction
 from django.test import TransactionTestCase
 from redis import Redis
 
+from annotation.core.grading import grader
+from annotation.core.grading.process import SymbolicProcess
 from labelapp.embedded.postgres import postgres_service
 from labelapp.embedded.redis import redis_service
 from labelapp.home import Home
@@ -65,6 +67,25 @@ def delete_all_rows(test_case):
                 f"DELETE FROM {table}" for table in connection.introspection.django_table_names() if table not in kept
             )
         )
+
+
+@pytest.fixture(scope="session")
+def _spare_symbolic_processes():
+    spares = []
+    yield spares
+    for process in spares:
+        process.close()
+
+
+@pytest.fixture(autouse=True)
+def _reuse_symbolic_processes(_spare_symbolic_processes):
+    """Each takes seconds to load SymPy, so a grader leaves its own to the next one."""
+    spares = _spare_symbolic_processes
+    with (
+        patch.object(grader, "SymbolicProcess", lambda: spares.pop() if spares else SymbolicProcess()),
+        patch.object(grader.Grader, "__exit__", lambda self, *_: spares.append(self._process)),
+    ):
+        yield
 
 
 @pytest.fixture

@@ -110,7 +110,7 @@ class Labeller(Thread):
         self.finished += 1
 
     def _call(self, method: str, path: str, **options: Any) -> httpx.Response:
-        time.sleep(self.dice.uniform(0, _PAUSE_SECONDS))
+        time.sleep(self.dice.uniform(0, 2 * _PAUSE_SECONDS))
         began = time.monotonic()
         reply = self.caller.call(method, path, **options)
         with self.ledger.lock:

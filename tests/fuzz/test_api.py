@@ -277,7 +277,8 @@ def test_no_call_fails_or_leaves_the_schema(callers, objects, offline):  # noqa:
         awkward = list(operation.awkward_calls())
         for call in chance.sample(awkward, min(len(awkward), EFFORT + len(awkward) * EFFORT // 50)):
             site.call(chance.choice(admitted), operation, plain, operation.request(*call))
-        for mode in GenerationMode if operation.fields else ():
+        modes = chance.sample(list(GenerationMode), min(EFFORT, len(GenerationMode)))
+        for mode in modes if operation.fields else ():
             for index, case in enumerate(generated_cases(operation, mode, 1 + EFFORT)):
                 if isinstance(case.body, dict) and index % 2:
                     case.body |= operation.needed

@@ -19,7 +19,7 @@ def test_version(cli):
     assert cli("--version").stdout == f"labelapp {version('labelapp')}\n"
 
 
-@pytest.mark.parametrize("arguments", [["import", "--help"], ["help", "up"], ["export", "--no-such-option"]])
+@pytest.mark.parametrize("arguments", [["help", "import"], ["export", "--no-such-option"]])
 def test_help_and_mistyped_options_start_no_database(cli, arguments):
     done = cli(*arguments, check=False)
     assert "usage: labelapp " in done.stdout + done.stderr

@@ -25,7 +25,8 @@ from annotation.services import audit
 from annotation.services.access import Actor
 from annotation.services.generating.sampling import Ask, Sampler, check_order, sole_run, spent_by
 from annotation.services.jobs.table import enqueue
-from annotation.services.labelling.candidate_steps import add_blank_solutions, on_offer, store_candidates
+from annotation.services.labelling.candidate_steps import on_offer, store_candidates
+from annotation.services.picking.blank_solutions import add_blank_solutions
 from annotation.services.picking.rounds import get_round
 from annotation.services.projects import get_project
 

@@ -6,19 +6,13 @@ from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label, with_paths
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.prefixes import prefix_key
-from annotation.core.protocol import Mode
-from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.sampling import MAX_OFFERED
-from annotation.core.words import Role, Split
-from annotation.models import CandidateStep, Project, Solution, User
-from annotation.reports.batches import in_batches
+from annotation.core.words import Role
+from annotation.models import CandidateStep, Solution, User
 from annotation.services.access import Actor
-from annotation.services.generating.sampling import import_records
 from annotation.services.labelling.desk import own_solution
 from annotation.services.projects import get_project
 from annotation.services.quality.cases import find_solution
-
-_BLANKS_AN_IMPORT = 5_000
 
 
 def list_candidates(*, actor: User, assignment_id: int, path: Sequence[str]) -> list[str]:
@@ -54,18 +48,6 @@ def store_candidates(problem_id: int, path: Sequence[str], texts: Iterable[str],
         for text in texts
     )
     CandidateStep.objects.bulk_create(rows, ignore_conflicts=True)
-
-
-def add_blank_solutions(project: Project, split: Split = Split.TRAIN) -> int:
-    """A round holds solutions, so in the candidates mode each problem that has none gets one without steps."""
-    if project.mode != Mode.CANDIDATES:
-        return 0
-    bare = project.problems.filter(split=split, solutions=None).order_by("position").values_list("text", flat=True)
-    added = 0
-    for texts in in_batches(bare, _BLANKS_AN_IMPORT):
-        records = (Record(Problem(text, split=split), [], [Occurrence()]) for text in texts)
-        added += import_records(project, records).solutions
-    return added
 
 
 def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Collection[int]) -> None:

@@ -18,9 +18,9 @@ from annotation.reports.progress import items_with_progress, rounds_with_progres
 from annotation.reports.round_gain import Gain, round_gain
 from annotation.reports.round_profile import Profile, profiles
 from annotation.services.access import Actor, user_of
-from annotation.services.labelling.candidate_steps import add_blank_solutions
 from annotation.services.modelling.reward_models import find_model
 from annotation.services.modelling.scoring import score_missing
+from annotation.services.picking.blank_solutions import add_blank_solutions
 from annotation.services.projects import get_project
 from annotation.services.storage.locks import Lock, take_turn
 

@@ -18,6 +18,11 @@ ENDLESS = "9^{9^{9^{9}}}"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
+@pytest.fixture
+def _reuse_symbolic_processes():
+    """Not here."""
+
+
 def is_running(pid):
     try:
         return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()

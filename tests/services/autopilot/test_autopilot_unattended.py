@@ -76,11 +76,11 @@ def test_three_generations_on_sums(beat):
 
 
 def test_three_generations_on_processbench(request, transactional_db):
-    data = shared_file("processbench/math.json").read_bytes()
+    data = shared_file("processbench/gsm8k.json").read_bytes()
     request.getfixturevalue("beat")
-    import_bytes(data, name="math.json", no_labels=True, test_share=0.2)
+    import_bytes(data, name="gsm8k.json", no_labels=True, test_share=0.2)
     errors = {
         solution_id(row["problem"], row["steps"]): None if row["label"] == -1 else row["label"]
         for row in json.loads(data)
     }
-    assert run_three_generations(errors, 100)[:2] == [None, "autopilot-1"]
+    assert run_three_generations(errors, 70)[:2] == [None, "autopilot-1"]

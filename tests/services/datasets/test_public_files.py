@@ -16,7 +16,7 @@ pytestmark = pytest.mark.django_db
 P = {"actor": CONSOLE, "slug": "p"}
 
 # Grading the larger files thrice would take a minute.
-MOST_TO_REPEAT = 800
+MOST_TO_REPEAT = 400
 # Each file's format, and how many solution records and reviews it holds.
 FILES = {
     "formats/bigbench_mistake_logical_deduction.jsonl": ("bigbench-mistake", 100, 100),

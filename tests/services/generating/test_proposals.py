@@ -10,9 +10,10 @@ from annotation.models import Round
 from annotation.models.generation import StepSupply
 from annotation.services.access import CONSOLE
 from annotation.services.generating import proposals
-from annotation.services.labelling.candidate_steps import add_blank_solutions, list_candidates
+from annotation.services.labelling.candidate_steps import list_candidates
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import save_draft, submit_review
+from annotation.services.picking.blank_solutions import add_blank_solutions
 from tests.factories import export_lines, import_lines, line, make_member, make_project, make_queue, make_round
 from tests.model_server import ModelServer, Says, error
 

@@ -165,7 +165,7 @@ def test_only_the_projects_own_members_can_be_changed(name):
 
 def test_an_invitation_does_not_make_imported_reviews_those_of_an_account_of_the_same_name():
     import_lines([line(reviews=[{"annotator": "ann", "ratings": [-1]}])])
-    secret = invite(actor=make_member("boss", role="admin"), slug="p").path.strip("/").rpartition("/")[2]
+    secret = invite(actor=make_member("boss", role="admin"), slug="p").path.split("/")[-3]
     with pytest.raises(Conflict, match="would become yours"):
         accept_invitation(actor=create_account("ann"), secret=secret)
     assert accept_invitation(actor=create_account("bob"), secret=secret).user.username == "bob"
