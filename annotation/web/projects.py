@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from annotation.core.words import Role
 from annotation.models import Project
 from annotation.services import projects
+from annotation.services.jobs.kinds import KINDS
 from annotation.services.jobs.table import list_jobs
 from annotation.services.picking.rounds import list_rounds
 from annotation.services.seeing.overview import get_progress
@@ -78,6 +79,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     if project.role == Role.ANNOTATOR:
         return redirect("label", slug)
     admin = project.role == Role.ADMIN
+    jobs = list_jobs(actor=actor, slug=slug).defer("result")[:5] if admin else []
     return project_page(
         request,
         project,
@@ -86,7 +88,8 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         progress=get_progress(actor=actor, slug=slug),
         model=project.current_model,
         rounds=list_rounds(actor=actor, slug=slug)[:5] if admin else [],
-        jobs=list_jobs(actor=actor, slug=slug).defer("result")[:5] if admin else [],
+        jobs=[(job, KINDS[job.kind].title) for job in jobs],
+        alone=admin and not project.memberships.exclude(user=actor).exists(),
     )
 
 
