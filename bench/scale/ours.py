@@ -98,6 +98,10 @@ class Ours:
     def groups(self) -> list[int]:
         return [server_pid(self.home, part) for part in ("web", "worker", "model-worker")]
 
+    def web_group(self) -> list[int]:
+        """All that takes part in a streamed export."""
+        return [server_pid(self.home, "web")]
+
     def database(self) -> psycopg.Connection[Any]:
         return psycopg.connect(host=str(self.socket_folder), user="labelapp", dbname="labelapp", autocommit=True)
 

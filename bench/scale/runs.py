@@ -96,7 +96,7 @@ def run_ours(ours: Ours, pool: Path, solutions: int, *, sample: int) -> Figures:
     say(f"labelapp, {solutions:,}: export")
     ours.label_ahead(solutions // 10)
     for format in EXPORT_FORMATS:
-        with measured(ours.groups) as figures.costs[f"export {format}"]:
+        with measured(ours.web_group) as figures.costs[f"export {format}"]:
             lines = ours.export(format, since="2000-01-01")
         _expect(f"lines of {format}", lines, solutions // 10)
     return figures
@@ -123,7 +123,7 @@ def run_nearly_done(ours: Ours, pool: Path, figures: Figures, *, sample: int) ->
     say(f"labelapp, {figures.solutions:,}: 90% done")
     ours.label_ahead(figures.solutions * 9 // 10)
     figures.labelling["nearly done"] = _one_client(ours, sample)
-    with measured(ours.groups) as figures.costs["export all"]:
+    with measured(ours.web_group) as figures.costs["export all"]:
         ours.export("native", since="2000-01-01")
     figures.costs["small import, full"] = _small_imports(ours, pool.parent, [SLUG] * 5, seed=40)
 
