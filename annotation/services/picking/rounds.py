@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TypedDict
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Max, QuerySet
 
 from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.progress import Progress, part, silent
 from annotation.core.selection import CHOSEN, FALLBACK, MAX_CHOSEN, MAX_SEED, Pick, Plan, overlaps, pick
 from annotation.core.words import ModelKind, Role, Split
-from annotation.models import Project, RewardModel, Round, RoundItem, Score, Solution
+from annotation.models import Project, RewardModel, Round, RoundItem, Solution
 from annotation.reports.candidates import CandidatePool, has_scoring_to_do, with_obstacles
 from annotation.reports.planner import within
 from annotation.reports.progress import items_with_progress, rounds_with_progress
@@ -26,6 +26,20 @@ from annotation.services.storage.locks import Lock, take_turn
 
 PREVIEW_SECONDS = 5
 _MARKEDLY_SHORTER = 0.75
+
+# A round may hold the whole pool, for which model instances would take a gigabyte.
+_ADD_ITEMS = """
+    INSERT INTO annotation_rounditem (
+        project_id, round_id, solution_id, problem_id, reason, score, overlap, free_places, tie_broken, withdrawn
+    )
+    SELECT %(project)s, %(round)s, solution, (SELECT problem_id FROM annotation_solution WHERE id = solution), reason,
+        (SELECT value FROM annotation_score WHERE model_id = %(model)s AND solution_id = solution),
+        overlap, overlap, false, false
+    FROM unnest(%(solutions)s::bigint[], %(reasons)s::text[], %(overlaps)s::int[])
+        WITH ORDINALITY AS picked(solution, reason, overlap, place)
+    ORDER BY place
+"""
+_ITEMS_A_STATEMENT = 10_000
 
 
 class PickedItem(TypedDict):
@@ -233,7 +247,7 @@ def _create_round(
         notes=notes,
         created_by=user_of(actor),
     )
-    _add_items(project, round_, picks, plan)
+    _add_items(round_, picks, plan)
     items = round_.items.order_by("pk").values_list("solution__digest", "reason", "score")
     return {
         "round": round_.number,
@@ -244,24 +258,15 @@ def _create_round(
     }
 
 
-def _add_items(project: Project, round_: Round, picks: list[Pick], plan: Plan) -> None:
-    scored = Score.objects.filter(model=round_.model_id, solution__in=[entry.solution for entry in picks])
-    scores = dict(scored.values_list("solution", "value"))
-    problems = dict(Solution.objects.filter(pk__in=[entry.solution for entry in picks]).values_list("pk", "problem"))
-    items = (
-        RoundItem(
-            project=project,
-            round=round_,
-            solution_id=entry.solution,
-            problem_id=problems[entry.solution],
-            reason=entry.reason,
-            score=scores.get(entry.solution),
-            overlap=overlap,
-            free_places=overlap,
-        )
-        for entry, overlap in zip(picks, overlaps(len(picks), plan), strict=True)
-    )
-    RoundItem.objects.bulk_create(items, batch_size=2000)
+def _add_items(round_: Round, picks: list[Pick], plan: Plan) -> None:
+    places = overlaps(len(picks), plan)
+    fixed = {"project": round_.project_id, "round": round_.pk, "model": round_.model_id}
+    with connection.cursor() as cursor:
+        for start in range(0, len(picks), _ITEMS_A_STATEMENT):
+            batch = slice(start, start + _ITEMS_A_STATEMENT)
+            solutions, reasons = zip(*((entry.solution, entry.reason) for entry in picks[batch]), strict=True)
+            columns = {"solutions": list(solutions), "reasons": list(reasons), "overlaps": places[batch]}
+            cursor.execute(_ADD_ITEMS, fixed | columns)
 
 
 def _notes(picks: list[Pick], plan: Plan, model: RewardModel | None) -> list[str]:
