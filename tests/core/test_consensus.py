@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.labels import Label, Review, own_ratings, plain_labels
-from annotation.core.words import FinishReason, Source
+from annotation.core.words import UNNAMED, FinishReason, Source
 
 
 def review(name, ratings, source=Source.HUMAN, reason=None, **fields):
@@ -84,3 +84,43 @@ def test_an_outvoted_negative_takes_its_critique_and_correction_with_it():
     labels = [Label(0, -1), Label(1, -1, critique="No."), Label(1, None, 1, "Better.", written=True)]
     outvoted = replace(review("a", [-1]), labels=labels)
     assert final_reviews([outvoted, review("b", [-1, 1]), review("c", [-1, 1])])[0].labels == plain_labels([-1, 1])
+
+
+def test_a_split_on_the_first_error_is_a_tie():
+    assert is_tied([review("a", [1, 1]), review("b", [1, -1])])
+
+
+def test_models_vote_where_no_person_has():
+    assert final(review("m", [1, -1], Source.MODEL), review("n", [1, -1], Source.MODEL)) == [[1, -1]]
+
+
+def test_reviews_that_were_all_given_up_vote():
+    assert final(*(review(name, [1], reason=FinishReason.GIVE_UP) for name in "ab")) == [[1]]
+
+
+def test_a_review_without_labels_has_no_vote():
+    assert final(review("a", []), review("b", [-1])) == [[-1]]
+
+
+def test_each_unnamed_review_has_a_vote():
+    assert final(review("", [-1]), review(UNNAMED, [-1]), review(UNNAMED, [-1]), review("", [1])) == [[-1]]
+    assert final(review(UNNAMED, [-1]), review(UNNAMED, [1])) == []
+
+
+def test_sources_that_only_say_correct_agree_on_positive():
+    assert final(review("a", [1, -1], binary=True), review("b", [1, -1], binary=True)) == [[1, -1]]
+
+
+def test_an_outvoted_negative_does_not_decide_between_positive_and_neutral():
+    assert final(review("a", [-1, -1]), review("b", [-1, 0]), review("c", [-1, 1])) == [[-1, 0]]
+
+
+def test_alternatives_have_no_vote_on_the_solutions_own_step():
+    labels = [Label(0, -1), Label(0, 1, 1, "One."), Label(0, 1, 2, "Two.")]
+    assert final(replace(review("a", [-1]), labels=labels), review("b", [-1])) == [[-1]]
+
+
+def test_a_step_that_nobody_rated_is_kept_unrated():
+    rated = {"a": [Label(0, None), Label(1, None), Label(2, -1)], "b": [Label(0, None), Label(1, 0), Label(2, -1)]}
+    reviews = [Review(name, Source.HUMAN, labels, FinishReason.FOUND_ERROR) for name, labels in rated.items()]
+    assert final_reviews(reviews)[0].labels == rated["b"]

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label
+from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.protocol import Mode, Need, Protocol
 from annotation.core.words import FinishReason
 
@@ -60,6 +63,9 @@ def test_nothing_is_required_of_a_carried_negative_or_of_someone_who_gives_up():
         ([GOOD, BAD, Label(1, 1, candidate=1)], "no text"),
         ([GOOD, BAD, Label(1, 1, candidate=1, text="x", chosen=True)], "chosen"),
         ([GOOD, BAD, CORRECTION, Label(1, 1, candidate=2, text="x")], "last candidate"),
+        ([GOOD, BAD, replace(CORRECTION, rating=1)], "unrated and not chosen"),
+        ([GOOD, BAD, replace(CORRECTION, chosen=True)], "unrated and not chosen"),
+        ([Label(0, None, written=True)], "no text for candidate 0"),
         ([GOOD, BAD, Label(1, None, candidate=1, text=" ", written=True)], "no text"),
         ([GOOD, BAD, Label(1, None, candidate=1, text="é" * 60_000, written=True)], "100 KB"),
     ],
@@ -73,6 +79,42 @@ def test_rating_a_negative_anew_drops_what_followed_it():
     labels = [GOOD, EXPLAINED, CORRECTION]
     assert Protocol().with_label(labels, Label(1, 0)) == [GOOD, Label(1, 0)]
     assert Protocol().with_label(labels, BAD) == [GOOD, BAD, CORRECTION]
+
+
+def test_rating_one_negative_anew_leaves_the_others_alone():
+    labels = [GOOD, BAD, CORRECTION, Label(2, -1), replace(CORRECTION, position=2)]
+    assert Protocol(mode=Mode.EVERY_STEP).with_label(labels, EXPLAINED) == [GOOD, EXPLAINED, *labels[2:]]
+
+
+def test_a_text_may_be_as_long_as_the_limit():
+    assert ending([GOOD, BAD, replace(CORRECTION, text="x" * MAX_STEP_BYTES)]) == "found_error"
+
+
+def test_a_project_that_asks_for_no_explanation_takes_a_bare_negative():
+    assert ending([GOOD, BAD], error_kind=Need.OFF, critique=Need.OFF) == "found_error"
+
+
+def test_only_the_solutions_own_negative_has_to_be_explained():
+    assert ending([GOOD, EXPLAINED, replace(ALTERNATIVE, rating=-1)], critique=Need.REQUIRED) == "found_error"
+
+
+@pytest.mark.parametrize(
+    ("protocol", "labels", "owed"),
+    [
+        (Protocol(alternatives=Need.REQUIRED), [GOOD, BAD, CORRECTION], [1]),
+        (Protocol(alternatives=Need.REQUIRED), [GOOD, BAD, ALTERNATIVE], []),
+        (Protocol(alternatives=Need.REQUIRED, mode=Mode.CANDIDATES), [GOOD, BAD], []),
+        (Protocol(), [GOOD, BAD], []),
+    ],
+)
+def test_alternatives_are_owed_only_where_required_and_unrated(protocol, labels, owed):
+    assert protocol.owes_alternatives(labels) == owed
+
+
+@pytest.mark.parametrize(("mode", "until"), [(Mode.FIRST_ERROR, "first negative or"), (Mode.EVERY_STEP, "last step")])
+def test_an_unfinished_review_is_told_how_far_to_go(mode, until):
+    with pytest.raises(InvalidInput, match=f"until the {until}"):
+        ending([GOOD], mode=mode)
 
 
 def at(position, *ratings, chosen=None, written=None):
@@ -93,6 +135,7 @@ def test_a_path_through_candidates():
         (at(0, 1, 1), "exactly one way on"),
         (at(0, 1, None, chosen=0), "Rate each one"),
         (at(0, 1, -1, chosen=1), "from a negative candidate"),
+        (at(0, -1, chosen=0), "from a negative candidate"),
         (at(0, 1, -1, written="Mine."), "although a candidate is positive"),
         ([*at(0, -1), *at(1, 1, chosen=0)], "Step 0 needs exactly one way on"),
         ([GOOD], "no text"),
@@ -101,3 +144,9 @@ def test_a_path_through_candidates():
 def test_a_broken_path_is_refused(labels, message):
     with pytest.raises(InvalidInput, match=message):
         ending(labels, mode=Mode.CANDIDATES)
+
+
+def test_each_negative_candidate_has_to_be_explained_but_none_corrected():
+    assert ending(at(0, -1, -1), mode=Mode.CANDIDATES, correction=Need.REQUIRED) == "found_error"
+    with pytest.raises(InvalidInput, match="asks for a critique"):
+        ending(at(0, 1, -1, chosen=0), mode=Mode.CANDIDATES, critique=Need.REQUIRED)

@@ -116,11 +116,43 @@ def test_a_solution_that_is_cut_off_or_gives_no_result_has_no_answer(text):
         (GraderName.CHOICE, "So the van is first, then the bus.", None),
         (GraderName.EXACT, "The answer is line 12 of main.py.", "line 12 of main.py"),
         (GraderName.EXACT, "Clause 4 is missing.\n\n**Verdict:** not compliant", "not compliant"),
+        (GraderName.CHOICE, "Final answer: A, (C)", "A, (C)"),
+        (GraderName.EXACT, "Final answer: clause (B) is void", "clause (B) is void"),
+        (GraderName.EXACT, "So the van is first. This covers every case.", None),
+        (GraderName.MATH, "Only the van fits.\n\nB", None),
         (GraderName.EXACT, "All clauses hold.\n\nCompliant.", "Compliant"),
     ],
 )
 def test_other_graders_find_their_kind_of_answer(grader, text, answer):
     assert find(text, grader) == answer
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("<think>So it is \\boxed{4}.</think>", "4"),
+        ("Final answer: 3\n\nNo, that slips. It is $\\boxed{4}$", "4"),
+        ("We get $\\boxed{4}$.\n\nFinal answer: the value that stands in the box above.", "4"),
+        ("## Step 1: Solve\nWe get $\\boxed{4}$.\n\n## Step 2: Check\nIt fits.", "4"),
+        ("The answer is 4. It fits both equations.", "4"),
+        ("Final answer: 4\nchecked twice", "4"),
+        ("Final answer: 4\n\n## Step 5: Check\nIt fits.", None),
+        ("Therefore, she has 4 apples. This covers every case.", "4"),
+        ("She has **4** apples. This covers every case.", "4"),
+        ("She has 4 apples. This covers every case.", None),
+        ("This covers every case.", None),
+        ("Therefore, she has 4 apples. This leaves 3 to share out.", None),
+        ("Therefore, she has 4 apples. This is what we need to check.", None),
+        ("Therefore, she has 4 apples. This covers every", None),
+        ("Therefore, she has 4 apples. Pears come next.", None),
+        ("Therefore, the sum is \\frac{1}{2.", None),
+        ("## The sum is 4.", None),
+        ("Therefore, the sum is:\n$$4$$", "4"),
+        ("Final answer: 12 red apples", "12 red apples"),
+    ],
+)
+def test_what_follows_a_result_decides_whether_it_is_final(text, answer):
+    assert find(text) == answer
 
 
 FRAGMENTS = [*"1.,:=${}*\n ", r"\boxed", r"\[", r"\]", "So ", " is ", "answer is", "# Answer", "####", "</think>", "x"]

@@ -51,6 +51,9 @@ def test_the_file_grader_takes_the_files_word():
         (GraderName.EXACT, ") ]", ") )", False),
         (GraderName.EXACT, "safe, mostly", "safe", None),
         (GraderName.EXACT, "So the code has no flaw at all", "safe", None),
+        (GraderName.EXACT, "A" * 3000, "a" * 3000, True),
+        (GraderName.MATH, "1" * 3000, "1" * 3000, True),
+        (GraderName.MATH, "1" * 2000, "4", False),
         (GraderName.CHOICE, "b", "(B)", True),
         (GraderName.CHOICE, r"\text{(B) the van}", "B", True),
         (GraderName.CHOICE, "Option B", "B. the van", True),
@@ -60,6 +63,7 @@ def test_the_file_grader_takes_the_files_word():
         (GraderName.CHOICE, "the van", "(B)", None),
         (GraderName.CHOICE, "The van", "the van", True),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_text_and_choice_graders_compare_their_own_way(name, answer, reference, verdict):
     with Grader(name) as grader:
