@@ -1,6 +1,8 @@
 """labelapp as the benchmark drives it: a real `labelapp up` with its default settings."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -14,8 +16,8 @@ import psycopg
 
 from bench.scale.load import Caller, Served
 from labelapp.home import Home
-from tests.processes import ROOT, Cli
-from tests.startup.sites import free_port, server_pid, up
+from tests.processes import ROOT, Cli, wait_for
+from tests.startup.sites import free_port, server_pid, status_of, up
 
 SLUG = "pool"
 ANNOTATORS = 32
@@ -101,6 +103,13 @@ class Ours:
     def web_group(self) -> list[int]:
         """All that takes part in a streamed export."""
         return [server_pid(self.home, "web")]
+
+    def restart_web(self) -> None:
+        """As Label Studio is before its export, since a process keeps the memory that earlier work took."""
+        os.killpg(server_pid(self.home, "web"), signal.SIGKILL)
+        wait_for(lambda: status_of(self.admin, "projects/") == 200, what="a new web server")
+        for _ in range(20):
+            self.admin.get("projects/", headers={"Connection": "close"}).raise_for_status()
 
     def database(self) -> psycopg.Connection[Any]:
         return psycopg.connect(host=str(self.socket_folder), user="labelapp", dbname="labelapp", autocommit=True)

@@ -95,6 +95,7 @@ def run_ours(ours: Ours, pool: Path, solutions: int, *, sample: int) -> Figures:
     figures.labelling["many"] = _many_clients(ours, sample)
     say(f"labelapp, {solutions:,}: export")
     ours.label_ahead(solutions // 10)
+    ours.restart_web()
     for format in EXPORT_FORMATS:
         with measured(ours.web_group) as figures.costs[f"export {format}"]:
             lines = ours.export(format, since="2000-01-01")
