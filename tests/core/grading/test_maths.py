@@ -79,6 +79,21 @@ SAME_WITHOUT_ALGEBRA = pairs(r"""
     (1,000, 2) ~ (1000,2)
     \text{(B) } 7 ~ 7
     1:2:3 ~ 2:4:6
+    1011_2 ~ 1011
+    1011_{2} ~ 01011_2
+    1:2:3 ~ 2:4:6
+    4 pm ~ 4:00 PM
+    4:00 p.m. ~ 4 pm
+    16:30 ~ 4:30 pm
+    12:15 ~ 12:15 am
+    04:30 ~ 4:30
+    (1, 2, 3) ~ [1, 2, 3]
+    \begin{pmatrix} 1 \\ 2 \end{pmatrix} ~ (1, 2)
+    (1, 2) ~ \begin{pmatrix} 1 \\ 2 \end{pmatrix}
+    (5) ~ 5
+    1.5 ~ 1,5
+    there are no real solutions ~ there are no real solutions
+    the empty set ~ \emptyset
 """)
 
 DIFFERENT_WITHOUT_ALGEBRA = pairs(r"""
@@ -112,6 +127,23 @@ DIFFERENT_WITHOUT_ALGEBRA = pairs(r"""
     So 4 boxes hold the 30 pens ~ 7
     (1,200) ~ 1200
     1:2:3 ~ 1:2:4
+    1011_2 ~ 1001_2
+    1011_2 ~ 1011_3
+    1011_2 ~ 12
+    1011_2 ~ 1A
+    11 ~ 1011_2
+    1:2:3 ~ 1:2:4
+    4:15 pm ~ 4:30 pm
+    5:30 pm ~ 4:30 pm
+    16:30 ~ 4:30 am
+    3 ~ \emptyset
+    1, 3 ~ (1, 2)
+    3 million ~ 4
+    20\% ~ 0.3
+    0.13 ~ 1/8
+    33 ~ 100/3
+    0.12345678901234567 ~ 1/8
+    3 ~ Evelyn
 """)
 
 SAME = pairs(r"""
@@ -159,6 +191,9 @@ SAME = pairs(r"""
     1,000\pi ~ 10^3\pi
     \{x \mid x > 2\} ~ (2, \infty)
     x > 1 \text{ and } x < 2 ~ (1, 2)
+    \log 100 + 1 ~ 1 + \log 100
+    x^2 = 4 ~ x^2 = 2 + 2
+    \sqrt{2} \approx 1.41 ~ \sqrt{2}
 """)
 
 DIFFERENT = pairs(r"""
@@ -189,6 +224,9 @@ DIFFERENT = pairs(r"""
     e^{-100} ~ e^{-101}
     e^{-100} ~ 0
     x_1 ~ x_2
+    x + y = 3 ~ 4
+    30^\circ ~ \frac{\pi}{3}
+    2x = 4 ~ 2x = 6
 """)
 
 UNDECIDED = pairs(r"""
@@ -222,6 +260,28 @@ UNDECIDED = pairs(r"""
     1:10 ~ 13:10
     \{1, 2\} ~ (1, 2)
     2\mathbf{i} + 3\mathbf{j} ~ (2, 3)
+    1011_2 ~ 11
+    1011_2 ~ x
+    x ~ 1011_2
+    a:b:c ~ 1:2:3
+    1:2:3 ~ a:b:c
+    0 ~ \emptyset
+    \emptyset ~ impossible
+    no solution ~ all the values that x can take
+    2, 1 ~ (1, 2)
+    (1, 2) ~ \{1, 2\}
+    3000000 million ~ 3000000
+    3 ~ two thirds
+    3 ~ right triangle
+    x^2 ~ Evelyn
+    cab ~ abc
+    oval ~ an ellipse
+    flat circle ~ ellipse
+    (1, 2) ~ \vec{a}
+    (1, 2) ~ the point that lies on both lines
+    x + 1 ~ one more than the number itself
+    She pays 1 or 7 dollars for all of them ~ (1, 2)
+    She pays 4 or 7 dollars for all of them ~ 4
 """)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.models import RoundItem
+from annotation.models import Review, RoundItem
 from annotation.services.labelling.queue import next_work
 from tests.cases import Dispute
 from tests.factories import (
@@ -65,3 +65,12 @@ def test_only_a_split_on_negative_is_a_tie(mode, first, second, asked):
     label_next(make_member("ann"), first)
     label_next(make_member("bob"), second)
     assert bool(next_work(actor=make_member("cy"), slug="p")) == asked
+
+
+def test_neither_another_solutions_review_nor_one_that_does_not_count_makes_a_tie():
+    make_queue(1, overlap=2)
+    import_lines([line(9, reviews=[{"annotator": "di", "ratings": [1, 1, -1]}])])
+    label_next(ann := make_member(), [-1])
+    Review.objects.filter(user=ann).update(excluded=True)
+    label_next(make_member("bob"), [1, -1])
+    assert next_work(actor=make_member("cy"), slug="p") is None

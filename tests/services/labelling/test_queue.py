@@ -10,7 +10,16 @@ from annotation.models import Label as LabelRow
 from annotation.services.labelling.queue import next_work, own_progress
 from annotation.services.labelling.reviews import save_label, submit_review
 from tests.concurrency import at_once
-from tests.factories import export_lines, import_lines, label_next, line, make_member, make_project, make_queue
+from tests.factories import (
+    export_lines,
+    import_lines,
+    label_next,
+    line,
+    make_member,
+    make_project,
+    make_queue,
+    make_round,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -58,6 +67,26 @@ def test_nobody_is_served_what_they_have_an_imported_review_of():
     import_lines([line(1, reviews=[{"annotator": "ann", "ratings": [-1]}])])
     assert take(make_member()) is None
     assert take(make_member("bob")).problem == line(1)["problem"]
+
+
+def test_a_models_review_under_a_persons_name_does_not_keep_the_solution_from_them():
+    make_queue(1)
+    import_lines([line(1, reviews=[{"annotator": "ann", "source": "model", "ratings": [-1]}])])
+    assert take(make_member()) is not None
+
+
+def test_of_rounds_with_one_priority_the_older_is_served_first():
+    make_queue(1)
+    import_lines([line(9)])
+    make_round(1)
+    assert take(make_member()).problem == line(1)["problem"]
+
+
+def test_submitted_work_does_not_lapse():
+    make_queue(1)
+    label_next(make_member(), [-1])
+    let_leases_lapse()
+    assert take(make_member("bob")) is None
 
 
 def test_a_lapsed_lease_hands_the_work_on_without_the_draft():

@@ -1,12 +1,13 @@
 import pytest
+from django.utils import timezone
 
 from annotation.core.drafts import StaleDraft, Stamp
 from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.labels import Label, own_ratings, plain_labels
-from annotation.core.words import FinishReason
-from annotation.models import LabelRevision, Membership, Review, Round
+from annotation.core.words import FinishReason, ReportKind
+from annotation.models import AuditEvent, LabelRevision, Membership, Review, Round
 from annotation.services.labelling.queue import next_work
-from annotation.services.labelling.reviews import remove_labels, save_draft, save_label, submit_review
+from annotation.services.labelling.reviews import remove_labels, revise_review, save_draft, save_label, submit_review
 from tests.concurrency import at_once
 from tests.factories import export_lines, make_member, make_queue
 
@@ -120,6 +121,57 @@ def test_a_save_that_the_submit_overtook_is_no_fault():
     desk = Desk()
     desk.submit([1, -1], stamp=Stamp("tab", 0, 2))
     assert own_ratings(save_draft(**desk.own, labels=plain_labels([1]), stamp=Stamp("tab", 0, 1)).labels) == [1, -1]
+
+
+@pytest.mark.parametrize("stamp", [Stamp("tab", 0, 3), Stamp("other", 0, 1)])
+def test_a_later_save_or_another_tabs_is_refused_after_the_submit(stamp):
+    desk = Desk()
+    desk.submit([1, -1], stamp=Stamp("tab", 0, 2))
+    with pytest.raises(Conflict):
+        save_draft(**desk.own, labels=plain_labels([1]), stamp=stamp)
+
+
+def test_saves_that_arrive_out_of_order_keep_the_later_one():
+    desk = Desk()
+    for ratings, version in (([1, 0], 2), ([1], 1)):
+        save_draft(**desk.own, labels=plain_labels(ratings), stamp=Stamp("tab", 0, version))
+    assert desk.stored() == [1, 0]
+
+
+def test_a_submit_under_the_stamp_of_its_last_save_keeps_that_version():
+    desk = Desk()
+    save_draft(**desk.own, labels=plain_labels([-1]), stamp=Stamp("tab", 0, 4))
+    assert desk.submit([-1], stamp=Stamp("tab", 0, 4)).review.version == 4
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({}, {"finish_reason": FinishReason.GIVE_UP}),
+        ({"finish_reason": FinishReason.GIVE_UP}, {}),
+        ({}, {"comment": "One more thing."}),
+    ],
+)
+def test_the_same_ratings_with_another_ending_are_no_repeat(first, second):
+    desk = Desk()
+    assert [desk.submit([-1], **first).created for _ in range(2)] == [True, False]
+    with pytest.raises(Conflict):
+        desk.submit([-1], **second)
+
+
+def test_a_changed_report_is_open_again_and_logged_once():
+    desk = Desk()
+    desk.submit([-1], report=ReportKind.BAD_PROBLEM, comment="Garbled.")
+    Review.objects.update(report_closed_at=timezone.now())
+    for _ in range(2):
+        revise_review(**desk.own, labels=None, report=ReportKind.BAD_PROBLEM, comment="The figure is missing.")
+    assert Review.objects.get().report_closed_at is None
+    assert AuditEvent.objects.filter(action="review.revised").count() == 1
+
+
+def test_a_review_takes_as_long_as_its_steps_did():
+    labels = [Label(0, 1, elapsed_ms=700), Label(1, -1, elapsed_ms=500)]
+    assert submit_review(**Desk().own, labels=labels).review.elapsed_ms == 1200
 
 
 def test_a_stale_tab_can_neither_save_nor_submit_over_another():

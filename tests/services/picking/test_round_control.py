@@ -105,6 +105,36 @@ def test_work_in_hand_at_closing_takes_its_place_in_a_later_round_if_that_is_fre
     assert submit(ann, work).late == taken
     assert next_work(actor=make_member("cy"), slug="p") is None
     assert change(2).done == (0 if taken else 1)
+    assert Assignment.objects.filter(pk=work.id, item__round__number=2).exists() != taken
+
+
+def test_work_of_a_closed_round_yields_to_ones_own_in_a_later_round():
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    change(state=RoundState.CLOSED)
+    make_round(1, overlap=2)
+    label_next(ann, [-1])
+    assert submit(ann, work).late
+
+
+def test_reviews_of_other_solutions_take_no_place_from_work_of_a_closed_round():
+    make_queue(2)
+    ann = make_member()
+    label_next(ann, [-1])
+    work = next_work(actor=ann, slug="p")
+    change(state=RoundState.CLOSED)
+    assert not submit(ann, work).late
+
+
+def test_a_closed_rounds_item_stays_while_someone_else_holds_a_place():
+    make_queue(1, overlap=2)
+    ann, bob = make_member(), make_member("bob")
+    label_next(ann, [-1])
+    work = next_work(actor=bob, slug="p")
+    change(state=RoundState.CLOSED)
+    skip_work(actor=bob, assignment_id=work.id)
+    assert change().done == 1
 
 
 @pytest.mark.parametrize(("overlap", "late"), [(1, [False, True, True]), (2, [False, False, True])])
@@ -181,3 +211,12 @@ def test_closing_while_people_label_loses_nothing():
     assert sum(at_once(act, [*people, None])) == Review.objects.filter(counts=True).count() >= 4
     assert not RoundItem.objects.exclude(assignments__state="submitted").exists()
     assert not Assignment.objects.filter(state="open").exists()
+
+
+def test_closing_one_round_leaves_the_work_in_hand_of_another():
+    make_queue(1)
+    import_lines([line(9)])
+    make_round(1)
+    work = next_work(actor=make_member(), slug="p")
+    change(2, state=RoundState.CLOSED)
+    assert Assignment.objects.get(pk=work.id).state == "open"

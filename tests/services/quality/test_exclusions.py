@@ -94,6 +94,31 @@ def test_undoing_takes_back_only_the_places_that_are_still_free(ann):
     assert Review.objects.filter(counts=True).count() == 2
 
 
+def test_undoing_an_exclusion_that_requeued_nothing_takes_no_place():
+    make_queue(1, overlap=2)
+    label_next(make_member(), [-1])
+    exclude_labels(**ANN)
+    include_labels(**ANN)
+    assert free_places() == [1]
+
+
+def test_a_second_persons_review_does_not_stand_in_for_an_excluded_one():
+    make_queue(1, overlap=2)
+    for name in ("ann", "bob"):
+        label_next(make_member(name), [-1])
+    exclude_labels(**ANN)
+    assert requeue_excluded(**ANN) == Requeued(1, 0)
+
+
+def test_an_excluded_ruling_does_not_keep_a_solution_from_being_requeued(ann):
+    review = Review.objects.order_by("pk").first()
+    judge = make_member("judge", role="reviewer")
+    accept_review(actor=judge, slug="p", solution=review.solution.digest, review_id=review.pk)
+    for name in ("judge", "ann"):
+        exclude_labels(**ANN | {"annotator": name})
+    assert requeue_excluded(**ANN) == Requeued(2, 0)
+
+
 def test_a_closed_rounds_solutions_go_back_to_the_pool_instead(ann):
     update_round(actor=CONSOLE, slug="p", number=1, state=RoundState.CLOSED)
     exclude_labels(**ANN)
