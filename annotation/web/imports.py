@@ -32,7 +32,12 @@ class OptionsForm(forms.Form):
         help_text=IMPORT_HELP["grader"],
     )
     split = forms.TypedChoiceField(choices=choices(Split, "as the file says, else train"), coerce=Split, required=False)
-    test_share = forms.FloatField(required=False, min_value=0, max_value=1, help_text=IMPORT_HELP["test_share"])
+    test_share = forms.FloatField(
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text="The share of problems to hold out of rounds and training, such as 0.2. Evaluation needs some.",
+    )
     scores_as = forms.CharField(required=False, help_text=IMPORT_HELP["scores_as"])
     resplit = forms.BooleanField(required=False, help_text=IMPORT_HELP["resplit"])
     no_labels = forms.BooleanField(required=False, help_text=IMPORT_HELP["no_labels"])

@@ -5,7 +5,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from annotation.core.words import GraderName, Outcome, Role
@@ -13,7 +12,7 @@ from annotation.reports.outcomes import CASE_HELP, Case
 from annotation.services.datasets import outcomes
 from annotation.services.jobs.start import start_correction, start_regrading
 from annotation.services.projects import get_project
-from annotation.web.pages import actor_of, bind, choices, page_of, project_page
+from annotation.web.pages import actor_of, bind, choices, page_of, project_page, way_back
 
 
 class GraderForm(forms.Form):
@@ -89,9 +88,7 @@ def overrule(request: HttpRequest, slug: str) -> HttpResponse:
         messages.success(request, f"{whose}: {solution.outcome.replace('_', ' ')}.")
     else:
         messages.error(request, "Nothing was changed, because the request named no solution or no known outcome.")
-    back = request.POST.get("next", "")
-    local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return redirect(back if local else reverse("outcomes", args=[slug]))
+    return redirect(way_back(request) or reverse("outcomes", args=[slug]))
 
 
 urlpatterns = [

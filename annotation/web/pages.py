@@ -9,6 +9,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Count, QuerySet, Window
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.words import Role
@@ -68,6 +69,12 @@ def project_page(request: HttpRequest, project: Project, tab: str, template: str
         if current and len(allowed) > 1:
             pages = allowed
     return render(request, template, {"project": project, "tabs": tabs, "tab_pages": pages, "tab": tab, **context})
+
+
+def way_back(request: HttpRequest) -> str | None:
+    """The page that the request names as `next`, if it is one of this site's."""
+    back = request.POST.get("next") or request.GET.get("next", "")
+    return back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else None
 
 
 def bind(request: HttpRequest, form: Callable[..., Form], **options: Any) -> Form:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from annotation.core.providers import Provider, ProviderKind
 from annotation.ml.provider_checks import parse_options
 from annotation.services.providers import PROVIDER_HELP, get_provider, list_providers, remove_provider, save_provider
-from annotation.web.pages import actor_of, bind, choices, errors_on
+from annotation.web.pages import actor_of, bind, choices, errors_on, way_back
 
 
 class ProviderForm(forms.Form):
@@ -68,7 +68,7 @@ def _save(request: HttpRequest, form: ProviderForm, *, replace: bool) -> HttpRes
             entered["options"] = parse_options(entered["options"].splitlines())
             row = save_provider(actor=actor_of(request), provider=Provider(**entered), replace=replace)
             messages.success(request, f"Saved {row}.")
-            return redirect("providers")
+            return redirect(way_back(request) or "providers")
     if form.data.get("key"):
         form.add_error("key", "Enter the key again: a page never repeats it.")
     return None

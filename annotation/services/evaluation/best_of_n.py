@@ -87,7 +87,8 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     if not results:
         raise MissingData(
             f'No {options.split} problem has a reference answer and solutions that "{model}" has scored. '
-            f"Import several solutions a problem with --split {options.split}, or evaluate the other split."
+            "To hold problems out, import them, or your file again, with a test share, and then train anew. "
+            "Or evaluate the other split."
         )
 
     methods = [name for name in TITLES if all(name in result.curves for result in results)]

@@ -41,8 +41,8 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     )
     if not reported:
         raise MissingData(
-            f"No {options.split} solution has {whose}. Have a round labelled with --split {options.split}, "
-            f"import labelled solutions with --split {options.split}, or evaluate the other split."
+            f"No {options.split} solution has {whose}. Have a round of that split labelled, "
+            "import labelled solutions into it, or evaluate the other split."
         )
     latest = project.reward_models.filter(kind=ModelKind.PRM).order_by("-pk")[:_MAX_MODELS]
     models = sorted({model, *latest}, key=lambda each: each.pk)

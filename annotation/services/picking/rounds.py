@@ -272,8 +272,12 @@ def _add_items(round_: Round, picks: list[Pick], plan: Plan) -> None:
 def _notes(picks: list[Pick], plan: Plan, model: RewardModel | None) -> list[str]:
     notes = []
     if filled := Counter(entry.reason for entry in picks)[FALLBACK]:
-        why = f'"{model}" has scored too few that suit {plan.strategy}' if model else "the project has no PRM yet"
-        notes.append(f"{filled} of {len(picks)} solutions were picked at random, because {why}.")
+        notes.append(
+            f'{filled} of {len(picks)} solutions were picked at random, because "{model}" has scored too few that '
+            f"suit {plan.strategy}."
+            if model
+            else "The solutions were picked at random, because the project has no PRM yet."
+        )
     if len(picks) < plan.size:
         notes.append(
             f"The round holds {len(picks)} solutions, not {plan.size}: no more are left with at most "
