@@ -69,7 +69,8 @@ def submit_and_go_on(request: HttpRequest, slug: str, id: int) -> HttpResponse:
     if feedback := reply.data["feedback"]:
         steps = [position + 1 for position in feedback["accepted"] if position != NO_ERROR]
         context = {**feedback, "steps": steps, "no_error": NO_ERROR in feedback["accepted"]}
-        return JsonResponse({"feedback": render_to_string("label/_feedback.html", context)})
+        html = render_to_string("label/_feedback.html", context)
+        return JsonResponse({"feedback": {"html": html, "through": max(feedback["accepted"])}})
     desk = _next_desk(actor_of(request), slug)
     return JsonResponse({"next": render_to_string("label/_next.html", {"desk": desk}, request)})
 
@@ -130,6 +131,7 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
         "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],
         "version": work.version,
         "revising": work.finished_at is not None,
+        "purpose": work.purpose,
         "readOnly": work.finished_at is not None and bool(stands_because(work.purpose, work.finished_at)),
         "report": work.report,
         "comment": work.comment or "",

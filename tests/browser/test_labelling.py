@@ -140,3 +140,9 @@ def test_nothing_left_finds_the_next_round(open_browser):
     make_round(1)
     desk.page.get_by_role("button", name="Check again").click()
     desk.expect_step(0)
+
+
+def test_the_buttons_stay_inside_the_window_at_any_width(desk):
+    for width in range(320, 1600, 40):
+        desk.page.set_viewport_size({"width": width, "height": 800})
+        assert desk.page.locator(".dock").evaluate("dock => dock.scrollWidth - dock.clientWidth") == 0, width

@@ -21,12 +21,22 @@ def test_practice_is_explained_and_failed_screening_is_said(open_browser):
     expect(page.locator(".feedback")).to_contain_text("Not quite. The first error is in step 2.")
     expect(page.locator(".feedback")).to_contain_text(MARKUP)
     expect(page.locator(".feedback .katex")).to_be_visible()
+    assert desk.shown() == ["negative", None]
     assert faults_in_both_themes(page) == []
     desk.press("Enter")
     desk.expect_text("Screening.")
     desk.press("3", "Enter")
     desk.expect_text("You did not pass the screening")
     assert faults_in_both_themes(page) == []
+
+
+def test_passing_the_screening_is_said(open_browser):
+    make_queue(1, screening=True, screening_items=1, gold_rate=0)
+    add_gold(1)
+    desk = Desk(open_browser(make_member())).open()
+    desk.press("1", "3", "Enter")
+    desk.expect_text("You are through the screening")
+    desk.expect_problem(1)
 
 
 def test_changed_guidelines_and_a_pause_are_met_after_enter(desk):

@@ -126,9 +126,11 @@ def _bars(plot: Plot, axes: Any, places: list[Any]) -> Iterable[Any]:
 
 
 def _lines(plot: Plot, axes: Any, places: list[Any]) -> Iterable[Any]:
+    # However many bands overlap, the lines have to show against them.
+    shade = 0.2 / max(sum(bool(series.intervals) for series in plot.series), 1)
     for series, colour, marker, dash in zip(plot.series, _colours(plot), cycle(_MARKERS), cycle(_DASHES)):
         if series.intervals:
-            axes.fill_between(places, *_ends(series), color=colour, alpha=0.16, linewidth=0)
+            axes.fill_between(places, *_ends(series), color=colour, alpha=shade, linewidth=0)
             # A point without neighbours has no band.
             axes.vlines(places, *_ends(series), color=colour, alpha=0.16)
         look = {"color": colour, "marker": marker, "linestyle": dash, "markersize": 4.5}

@@ -31,7 +31,9 @@ export class Desk {
 
   /** `locked` is true while nothing can be changed, and `feedback` is what a practice item answered. */
   show(review, { locked, feedback }) {
-    const { lastShown, worn, next, work } = review;
+    const { worn, next, work } = review;
+    // The error may lie beyond the step at which the annotator stopped.
+    const lastShown = Math.max(review.lastShown, feedback?.through ?? -1);
     const byPath = review.protocol.mode === "candidates";
     const current = locked && !work.readOnly ? null : review.current;
     const near = current ?? lastShown;
@@ -111,7 +113,7 @@ export class Desk {
     const ending = this.#find(".ending");
     ending.hidden = !shown;
     if (feedback) {
-      ending.innerHTML = feedback;
+      ending.innerHTML = feedback.html;
       typeset(ending);
     } else if (shown) {
       ending.textContent = locked ? "Submitting…" : words;

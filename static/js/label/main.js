@@ -64,7 +64,9 @@ function replaceDesk(root) {
   if (review?.work.revising) history.replaceState(null, "", holder.dataset.home);
   scrollTo(0, 0);
   holder.replaceChildren(root);
+  const before = review?.work.purpose;
   openDesk();
+  if (before === "screening" && review?.work.purpose === "work") tell("You are through the screening. Real work begins here.");
 }
 
 async function loadNext() {
