@@ -156,7 +156,7 @@ def test_server_killed_in_mid_solution_loses_nothing(open_browser, ann):
 def sign_in(page, user):
     user.set_password("long enough to pass")
     user.save()
-    page.get_by_label("Username").fill(user.username)
+    page.get_by_label("Name").fill(user.username)
     page.get_by_label("Password").fill("long enough to pass")
     page.get_by_role("button", name="Sign in").click()
 

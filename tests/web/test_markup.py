@@ -215,3 +215,12 @@ def count_calls(text):
 )
 def test_work_grows_in_line_with_unclosed_delimiters(unit):
     assert count_calls(unit * 800) < 5 * count_calls(unit * 200)
+
+
+def test_a_question_after_a_list_of_clues_is_no_part_of_the_last_clue():
+    listed, after = text_to_html("- A is red.\n- B is blue,\n  or green.\nWhich is red?").split("</ul>")
+    assert ("or green." in listed, shown(after).strip()) == (True, "Which is red?")
+
+
+def test_a_formula_at_the_margin_does_not_end_a_numbered_list():
+    assert text_to_html("1. Add:\n$$a + b$$\n2. Halve.").count("<li ") == 2

@@ -173,8 +173,8 @@ def _count_poor_cuts(steps: Sequence[str], context: Context) -> None:
     context.cuts_seen += 1
     if context.cuts_seen <= CUTS_CHECKED:
         for fault in sorted(poor_cuts(steps)):
-            context.notes[f"The file's own cuts leave {fault} in {{solutions}}. The resplit option cuts them anew."] += 1
-    elif context.cuts_seen == CUTS_CHECKED + 1 and any("--resplit" in note for note in context.notes):
+            context.notes[f"The file's own cuts leave {fault} in {{solutions}}. The resplit option mends that."] += 1
+    elif context.cuts_seen == CUTS_CHECKED + 1 and any("resplit" in note for note in context.notes):
         context.notes[f"Poor cuts were counted in the first {CUTS_CHECKED:,} solutions only."] += 1
 
 

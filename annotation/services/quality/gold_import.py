@@ -171,7 +171,7 @@ def _choose(
     # Ids are hashes, so the lowest are a fair draw. The first ones are not: files are often sorted by label.
     chosen = set(sorted(new)[: max(gold.limit - of_this_kind, 0)] if gold.limit else new)
     if result.without_answer:
-        result.notes.append(f"Solutions that are not gold, for want of a settled first error: {result.without_answer:,}.")
+        result.notes.append(f"Solutions with no settled first error, which are not gold: {result.without_answer:,}.")
     if count := len(by_models & chosen):
         result.notes.append(f"{count:,} gold items rest on labels that a model made. Check them on the Gold page.")
     return [new[digest] for digest in stated if digest in chosen]

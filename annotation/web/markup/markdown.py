@@ -7,6 +7,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 _LINE_BREAK = re.compile(r"\n( *)")
@@ -52,16 +53,24 @@ class _Renderer(RendererHTML):
         return "</table></div>"
 
 
+def _leaves_bullets(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """Where line breaks are meant, a line at the margin after a bullet is no part of it: often it is the question."""
+    if not (silent and state.env["keep_lines"] and state.listIndent == state.sCount[line] == 0):
+        return False
+    return next(token for token in reversed(state.tokens) if token.type == "list_item_open").markup in "-*+"
+
+
 _PLAIN = MarkdownIt("zero", renderer_cls=_Renderer)
 _FULL = MarkdownIt("zero", renderer_cls=_Renderer).enable(
     ["blockquote", "emphasis", "fence", "heading", "hr", "list", "table"]
 )
+_FULL.block.ruler.before("paragraph", "leaves_bullets", _leaves_bullets, {"alt": ["paragraph"]})
 
 
 def render_markdown(text: str, *, fill: Callable[[str], str], restore: Callable[[str], str], keep_lines: bool) -> str:
     """`fill` finishes escaped text, and `restore` the raw text of a code block."""
     env = {"fill": fill, "restore": restore, "keep_lines": keep_lines}
-    tokens = [] if _has_runaway_table(text) else _FULL.parse(text)
+    tokens = [] if _has_runaway_table(text) else _FULL.parse(text, env)
     # Markdown drops a row's extra cells and whatever nests too deep. Plain paragraphs are better than that.
     if _count_letters(text) != sum(_count_letters(token.content + token.info) for token in tokens) or not tokens:
         tokens = _PLAIN.parse(text)

@@ -2,8 +2,9 @@ import pytest
 
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.prefixes import SeenPrefixes
+from annotation.models import GoldItem, Project, Solution
 from annotation.services.access import CONSOLE
-from annotation.services.labelling.queue import next_work
+from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.labelling.reviews import revise_review, save_label, submit_review
 from annotation.services.picking.rounds import choose_round, get_round
 from annotation.services.projects import update_project
@@ -77,6 +78,32 @@ def test_a_solution_whose_first_error_is_known_is_not_served_until_that_is_rever
 
     revise_review(actor=ann, assignment_id=first.id, labels=plain_labels([1, 1, -1]))
     assert letters(take(ann)) == "abd"
+
+
+def test_a_skipped_solution_is_not_served_again_once_its_first_error_is_known():
+    ann, bob = queue(solution("ab", 0.9), solution("ac", 0.8)), make_member("bob")
+    work = take(ann)
+    label_next(bob, [-1])
+    skip_work(actor=ann, assignment_id=work.id)
+    assert take(make_member("cy")) is None
+
+
+@pytest.mark.parametrize(("settings", "carried"), [({}, [1]), ({"reuse_prefixes": False}, [])])
+def test_ratings_are_carried_into_hidden_gold_as_into_real_work(settings, carried):
+    ann = queue(solution("ab", 0.9), solution("xy", 0.8, problem=2), settings=settings)
+    label_next(ann, [1, -1])
+    import_lines([solution("ac", 0.7)])
+    GoldItem.objects.create(project=Project.objects.get(), solution=Solution.objects.latest("pk"), accepted=[1])
+    update_project(**P, gold_rate=1)
+    work = take(ann)
+    assert (letters(work), own_ratings(work.labels)) == ("ac", carried)
+
+
+def test_nothing_is_carried_where_candidates_are_rated():
+    ann = queue(solution("ab", 0.9), solution("ac", 0.8))
+    label_next(ann, [1, -1])
+    update_project(**P, mode="candidates")
+    assert take(ann).labels == []
 
 
 def test_an_unsure_negative_settles_nothing():
