@@ -11,6 +11,7 @@ from annotation.models import Assignment, Membership, Project, RoundItem
 from annotation.services.labelling import leases
 from annotation.services.labelling.queue import list_history, next_work, own_progress, resume_work, skip_work
 from annotation.services.labelling.reviews import save_label, submit_review
+from annotation.services.quality.adjudication import send_back
 from tests.factories import label_next, make_member, make_queue
 
 pytestmark = pytest.mark.django_db
@@ -158,3 +159,13 @@ def test_history_holds_what_can_be_returned_to(ann):
     take(ann)
     expire(ann)
     assert history() == [drafted.id, skipped.id]
+
+
+def test_work_that_was_sent_back_neither_lapses_nor_turns_up_in_another_project(ann):
+    work, rita = label_next(ann, [-1]), make_member("rita", role="reviewer")
+    send_back(actor=rita, slug="p", solution=work.solution, review_id=ann.reviews.get().pk, comment="Look again.")
+    label_next(ann, [-1], "q")
+    assert take(ann, "q").project == "q"
+    Assignment.objects.update(expires_at=timezone.now())
+    take(rita)
+    assert state_of(work) == "sent_back"

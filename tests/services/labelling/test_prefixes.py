@@ -3,9 +3,11 @@ import pytest
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.prefixes import SeenPrefixes
 from annotation.models import GoldItem, Project, Solution
+from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
 from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.labelling.reviews import revise_review, save_label, submit_review
+from annotation.services.picking.round_control import update_round
 from annotation.services.picking.rounds import choose_round, get_round
 from annotation.services.projects import update_project
 from annotation.services.seeing.overview import get_progress
@@ -44,6 +46,20 @@ def test_the_problem_just_read_comes_next():
 def test_siblings_are_left_to_whoever_reads_the_problem_while_there_is_other_work():
     ann = queue(solution("ab", 0.9), solution("cd", 0.8), solution("xy", 0.7, problem=2))
     assert [letters(take(user)) for user in (ann, make_member("bob"), make_member("cyd"))] == ["ab", "xy", "cd"]
+
+
+@pytest.mark.parametrize("how", [{"overlap": 2}, {"settings": {"reuse_prefixes": False}}])
+def test_nothing_is_left_to_another_reader_with_an_overlap_or_without_reuse(how):
+    ann = queue(solution("ab", 0.9), solution("cd", 0.8), solution("xy", 0.7, problem=2), **how)
+    take(ann)
+    assert letters(take(make_member("bob"))) != "xy"
+
+
+def test_a_sibling_in_a_paused_round_is_not_served():
+    ann = queue(solution("ab", 0.9), solution("cd", 0.8))
+    label_next(ann, [-1])
+    update_round(**P, number=1, state=RoundState.PAUSED)
+    assert take(ann) is None
 
 
 def test_own_ratings_are_carried_over_the_same_opening_steps():
@@ -97,6 +113,12 @@ def test_ratings_are_carried_into_hidden_gold_as_into_real_work(settings, carrie
     update_project(**P, gold_rate=1)
     work = take(ann)
     assert (letters(work), own_ratings(work.labels)) == ("ac", carried)
+
+
+def test_ratings_past_an_error_are_carried_where_every_step_is_rated():
+    ann = queue(solution("abc", 0.9), solution("abd", 0.8), settings={"mode": "every_step"})
+    label_next(ann, [-1, 0, 1, 1])
+    assert own_ratings(take(ann).labels) == [-1, 0]
 
 
 def test_nothing_is_carried_where_candidates_are_rated():

@@ -147,6 +147,7 @@ def test_work_on_a_lease_that_went_to_someone_else_is_kept_but_not_counted():
         ("ann", True),
     ]
     assert [row["labels"] for row in export_lines("trl")] == [[True, False]]
+    assert Assignment.objects.get(pk=work.id).state == "late"
 
 
 def test_a_project_is_unknown_to_outsiders():

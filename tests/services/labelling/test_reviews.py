@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
 
@@ -5,7 +7,8 @@ from annotation.core.drafts import StaleDraft, Stamp
 from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.words import FinishReason, ReportKind
-from annotation.models import AuditEvent, LabelRevision, Membership, Review, Round
+from annotation.models import Assignment, AuditEvent, LabelRevision, Membership, Review, Round
+from annotation.services.labelling.candidate_steps import store_candidates
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import remove_labels, revise_review, save_draft, save_label, submit_review
 from tests.concurrency import at_once
@@ -120,7 +123,9 @@ def test_a_second_submit_adds_nothing_and_another_one_is_refused():
 def test_a_save_that_the_submit_overtook_is_no_fault():
     desk = Desk()
     desk.submit([1, -1], stamp=Stamp("tab", 0, 2))
-    assert own_ratings(save_draft(**desk.own, labels=plain_labels([1]), stamp=Stamp("tab", 0, 1)).labels) == [1, -1]
+    for version in (1, 2):
+        saved = save_draft(**desk.own, labels=plain_labels([1]), stamp=Stamp("tab", 0, version))
+        assert own_ratings(saved.labels) == [1, -1]
 
 
 @pytest.mark.parametrize("stamp", [Stamp("tab", 0, 3), Stamp("other", 0, 1)])
@@ -159,6 +164,18 @@ def test_the_same_ratings_with_another_ending_are_no_repeat(first, second):
         desk.submit([-1], **second)
 
 
+def test_whole_labels_replace_what_was_saved_with_them():
+    desk = Desk()
+    save_label(**desk.own, label=Label(0, -1, critique="On second thoughts, no remark."))
+    assert desk.submit([-1]).labels == [Label(0, -1)]
+
+
+def test_a_tab_may_submit_the_ratings_that_a_client_saved_since_it_loaded():
+    desk = Desk()
+    desk.rate(0, -1)
+    assert desk.submit([-1], stamp=Stamp("tab", 0, 1)).created
+
+
 def test_a_changed_report_is_open_again_and_logged_once():
     desk = Desk()
     desk.submit([-1], report=ReportKind.BAD_PROBLEM, comment="Garbled.")
@@ -172,6 +189,20 @@ def test_a_changed_report_is_open_again_and_logged_once():
 def test_a_review_takes_as_long_as_its_steps_did():
     labels = [Label(0, 1, elapsed_ms=700), Label(1, -1, elapsed_ms=500)]
     assert submit_review(**Desk().own, labels=labels).review.elapsed_ms == 1200
+
+
+def test_a_review_without_times_takes_as_long_as_its_lease_ran():
+    desk = Desk()
+    Assignment.objects.update(created_at=timezone.now() - timedelta(minutes=30))
+    assert desk.submit([-1]).review.elapsed_ms >= 30 * 60_000
+
+
+def test_someone_who_gives_up_owes_no_alternatives():
+    desk = Desk(alternatives="required")
+    store_candidates(Assignment.objects.get().problem_id, [], ["Another first step."], "test")
+    with pytest.raises(InvalidInput, match="alternative"):
+        desk.submit([-1])
+    assert desk.submit([-1], finish_reason=FinishReason.GIVE_UP).created
 
 
 def test_a_stale_tab_can_neither_save_nor_submit_over_another():

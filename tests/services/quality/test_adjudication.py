@@ -242,3 +242,11 @@ def test_a_submit_that_is_sent_again_does_not_undo_a_send_back(dispute):
         submit_review(**same, stamp=Stamp("closed tab", 0, before.version))
     seen = next_work(actor=dispute.ann, slug="p").version
     assert submit_review(**same, stamp=Stamp("new tab", seen, seen + 1)).created
+
+
+def test_a_tab_that_saved_after_the_send_back_may_submit_without_reloading(dispute):
+    send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
+    work = next_work(actor=dispute.ann, slug="p")
+    own = {"actor": dispute.ann, "assignment_id": work.id, "labels": plain_labels([1, -1])}
+    save_draft(**own, stamp=Stamp("tab", work.version, work.version + 1))
+    assert submit_review(**own, stamp=Stamp("tab", work.version, work.version + 2)).created
