@@ -19,6 +19,7 @@ def test_only_admins_see_who_is_flagged(client, role, sees_people):
     text = client.get("/p/p/gold/").text
     assert ("Got 0 of 4 hidden gold" in text, "no unseen gold left" in text) == (sees_people, sees_people)
     assert "0 of 1" in text
+    assert ("Got 0 of 4 hidden gold" in client.get("/p/p/dashboard/?part=people").text) == sees_people
 
 
 def test_the_import_page_starts_a_job_with_its_options(client):

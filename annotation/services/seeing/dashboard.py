@@ -1,6 +1,6 @@
 import csv
 import io
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 
 from annotation.core.formats.step_rows import defused
 from annotation.core.words import Role, Source
@@ -43,10 +43,12 @@ def list_forecasts(*, actor: Actor, slug: str) -> list[Forecast]:
 
 
 def list_people(*, actor: Actor, slug: str, period: Period) -> list[Person]:
-    """Each annotator, and anyone else who worked in the period, by name."""
+    """Each annotator, and anyone else who worked in the period, by name. Only admins get their flags."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     worked = efforts(period.reviews(project))
     members = {quality.name: quality for quality in annotator_quality(project).values()}
+    if project.role != Role.ADMIN:
+        members = {name: replace(quality, flags=[]) for name, quality in members.items()}
     names = worked.keys() | {name for name, quality in members.items() if quality.role is Role.ANNOTATOR}
     return [Person(worked.get(name, Effort(name)), members.get(name)) for name in sorted(names)]
 
