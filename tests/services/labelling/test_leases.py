@@ -56,6 +56,11 @@ def test_work_in_another_project_is_neither_served_nor_counted_nor_released(ann)
     assert (free_places(), free_places("q")) == ([1, 1, 1], [0, 0, 1])
 
 
+def test_a_pause_in_another_project_bars_no_work_here(ann):
+    Membership.objects.filter(project__slug="q").update(paused=True)
+    assert take(ann) is not None
+
+
 def test_an_empty_queue_borrows_nothing_from_another_project(ann):
     for _ in range(3):
         label_next(ann, [-1])
