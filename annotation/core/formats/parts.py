@@ -13,7 +13,6 @@ from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.steps import poor_cuts, split_steps, split_to_count
 from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Outcome, Source, Split
 
-# The annotator of labels whose file names nobody.
 # Looking for poor cuts costs more than all the rest of reading, and a sample tells whether to resplit.
 CUTS_CHECKED = 2_000
 # The habit of a file that scores every line, or each solution as a whole, whatever its paragraphs.
