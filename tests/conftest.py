@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import TransactionTestCase
+from django.test.client import closing_iterator_wrapper
 from redis import Redis
 
 from annotation.core.grading import grader
@@ -67,6 +68,13 @@ def delete_all_rows(test_case):
                 f"DELETE FROM {table}" for table in connection.introspection.django_table_names() if table not in kept
             )
         )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _finish_streamed_replies():
+    """As a web server does. An unread export holds its transaction until the garbage collector ends it, mid-query."""
+    with patch("django.test.client.closing_iterator_wrapper", lambda *reply: list(closing_iterator_wrapper(*reply))):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -236,7 +236,9 @@ class Caller:
         if isinstance(options.get("data"), str):
             options["content_type"] = "application/json"
         with transaction.atomic(), connection.execute_wrapper(note):
+            depth = len(connection.atomic_blocks)
             response = getattr(self.client, route.method.lower())(address, **options)
+            assert len(connection.atomic_blocks) == depth, f"{route.name} leaves a transaction open."
             transaction.set_rollback(True)
         to_sign_in = response.get("Location", "").startswith(("/sign-in/?next=", "/admin/login/?next="))
         return Reply("sign in" if to_sign_in else response.status_code, any(writes))
