@@ -1,10 +1,4 @@
-import os
 import re
-import signal
-import socket
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -20,8 +14,7 @@ from tests.browser.checks import stored, stored_labels
 from tests.browser.desk import Desk
 from tests.factories import label_next, make_member
 from tests.outages import failing_writes
-from tests.processes import product_environment, wait_for
-from tests.startup.sites import free_port
+from tests.startup.sites import free_port, web_server
 
 WRITES = re.compile("/api/v1/|/submit/")
 
@@ -122,22 +115,6 @@ def test_page_rendered_just_before_a_save_arrived_shows_that_save(desk):
     desk.press("2")
     desk.expect_state("Saved")
     assert stored() == [[1, 0]]
-
-
-@contextmanager
-def web_server(port):
-    def listens():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    command = [sys.executable, "-m", "granian", "--interface=wsgi", f"--port={port}", "labelapp.wsgi:application"]
-    process = subprocess.Popen([*command, "--blocking-threads=2"], env=product_environment(), process_group=0)
-    try:
-        wait_for(listens, what="the web server")
-        yield
-    finally:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
 
 
 def test_server_killed_in_mid_solution_loses_nothing(open_browser, ann):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.processes import wait_for
+from tests.processes import product_environment, wait_for
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="finds processes through /proc")
 
@@ -116,3 +117,21 @@ def pick_round(client, headers):
     job = f"/api/v1/jobs/{reply.json()['job']}/"
     wait_for(lambda: client.get(job, headers=headers).json()["state"] in ("done", "failed"), what="the worker")
     return client.get(job, headers=headers).json()
+
+
+@contextmanager
+def web_server(port):
+    """The web server alone, on the test's database."""
+
+    def listens():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    command = [sys.executable, "-m", "granian", "--interface=wsgi", f"--port={port}", "labelapp.wsgi:application"]
+    process = subprocess.Popen([*command, "--blocking-threads=2"], env=product_environment(), process_group=0)
+    try:
+        wait_for(listens, what="the web server")
+        yield
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
