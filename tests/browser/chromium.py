@@ -14,12 +14,13 @@ from tests.startup.sites import up
 
 # The headless shell draws the same pages with half the work, since it builds no window around them.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_FRUGAL = ["--disable-gpu", "--in-process-gpu", "--disable-software-rasterizer", "--disable-smooth-scrolling"]
 
 
 def launch(playwright):
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert program, "Chromium is not on PATH. ./scripts/test installs it."
-    return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    return playwright.chromium.launch(executable_path=program, args=_FRUGAL)
 
 
 @contextmanager

@@ -41,7 +41,8 @@ def open_browser(browser, live_server, transactional_db, expected_errors):
             faults.append(f"request to {request.url}")
 
     def open_browser(user=None, **options):
-        context = browser.new_context(**{"base_url": live_server.url, **options})
+        # Without a GPU, drawing a running job's pulse takes the processor from the job.
+        context = browser.new_context(**{"base_url": live_server.url, "reduced_motion": "reduce", **options})
         contexts.append(context)
         context.set_default_timeout(15_000)
         # Chromium reports each violation of the Content-Security-Policy as a console error.
