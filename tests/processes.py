@@ -13,10 +13,11 @@ LABELAPP = Path(sys.executable).with_name("labelapp")
 
 def wait_for(condition, *, timeout=60, what="the condition"):
     """Polls until `condition()` gives something true, and returns that."""
-    deadline = time.monotonic() + timeout
+    deadline, pause = time.monotonic() + timeout, 0.05
     while not (result := condition()):
         assert time.monotonic() < deadline, f"Waited {timeout} s for {what}."
-        time.sleep(0.05)
+        time.sleep(pause)
+        pause = min(pause * 1.2, 0.25)
     return result
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotation.models import Label, Review
 from tests.browser.checks import stored
 from tests.browser.desk import Desk
-from tests.factories import export_lines, import_bytes, jsonl, line, make_member, make_queue, make_round
+from tests.factories import export_lines, import_bytes, jsonl, line, make_member, make_project, make_queue, make_round
 from tests.shared_data import shared_file
 
 KEYS = {1: "1", 0: "2", -1: "3"}
@@ -22,6 +22,7 @@ def own_pool():
 
 @pytest.mark.parametrize("pool", [own_pool, llama_pool])
 def test_round_labelled_by_keyboard_is_what_prm800k_export_holds(open_browser, pool):
+    make_project(grader="exact")
     import_bytes(pool())
     make_round(20, per_problem=1)
     desk = Desk(open_browser(make_member())).open()
