@@ -68,7 +68,8 @@ def _fit(rows: Rows, truth: Array, importance: Array, hints: Array | None) -> Cl
         table = sparse.vstack([table, imagined], format="csr")
         truth = np.append(truth, np.repeat([True, False], len(extremes)))
         importance = np.append(importance, np.full(2 * len(extremes), _HINT_WEIGHT, dtype=np.float32))
-    regression = LogisticRegression(C=_C, solver="newton-cg").fit(table, truth, importance)
+    # Scaling the weights sets the penalty in every scikit-learn, whereas its own argument changes name in 1.10.
+    regression = LogisticRegression(solver="newton-cg").fit(table, truth, importance * _C)
     weights = regression.coef_[0]
     word_weights = np.zeros(rows.words.shape[1], dtype=np.float32)
     word_weights[used] = weights[: len(used)]
