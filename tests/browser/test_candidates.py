@@ -52,6 +52,8 @@ def test_path_goes_through_chosen_and_written_steps(open_desk):
 def test_next_candidates_are_there_before_they_are_needed(open_desk, expected_errors):
     expected_errors.append("net::ERR_")
     desk = open_desk()
+    # Otherwise the reply to this first load may pass for that to the next.
+    desk.page.goto("about:blank")
     with desk.page.expect_response(lambda reply: OWN[0] in (reply.request.post_data or "")) as fetched:
         desk.open()
     fetched.value.finished()
