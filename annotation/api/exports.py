@@ -1,9 +1,8 @@
-from collections.abc import Iterator
+import json
 from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import FileResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -12,7 +11,7 @@ from rest_framework.request import Request
 from annotation.api.base import AdminView, Input, WordField
 from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS
 from annotation.core.words import SourceFilter
-from annotation.services.datasets.exports import EXPORT_HELP, ExportOptions, export_project
+from annotation.services.datasets.exports import EXPORT_HELP, NOTES_HEADER, ExportOptions, export_project, write_whole
 
 
 class ExportSerializer(Input):
@@ -33,25 +32,25 @@ class ExportSerializer(Input):
 class ExportView(AdminView):
     @extend_schema(
         tags=["exports"],
-        parameters=[ExportSerializer, OpenApiParameter("name", location="path", enum=list(WRITERS))],
+        parameters=[
+            ExportSerializer,
+            OpenApiParameter("name", location="path", enum=list(WRITERS)),
+            OpenApiParameter(
+                NOTES_HEADER,
+                location="header",
+                response=[200],
+                description="A JSON list of sentences: what is left out, and why the result is empty if it is.",
+            ),
+        ],
         responses={(200, "*/*"): OpenApiTypes.BINARY},
     )
-    def get(self, request: Request, slug: str, name: str) -> StreamingHttpResponse:
-        """Streams the project in the named format, from one consistent snapshot."""
+    def get(self, request: Request, slug: str, name: str) -> FileResponse:
+        """The project in the named format, from one consistent snapshot. It is written whole before it is sent."""
         options = ExportOptions(**self.query(ExportSerializer))
         export = export_project(actor=self.actor, slug=slug, format=name, options=options)
-        # An error in the first chunk can still be answered with its own status.
-        first = next(export.chunks, b"")
-
-        def chunks() -> Iterator[bytes]:
-            yield first
-            yield from export.chunks
-
-        response = StreamingHttpResponse(chunks(), content_type=export.writer.content_type)
-        response["Content-Disposition"] = content_disposition_header(True, export.filename) or ""
-        # Ends the snapshot also when the client leaves before the first chunk is sent.
-        response._resource_closers.append(export.chunks.close)  # type: ignore[attr-defined]
-        return response
+        file, kind = write_whole(export), export.writer.content_type
+        headers = {NOTES_HEADER: json.dumps(export.notes)}
+        return FileResponse(file, as_attachment=True, filename=export.filename, content_type=kind, headers=headers)
 
 
 urlpatterns = [

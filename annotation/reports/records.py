@@ -1,7 +1,8 @@
 """Reads a project back as records, a batch at a time, for exports and training."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from heapq import merge
 from operator import itemgetter
@@ -11,7 +12,8 @@ import msgspec
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation import models
-from annotation.core.formats import as_unit
+from annotation.core.consensus import final_reviews, is_tied
+from annotation.core.labels import Review, leaves_the_solution
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import Score
 from annotation.core.words import GraderName, ModelKind, Outcome, SourceFilter, Split
@@ -77,16 +79,43 @@ class Scope:
         )
 
 
+@dataclass(slots=True)
+class Settling:
+    """What `labelled_records` met on its way."""
+
+    # Solutions that are left out because their reviews tie.
+    disputed: int = 0
+    # The ids of the solutions that were given.
+    given: set[int] = field(default_factory=set)
+
+
 def solution_records(project: models.Project, scope: Scope) -> Iterator[Record]:
     """Every solution with its reviews, and every problem that has no solution, in import order."""
-    solutions = _positioned(project, scope, reviewed=scope.by_review)
+    solutions = _positioned(project, scope)
     problems = () if scope.by_review else _lone_problems(project, scope)
     return (record for _, record in merge(solutions, problems, key=itemgetter(0)))
 
 
-def labelled_records(project: models.Project, scope: Scope) -> Iterator[Record]:
-    """A record for each final review, in import order."""
-    return as_unit((record for _, record in _positioned(project, scope, reviewed=True)), "labelled")
+def labelled_records(project: models.Project, scope: Scope, settling: Settling | None = None) -> Iterator[Record]:
+    """A record for each final review, in import order.
+
+    The scope chooses the solutions. Their final labels come from all their reviews of its source, since a part of them
+    could make an overruled, outvoted or disputed label look final.
+    """
+    settling = settling or Settling()
+    asked = scope.reviews(project).filter(counts=True)
+    heard = Scope(source=scope.source).reviews(project).filter(counts=True)
+    solutions = scope.solutions(project, reviewed=False).filter(Exists(asked.filter(solution=OuterRef("pk"))))
+    for batch in in_batches(solutions.order_by("position").values_list("pk", flat=True)):
+        records, reviews = load_solutions(project, batch), _by_solution(heard, batch)
+        chosen = _by_solution(asked, batch) if scope.by_review else None
+        for pk in batch:
+            finals = [final for final in final_reviews(reviews[pk]) if chosen is None or _speaks_for(final, chosen[pk])]
+            if finals:
+                settling.given.add(pk)
+            elif is_tied(reviews[pk]):
+                settling.disputed += 1
+            yield from (replace(records[pk], reviews=[final]) for final in finals)
 
 
 def review_records(project: models.Project, scope: Scope) -> Iterator[Record]:
@@ -125,14 +154,30 @@ def load_solutions(project: models.Project, ids: Collection[int]) -> dict[int, R
     return records
 
 
-def _positioned(project: models.Project, scope: Scope, *, reviewed: bool) -> Iterator[tuple[int, Record]]:
-    solutions = scope.solutions(project, reviewed=reviewed).order_by("position").values_list("pk", "position")
+def _positioned(project: models.Project, scope: Scope) -> Iterator[tuple[int, Record]]:
+    solutions = scope.solutions(project, reviewed=scope.by_review).order_by("position").values_list("pk", "position")
     for batch in in_batches(solutions):
         positions = dict(batch)
         records = load_solutions(project, list(positions))
         for solution_id, review in load_reviews(scope.reviews(project).filter(solution__in=among(positions))):
             records[solution_id].reviews.append(review)
         yield from ((position, records[pk]) for pk, position in positions.items())
+
+
+def _by_solution(reviews: QuerySet[models.Review], ids: Collection[int]) -> defaultdict[int, list[Review]]:
+    found = defaultdict(list)
+    for solution_id, review in load_reviews(reviews.filter(solution__in=among(ids))):
+        found[solution_id].append(review)
+    return found
+
+
+def _speaks_for(final: Review, asked: list[Review]) -> bool:
+    """A path of someone's own stands for that review alone. Other final labels stand for all that they settle."""
+    if final.adjudicated:
+        return True
+    if leaves_the_solution(final.labels):
+        return final in asked
+    return any(not leaves_the_solution(review.labels) for review in asked)
 
 
 def _lone_problems(project: models.Project, scope: Scope) -> Iterator[tuple[int, Record]]:

@@ -1,22 +1,21 @@
+import json
 from typing import Any
 
 from django import forms
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.urls import path
 
 from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS
 from annotation.core.words import Role, SourceFilter
-from annotation.services.datasets.exports import EXPORT_HELP
+from annotation.services.datasets.exports import EXPORT_HELP, NOTES_HEADER, ExportOptions, export_project, write_whole
 from annotation.services.datasets.snapshots import list_snapshots
 from annotation.services.projects import get_project
 from annotation.services.seeing.overview import get_progress
-from annotation.web.pages import actor_of, choices, page_of, project_page
+from annotation.web.pages import actor_of, choices, errors_on, given, page_of, project_page
 
 
 class FilterForm(forms.Form):
-    """On the export page, each download button sends these fields to the REST export, which checks them."""
-
     split = forms.ChoiceField(choices=choices(SPLIT_CHOICES, "the format's default"))
     source = forms.TypedChoiceField(choices=choices(SourceFilter, "the format's default"), coerce=SourceFilter)
     neutral = forms.ChoiceField(choices=choices(NEUTRAL_RULES))
@@ -37,11 +36,23 @@ class FilterForm(forms.Form):
 
 
 @login_required
-def export(request: HttpRequest, slug: str) -> HttpResponse:
+def export(request: HttpRequest, slug: str) -> HttpResponseBase:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = FilterForm(request.GET if request.GET.keys() - {"page"} else None, label_suffix="")
+    why_empty: list[str] = []
+    if form.is_valid() and (format := request.GET.get("format")):
+        with errors_on(form):
+            made = export_project(actor=actor, slug=slug, format=format, options=ExportOptions(**given(form)))
+            file, kind = write_whole(made), made.writer.content_type
+            if not made.empty:
+                notes = {NOTES_HEADER: json.dumps(made.notes)}
+                return FileResponse(file, as_attachment=True, filename=made.filename, content_type=kind, headers=notes)
+            file.close()
+            why_empty = made.notes
     context = {
-        "form": FilterForm(label_suffix=""),
+        "form": form,
+        "why_empty": why_empty,
         "writers": WRITERS.values(),
         "progress": get_progress(actor=actor, slug=slug),
         "page": page_of(request, list_snapshots(actor=actor, slug=slug)),

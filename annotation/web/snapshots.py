@@ -24,7 +24,7 @@ class SnapshotForm(FilterForm):
 def new_snapshot(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    form = bind(request, SnapshotForm)
+    form = bind(request, SnapshotForm, initial=request.GET.dict())
     if form.is_valid():
         filters = given(form)
         name, format = filters.pop("name"), filters.pop("format")

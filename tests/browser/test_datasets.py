@@ -65,7 +65,18 @@ def test_an_admin_mends_a_reference_and_freezes_a_snapshot(open_browser, worker)
     expect(page.get_by_text("4 outcomes changed")).to_be_visible(timeout=60_000)
 
     page.goto("/p/p/export/")
+    press(page, "Download trl")
+    expect(page.get_by_text("Nothing was downloaded. The result is empty")).to_be_visible()
+    page.get_by_label("Split").select_option("train")
+    page.get_by_label("Pseudonyms").check()
+    with page.expect_download() as download:
+        press(page, "Download native")
+    assert (download.value.suggested_filename, download.value.path().read_bytes()) == ("p-native.jsonl", export_bytes())
+    expect(page.get_by_text("p-native.jsonl is downloaded")).to_be_visible()
+    assert serious_faults(page) == []
     press(page, "New snapshot")
+    expect(page.get_by_label("Split")).to_have_value("train")
+    expect(page.get_by_label("Pseudonyms")).to_be_checked()
     page.get_by_label("Name").fill("first one")
     press(page, "Freeze")
     expect(page.get_by_text("cannot name a snapshot")).to_be_visible()

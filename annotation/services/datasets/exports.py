@@ -1,9 +1,10 @@
 import hmac
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 import msgspec
 from django.db import connection, transaction
@@ -11,10 +12,12 @@ from django.db import connection, transaction
 from annotation.core.errors import InvalidInput
 from annotation.core.formats import NeutralRule, SplitChoice, WriteOptions, Writer
 from annotation.core.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
+from annotation.core.nouns import counted
+from annotation.core.progress import Progress, silent
 from annotation.core.records import Record
 from annotation.core.words import UNNAMED, Role, Source, SourceFilter, Split
 from annotation.models import Project
-from annotation.reports.records import Scope, labelled_records, review_records, solution_records
+from annotation.reports.records import Scope, Settling, labelled_records, review_records, solution_records
 from annotation.services import audit
 from annotation.services.access import Actor
 from annotation.services.projects import get_project
@@ -23,11 +26,11 @@ from annotation.services.projects import get_project
 EXPORT_HELP = {
     "split": "By default, train for a training format and all for the others.",
     "source": "Whose labels. By default, all for native and the project's setting for the others.",
-    "round": "Only the reviews of this round.",
-    "annotator": "Only this person's reviews.",
-    "since": "Only reviews finished on or after this day (UTC).",
-    "until": "Only reviews finished on or before this day (UTC).",
-    "guidelines": "Only reviews made under this version of the guidelines or a later one.",
+    "round": "Only what was reviewed in this round.",
+    "annotator": "Only what this person reviewed. A training format still holds the final labels, whoever gave them.",
+    "since": "Only what was reviewed on or after this day (UTC).",
+    "until": "Only what was reviewed on or before this day (UTC).",
+    "guidelines": "Only what was reviewed under this version of the guidelines or a later one.",
     "set_aside": "Also late, excluded and outdated reviews, marked so. native always has them.",
     "pseudonyms": "Replace people's names by pseudonyms, which stay the same within the project.",
     "prefix_once": "In a training format, count opening steps that solutions share once.",
@@ -35,7 +38,8 @@ EXPORT_HELP = {
     "neutral": "What a neutral step becomes in a format that has only two classes.",
 }
 
-_RECORDS = {"solution": solution_records, "review": review_records, "labelled": labelled_records}
+# Pages and REST send the notes in this header, as a JSON list of sentences.
+NOTES_HEADER = "Labelapp-Notes"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,7 +64,7 @@ class ExportOptions:
             raise InvalidInput(f"No day is on or after {self.since} and on or before {self.until}. Swap the two.")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Export:
     filename: str
     writer: Writer
@@ -70,6 +74,8 @@ class Export:
     chunks: Generator[bytes, None, None]
     # What the filters leave out that the caller may expect. Complete once the last chunk is taken.
     notes: list[str]
+    # Whether it holds no record, which the last note then explains. Known once the last chunk is taken.
+    empty: bool = False
 
 
 def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptions) -> Export:
@@ -100,18 +106,47 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
 
     def chunks() -> Generator[bytes, None, None]:
         with _snapshot():
-            records = _RECORDS[writer.unit](project, scope)
+            settling = Settling()
+            if writer.unit == "labelled":
+                records = labelled_records(project, scope, settling)
+            else:
+                records = (review_records if writer.unit == "review" else solution_records)(project, scope)
             if options.pseudonyms:
                 records = (_with_pseudonyms(record, project.secret) for record in records)
-            yield from write_records(writer, records, write_options, notes)
+            why_empty: list[str] = []
+            yield from write_records(writer, records, write_options, why_empty)
+            notes.extend([*_unsettled(settling), *why_empty])
+            export.empty = bool(why_empty)
 
-    return Export(f"{project.slug}-{writer.name}.{writer.extension.lstrip('.')}", writer, settled, chunks(), notes)
+    export = Export(f"{project.slug}-{writer.name}.{writer.extension.lstrip('.')}", writer, settled, chunks(), notes)
+    return export
+
+
+def write_whole(export: Export, progress: Progress = silent) -> IO[bytes]:
+    """A temporary file, gone once it is closed. So a failure comes before the first byte is sent, and a slow reader
+    holds no transaction."""
+    with ExitStack() as on_failure, closing(export.chunks):
+        file = on_failure.enter_context(TemporaryFile())
+        for chunk in export.chunks:
+            file.write(chunk)
+            progress(0.5, f"{file.tell() / 1e6:,.1f} MB written")
+        file.seek(0)
+        on_failure.pop_all()
+    return file
 
 
 def filters_of(options: ExportOptions) -> dict[str, Any]:
     """The options that are set, as JSON values."""
     given = msgspec.to_builtins(options).items()
     return {name: value for name, value in given if value is not None and value is not False}
+
+
+def _unsettled(settling: Settling) -> Iterator[str]:
+    if settling.disputed:
+        yield (
+            f"Left out as disputed: {counted(settling.disputed, 'solution')}. "
+            "A ruling on the Adjudication page gives a solution its final labels."
+        )
 
 
 def _with_pseudonyms(record: Record, secret: str) -> Record:

@@ -2,10 +2,9 @@
 
 import hashlib
 import re
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
-from tempfile import TemporaryFile
+from io import BufferedIOBase
 from typing import Any, BinaryIO, cast
 from uuid import UUID, uuid4
 
@@ -18,7 +17,7 @@ from annotation.core.progress import Progress, silent
 from annotation.core.words import Role
 from annotation.models import Project, Snapshot
 from annotation.services.access import Actor, user_of
-from annotation.services.datasets.exports import ExportOptions, export_project, filters_of
+from annotation.services.datasets.exports import ExportOptions, export_project, filters_of, write_whole
 from annotation.services.projects import get_project
 from annotation.services.storage.stored_files import new_files, open_stored
 from annotation.services.webhooks.events import announce_snapshot
@@ -76,12 +75,8 @@ def freeze_snapshot(
         return facts_of(earlier)
     check_new_snapshot(project, name, format)
     export = export_project(actor=actor, slug=slug, format=format, options=options)
-    digest, size = hashlib.sha256(), 0
-    with TemporaryFile() as file, closing(export.chunks):
-        for chunk in export.chunks:
-            digest.update(chunk)
-            size += file.write(chunk)
-            progress(0.5, f"{size / 1e6:,.1f} MB written")
+    with write_whole(export, progress) as file:
+        sha256, size = hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest(), file.tell()
         try:
             with new_files() as files:
                 path = files.save(f"snapshots/{uuid4().hex}", file)
@@ -90,7 +85,7 @@ def freeze_snapshot(
                         name=name,
                         format=format,
                         filters=filters_of(export.options),
-                        sha256=digest.hexdigest(),
+                        sha256=sha256,
                         size=size,
                         path=path,
                         notes=export.notes,

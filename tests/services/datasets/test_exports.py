@@ -1,3 +1,4 @@
+import json
 from datetime import date
 
 import pytest
@@ -101,3 +102,31 @@ def test_an_export_does_not_see_what_is_labelled_while_it_streams():
     assert first.count(b"\n") < 500
     assert first + b"".join(chunks) == before
     assert export_lines()[-1]["reviews"][0]["ratings"] == [1, -1]
+
+
+def review_by(annotator, ratings, **fields):
+    return {"annotator": annotator, "ratings": ratings, "round": 2, "finished_at": "2025-04-01T00:00:00Z", **fields}
+
+
+@pytest.mark.parametrize(
+    "filters", [{"annotator": "ann"}, {"round": 1}, {"until": date(2025, 3, 1)}, {"guidelines": 2}], ids=str
+)
+def test_no_filter_makes_an_overruled_outvoted_or_disputed_label_final(filters):
+    ann = review_by("ann", [-1], round=1, finished_at="2025-03-01T00:00:00Z", guidelines=2)
+    bob, cy = review_by("bob", [1, -1]), review_by("cy", [1, -1])
+    ruling = review_by("rev", [1, 1, -1], adjudicated=True)
+    import_lines([line(n, reviews=r) for n, r in enumerate([[ann, ruling], [ann, bob, cy], [ann, bob], [bob]], 1)])
+    export = export_project(actor=CONSOLE, slug="p", format="trl", options=ExportOptions(**filters))
+    rows = map(json.loads, b"".join(export.chunks).splitlines())
+    assert [row["labels"] for row in rows] == [[True, True, False], [True, False]]
+    assert export.notes[0].startswith("Left out as disputed: 1 solution.")
+
+
+def test_a_filter_chooses_among_paths_that_people_took_by_themselves():
+    def path(annotator):
+        steps = [{"candidates": [{"rating": 1, "text": f"By {annotator}.", "chosen": True}]}]
+        return {"annotator": annotator, "steps": steps, "finish_reason": "solution"}
+
+    import_lines([line(reviews=[path("ann"), path("bob"), review_by("cy", [-1])])])
+    assert len(export_lines("trl")) == 3
+    assert [row["completions"] for row in export_lines("trl", annotator="ann")] == [["By ann."]]
