@@ -164,6 +164,18 @@ class Protocol:
             _check_all_rated(candidates)
 
 
+def check_correction(candidates: Sequence[Label], steps: Sequence[str]) -> None:
+    """A written step counts as positive, so it must differ from the negative ones beside it by more than spacing."""
+    *others, last = candidates
+    if not last.written:
+        return
+    wrong = (
+        steps[label.position] if label.text is None else label.text for label in others if label.rating == NEGATIVE
+    )
+    if any("".join(text.split()) == "".join((last.text or "").split()) for text in wrong):
+        raise _at(last.position, "has a written step that is the negative one unchanged. Correct the error in it.")
+
+
 def _check_all_rated(candidates: list[Label]) -> None:
     for label in candidates:
         if label.rating is None and not label.written:

@@ -16,10 +16,10 @@ from annotation.core.formats.options import WriteOptions
 from annotation.core.formats.prm800k_steps import KEY, kept, read_steps, write_steps
 from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import Writer, first_occurrence, json_lines
-from annotation.core.labels import Review
+from annotation.core.labels import Review, rated_path
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_PRM, Score
-from annotation.core.words import UNNAMED, ModelKind, Source, Split
+from annotation.core.words import UNNAMED, FinishReason, ModelKind, Source, Split
 
 _MODEL_MARK = "model:"
 _ANSWER, _SOLUTION = "ground_truth_answer", "ground_truth_solution"
@@ -101,7 +101,7 @@ def _line(record: Record, review: Review, options: WriteOptions) -> dict[str, An
     line |= kept(review.meta, "line")
     if record.problem.split is Split.TEST and _hides_the_split(record, review):
         line["split"] = Split.TEST
-    line["question"] = _question(record, options) | kept(review.meta, "question")
+    line["question"] = _question(record, review, options) | kept(review.meta, "question")
     line["label"] = label | {name: value for name, value in kept(review.meta, "label").items() if name not in label}
     line |= marks_of(review)
     return line | ({"source": Source.MODEL} if is_model else {}) | ({"binary": True} if review.binary else {})
@@ -115,9 +115,17 @@ def _hides_the_split(record: Record, review: Review) -> bool:
     return not (KEY in review.meta or is_phase_1_file)
 
 
-def _question(record: Record, options: WriteOptions) -> dict[str, Any]:
+def _is_another_solution(review: Review, steps: Sequence[str]) -> bool:
+    """Whether a path through candidates is not the solution that was served. A file's own line stays as it was."""
+    if KEY in review.meta or not review.labels or any(label.text is None for label in review.labels):
+        return False
+    path, _ = rated_path(review.labels, steps)
+    return path != list(steps if review.finish_reason == FinishReason.SOLUTION else steps[: len(path)])
+
+
+def _question(record: Record, review: Review, options: WriteOptions) -> dict[str, Any]:
     problem = record.problem
-    if not record.steps:
+    if not record.steps or _is_another_solution(review, record.steps):
         return {"problem": problem.text, _ANSWER: problem.answer}
     score = first_occurrence(record).scores.get(options.model or IMPORTED_PRM)
     return {

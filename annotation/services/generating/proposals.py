@@ -25,7 +25,7 @@ from annotation.services import audit
 from annotation.services.access import Actor
 from annotation.services.generating.sampling import Ask, Sampler, check_order, sole_run, spent_by
 from annotation.services.jobs.table import enqueue
-from annotation.services.labelling.candidate_steps import on_offer, store_candidates
+from annotation.services.labelling.candidate_steps import on_offer, shortlist, store_candidates
 from annotation.services.picking.blank_solutions import add_blank_solutions
 from annotation.services.picking.rounds import get_round
 from annotation.services.projects import get_project
@@ -218,7 +218,7 @@ class _Proposer:
                 Place(place.problem, (*place.path, text), branches=True)
                 for place in places
                 if place.branches
-                for text in sorted(on_offer(place.problem.pk, place.path) - place.rejected)[:MAX_OFFERED]
+                for text in shortlist(place.problem.pk, place.path, without=place.rejected)
             ]
 
     def _asks(self, places: Sequence[Place]) -> Iterator[Ask]:

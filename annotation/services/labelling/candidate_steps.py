@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from django.db.models import QuerySet
+
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label, with_paths
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.prefixes import prefix_key
+from annotation.core.protocol import check_correction
 from annotation.core.sampling import MAX_OFFERED
 from annotation.core.words import Role
+from annotation.ml.generators.texts import is_finished
 from annotation.models import CandidateStep, Solution, User
 from annotation.services.access import Actor
 from annotation.services.labelling.desk import own_solution
@@ -19,9 +23,18 @@ def list_candidates(*, actor: User, assignment_id: int, path: Sequence[str]) -> 
     """What could come after `path`. The solution's own step comes first, where the path is the solution's own."""
     steps, problem_id = own_solution(actor, assignment_id)
     own = steps[len(path) : len(path) + 1] if steps[: len(path)] == list(path) else []
+    return [*own, *shortlist(problem_id, path, without=own, room=MAX_OFFERED - len(own))]
+
+
+def shortlist(problem_id: int, path: Sequence[str], *, without: Collection[str], room: int = MAX_OFFERED) -> list[str]:
+    """As many of the steps on offer as there is room for. Dead ends are the first to be left out."""
     # Ordered by hash, so that the order says nothing of a score.
-    others = sorted(on_offer(problem_id, path) - set(own), key=lambda text: prefix_key([text]))
-    return [*own, *others][:MAX_OFFERED]
+    texts = sorted(on_offer(problem_id, path).difference(without), key=lambda text: prefix_key([text]))
+    if len(texts) <= room:
+        return texts
+    followed = _with_followers(problem_id, path, texts)
+    best = sorted(texts, key=lambda text: (text not in followed, not is_finished([text])))[:room]
+    return [text for text in texts if text in best]
 
 
 def offer_steps(
@@ -51,10 +64,14 @@ def store_candidates(problem_id: int, path: Sequence[str], texts: Iterable[str],
 
 
 def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Collection[int]) -> None:
-    """A person's text must not pass as a generator's, and at the `owed` positions there must be nothing to rate."""
-    if not owed and all(label.text is None or label.written for label in labels):
+    """A person's text must not pass as a generator's, and at the `owed` positions there must be nothing to rate.
+
+    Nor may a written step be one that the same review calls negative.
+    """
+    if not owed and all(label.text is None for label in labels):
         return
     for position, (path, candidates) in enumerate(with_paths(labels, solution.steps)):
+        check_correction(candidates, solution.steps)
         shown = {label.text for label in candidates if label.text is not None and not label.written}
         if shown or position in owed:
             offered = on_offer(solution.problem_id, path)
@@ -70,8 +87,19 @@ def check_candidates(solution: Solution, labels: Sequence[Label], *, owed: Colle
 
 def on_offer(problem_id: int, path: Sequence[str]) -> set[str]:
     proposed = CandidateStep.objects.filter(problem=problem_id, after=prefix_key(path)).values_list("text", flat=True)
-    siblings = Solution.objects.filter(problem=problem_id, step_count__gt=len(path))
+    return {text for text in (*proposed, *_next_steps(problem_id, path, ahead=1)) if text.strip()}
+
+
+def _with_followers(problem_id: int, path: Sequence[str], texts: Iterable[str]) -> set[str]:
+    """Those of the texts after which something is on offer."""
+    by_key = {prefix_key([*path, text]): text for text in texts}
+    proposed = CandidateStep.objects.filter(problem=problem_id, after__in=by_key).values_list("after", flat=True)
+    return {*(by_key[key] for key in proposed.distinct()), *_next_steps(problem_id, path, ahead=2)}
+
+
+def _next_steps(problem_id: int, path: Sequence[str], *, ahead: int) -> QuerySet[Solution, str]:
+    """The step after `path` in each solution that begins with it, and has at least so many steps ahead."""
+    siblings = Solution.objects.filter(problem=problem_id, step_count__gte=len(path) + ahead)
     if path:
         siblings = siblings.filter(**{f"steps__0_{len(path)}": list(path)})
-    continued = siblings.values_list(f"steps__{len(path)}", flat=True).distinct()
-    return {text for text in (*proposed, *continued) if text.strip()}
+    return siblings.values_list(f"steps__{len(path)}", flat=True).distinct()
