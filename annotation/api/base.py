@@ -1,7 +1,8 @@
 """What every API view shares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
+from functools import partial
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -10,8 +11,10 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api import once
 from annotation.api.rates import RateLimitedView
 from annotation.api.schema import ProblemSchema
+from annotation.core.errors import LabelappError
 from annotation.core.limits import MAX_LIST_ITEMS
 from annotation.core.words import Role
 from annotation.models import User
@@ -53,6 +56,26 @@ class WordField(serializers.ChoiceField):
 
 class View(RateLimitedView, GenericAPIView[Any]):
     schema = ProblemSchema()
+    # Its calls may start a job, and so are looked up even without a key. Labelling does not pay for that.
+    starts_jobs = False
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method in once.METHODS and (self.starts_jobs or request.headers.get(once.HEADER)):
+            name = str(request.method).lower()
+            # DRF looks the handler up next, once subclasses too have checked who is calling.
+            if handler := getattr(self, name, None):
+                setattr(self, name, partial(self._handle_once, handler))
+
+    def _handle_once(self, handler: Callable[..., Response], request: Request, **route: Any) -> Response:
+        def act() -> Response:
+            # A refusal keeps what the view stored before it, such as the row by which an upload is cleaned up.
+            try:
+                return handler(request, **route)
+            except LabelappError as error:
+                return self.handle_exception(error)
+
+        return once.answer_once(request, act)
 
     @property
     def actor(self) -> User:
@@ -81,6 +104,8 @@ class View(RateLimitedView, GenericAPIView[Any]):
 
 class AdminView(View):
     """Turns others away before their request's body is read, so that they learn nothing from its errors."""
+
+    starts_jobs = True
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

@@ -1,7 +1,10 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
+
+from annotation.api import once
 
 PROBLEM_TYPE = "application/problem+json"
 
@@ -14,7 +17,17 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 
 class ProblemSchema(AutoSchema):
-    """States the error replies, which are the same for every call."""
+    """States the error replies, which are the same for every call, and the header that makes one act once."""
+
+    def get_override_parameters(self) -> list[Any]:
+        key = OpenApiParameter(
+            once.HEADER,
+            {"type": "string", "maxLength": once.LONGEST_KEY},
+            OpenApiParameter.HEADER,
+            description=f"For {once.KEPT_FOR.days} days, your request with the same key gets the first reply and does "
+            "nothing more. With another route or body it gets 409.",
+        )
+        return [*super().get_override_parameters(), *([key] if self.method in once.METHODS else [])]
 
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         problem = {PROBLEM_TYPE: {"schema": self.resolve_serializer(ErrorSerializer, direction).ref}}

@@ -53,3 +53,17 @@ class Chunk(models.Model):
     # Both are JSON, which Postgres need not parse. The result is null until a helper has it.
     items = models.BinaryField()
     result = models.BinaryField(null=True)
+
+
+class Receipt(models.Model):
+    """Says that a request has acted, and what its reply was. See `annotation.services.receipts`."""
+
+    key_hash = models.CharField(max_length=64, primary_key=True)
+    request_hash = models.CharField(max_length=64)
+    # The job that a call started, or the page that a form led to.
+    job = models.ForeignKey(Job, models.CASCADE, null=True, related_name="+")
+    location = models.TextField(blank=True)
+    # The rest may hold a secret, and only the sender can read it.
+    sealed_reply = models.BinaryField()
+    made_at = models.DateTimeField()
+    expires_at = models.DateTimeField(db_index=True)

@@ -81,6 +81,8 @@ class Project(models.Model):
 
     # The role of whoever asked for the project. The services that look projects up fill it in.
     role: Role
+    # Likewise, whether they are paused in it.
+    role_paused: bool = False
 
     class Meta:
         constraints = [
@@ -120,7 +122,9 @@ class Membership(models.Model):
     standing = models.TextField(choices=choices(Standing), default=Standing.NEW.value)
     # Earlier gold answers are left out, so that an admin can give someone a fresh start.
     measured_since = models.DateTimeField(default=timezone.now)
-    guidelines_seen = models.PositiveIntegerField(default=1)
+    # The last version that they acknowledged or wrote, and 0 if none.
+    guidelines_seen = models.PositiveIntegerField(default=0)
+    guidelines_at_joining = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -128,6 +132,28 @@ class Membership(models.Model):
             models.UniqueConstraint(fields=["project", "user"], name="one_membership_a_person"),
             one_of("membership", "role", Role),
             one_of("membership", "standing", Standing),
+        ]
+
+    def must_acknowledge(self, version: int) -> bool:
+        """Only a change of the guidelines after someone joined holds up their work."""
+        return version > max(self.guidelines_seen, self.guidelines_at_joining)
+
+
+class FormerMember(models.Model):
+    """What a removed member takes up again on coming back."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="former_members", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    paused = models.BooleanField()
+    excluded = models.BooleanField()
+    standing = models.TextField(choices=choices(Standing))
+    measured_since = models.DateTimeField()
+    guidelines_seen = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="one_former_member_a_person"),
+            one_of("former_member", "standing", Standing),
         ]
 
 

@@ -1,5 +1,9 @@
 """Who may do what."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from django.db.models import OuterRef, QuerySet, Subquery, Value
 
 from annotation.core.errors import Forbidden
@@ -8,9 +12,11 @@ from annotation.models import Membership, Project, User, prepared
 
 _PROJECT = prepared.Columns(Project, "project")
 _PROJECT_WITH_ROLE = f"""
-    SELECT (SELECT role FROM annotation_membership WHERE project_id = project.id AND user_id = %(user)s), {_PROJECT}
-    FROM annotation_project project WHERE slug = %(slug)s
+    SELECT member.role, member.paused, {_PROJECT} FROM annotation_project project
+    LEFT JOIN annotation_membership member ON member.project_id = project.id AND member.user_id = %(user)s
+    WHERE slug = %(slug)s
 """
+_only_reading = ContextVar("only_reading", default=False)
 
 
 class Console:
@@ -35,24 +41,42 @@ def visible_projects(actor: Actor) -> QuerySet[Project]:
     """Each with the actor's `role`. An operator is an admin of every project."""
     if isinstance(actor, Console) or actor.is_superuser:
         return Project.objects.annotate(role=Value(Role.ADMIN.value))  # type: ignore[no-redef]
-    role = Membership.objects.filter(project=OuterRef("pk"), user=actor).values("role")
-    return Project.objects.annotate(role=Subquery(role)).filter(role__isnull=False)  # type: ignore[no-redef, misc]
+    member = Membership.objects.filter(project=OuterRef("pk"), user=actor)
+    own = {"role": Subquery(member.values("role")), "role_paused": Subquery(member.values("paused"))}
+    return Project.objects.annotate(**own).filter(role__isnull=False)  # type: ignore[misc]
 
 
 def visible_project(actor: Actor, slug: str) -> Project | None:
     """One of `visible_projects`. Nearly every request asks this."""
-    for role, *columns in prepared.run(_PROJECT_WITH_ROLE, slug=slug, user=actor.pk if isinstance(actor, User) else 0):
+    user = actor.pk if isinstance(actor, User) else 0
+    for role, paused, *columns in prepared.run(_PROJECT_WITH_ROLE, slug=slug, user=user):
         if (project := _PROJECT.take(iter(columns))) and (role := Role.ADMIN if actor.is_superuser else role):
-            project.role = Role(role)
+            project.role, project.role_paused = Role(role), bool(paused) and not actor.is_superuser
             return project
     return None
 
 
+@contextmanager
+def only_reading() -> Iterator[None]:
+    """Around work that changes nothing, such as a GET. Anything else is taken for a change."""
+    outer = _only_reading.set(True)
+    try:
+        yield
+    finally:
+        _only_reading.reset(outer)
+
+
 def require_role(project: Project, need: Role) -> None:
+    """A paused member keeps their role for reading alone. What a pause does to labelling is up to the queue."""
     if not Role(project.role).covers(need):
         raise Forbidden(
             f'This takes the {need} role in the project "{project.slug}", and yours is {project.role}. '
             "Ask one of its admins."
+        )
+    if project.role_paused and need != Role.ANNOTATOR and not _only_reading.get():
+        raise Forbidden(
+            f'You are paused in the project "{project.slug}", so you can change nothing in it. '
+            "Ask another of its admins, or the operator, to resume you."
         )
 
 

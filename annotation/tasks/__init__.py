@@ -9,6 +9,7 @@ from annotation.services.datasets.uploads import remove_old_uploads
 from annotation.services.generating import proposals
 from annotation.services.jobs import helping, runner, table
 from annotation.services.operating.outages import waiting_out_outages
+from annotation.services.receipts import remove_old_receipts
 from annotation.services.webhooks.delivery import deliver_webhooks
 from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
 
@@ -35,6 +36,7 @@ def resume() -> None:
 def sweep() -> None:
     helping.remove_abandoned_chunks()
     remove_old_uploads()
+    remove_old_receipts()
     # It waits on model servers, so it belongs with the model work. One message at a time is enough.
     if StepSupply.objects.exists() and settings.MODEL_QUEUE in table.empty_queues():
         top_up.apply_async(queue=settings.MODEL_QUEUE)

@@ -6,15 +6,17 @@ from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm, UsernameField
 from django.contrib.auth.views import LoginView, LogoutView
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from annotation.services.team import accounts, throttle
 from annotation.services.team.client_address import client_address
-from annotation.web.pages import actor_of, page_of
+from annotation.web.once import repeatable
+from annotation.web.pages import actor_of, page_of, way_back
 
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 # Set in a session that began with a link, whose owner may have forgotten the password.
@@ -56,6 +58,20 @@ class SignInView(LoginView):
             response.status_code = 429
             response["Retry-After"] = form.retry_after
         return response
+
+
+_sign_in = SignInView.as_view()
+
+
+# In one transaction, the throttle's lock would be held while the password is checked.
+@repeatable
+@csrf_exempt
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    """`LoginView` makes the CSRF check itself. A second click fails it, once the first has signed the person in."""
+    response = _sign_in(request)
+    if response.status_code == 403 and request.user.is_authenticated:
+        return redirect(way_back(request) or "home")
+    return response
 
 
 class SearchForm(forms.Form):
@@ -131,7 +147,7 @@ def all_accounts(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("accounts/", all_accounts, name="accounts"),
-    path("sign-in/", SignInView.as_view(), name="sign-in"),
+    path("sign-in/", sign_in, name="sign-in"),
     path("sign-in/link/<str:secret>/", sign_in_link, name="sign-in-link"),
     path("account/", account, name="account"),
     path("account/tokens/<int:token_id>/revoke/", revoke_token, name="revoke-token"),

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse
@@ -6,6 +7,7 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.core.errors import InvalidInput, LabelappError
+from annotation.services.access import only_reading
 from annotation.web.outages import outage_page
 
 # KaTeX places glyphs with style attributes.
@@ -42,6 +44,14 @@ class ErrorPagesMiddleware(_Middleware):
 def _field_with_nul(request: HttpRequest) -> str | None:
     fields = (*request.GET.lists(), *request.POST.lists())
     return next((name for name, values in fields if "\0" in "".join(values)), None)
+
+
+class ReadingMiddleware(_Middleware):
+    """Tells the check of rights which requests only read. A paused member may still make those."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        with only_reading() if request.method in ("GET", "HEAD", "OPTIONS") else nullcontext():
+            return self.get_response(request)
 
 
 class ContentSecurityPolicyMiddleware(_Middleware):

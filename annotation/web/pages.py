@@ -80,7 +80,18 @@ def way_back(request: HttpRequest) -> str | None:
 def bind(request: HttpRequest, form: Callable[..., Form], **options: Any) -> Form:
     """Bound to the request's data on a POST, and blank otherwise."""
     data = (request.POST, request.FILES) if request.method == "POST" else ()
-    return form(*data, label_suffix="", **options)
+    bound = form(*data, label_suffix="", **options)
+    if data:
+        _forms_of(request).append(bound)
+    return bound
+
+
+def was_refused(request: HttpRequest) -> bool:
+    return any(form.errors for form in _forms_of(request))
+
+
+def _forms_of(request: HttpRequest) -> list[forms.BaseForm]:
+    return cast(list[forms.BaseForm], vars(request).setdefault("_bound_forms", []))
 
 
 @contextmanager

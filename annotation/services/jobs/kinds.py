@@ -18,6 +18,8 @@ class Kind:
     atomic: bool = True
     # Model work has a queue of its own, so that it cannot hold up imports and exports.
     slow: bool = False
+    # A second job with the same arguments makes something more, so it may be asked for on purpose.
+    adds_up: bool = False
 
     @property
     def work(self) -> Callable[..., Any]:
@@ -27,7 +29,7 @@ class Kind:
 KINDS = {
     "import": Kind("Import a file", "datasets.uploads.import_upload"),
     "gold": Kind("Import gold items", "quality.gold_import.import_gold_upload"),
-    "select": Kind("Pick a round", "picking.rounds.pick_round"),
+    "select": Kind("Pick a round", "picking.rounds.pick_round", adds_up=True),
     "train": Kind("Train a model", "modelling.training.train_and_score", atomic=False, slow=True),
     "score": Kind("Score the pool", "modelling.scoring.score_pool", atomic=False, slow=True),
     "correct": Kind("Correct a reference answer", "datasets.outcomes.correct_answer"),

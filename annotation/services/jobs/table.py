@@ -18,6 +18,7 @@ from annotation.core.words import Role
 from annotation.models import Job, Project, User
 from annotation.models.jobs import UNFINISHED, JobState
 from annotation.services.access import Actor, require_role, visible_projects
+from annotation.services.jobs.kinds import KINDS
 from annotation.services.jobs.queues import queue_of
 from annotation.services.projects import get_project
 from annotation.services.storage.locks import Lock
@@ -29,6 +30,14 @@ def enqueue(project: Project, actor: User, kind: str, /, **arguments: Any) -> Jo
     job = Job.objects.create(project=project, kind=kind, arguments=msgspec.to_builtins(arguments), created_by=actor)
     transaction.on_commit(partial(_wake_worker, job.pk, queue_of(job)))
     return job
+
+
+def stands_for_a_repeat(job_id: int | None) -> bool:
+    """Whether starting the same job now would add nothing. After another job, such as an import, it might."""
+    job = Job.objects.filter(pk=job_id or 0, state__in=UNFINISHED).defer("arguments").first()
+    if job is None or KINDS[job.kind].adds_up:
+        return False
+    return not Job.objects.filter(project=job.project_id, pk__gt=job.pk).exists()
 
 
 def resend_unfinished() -> None:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -120,8 +120,12 @@ def join_as_newcomer(*, secret: str, name: str, password: str) -> Membership:
 
 
 def _open() -> QuerySet[Invitation]:
+    # Or a paused admin could come in under another name, by a link that they had kept.
+    paused = Membership.objects.filter(
+        project=OuterRef("project"), user=OuterRef("created_by"), paused=True, user__is_superuser=False
+    )
     return Invitation.objects.select_related("created_by").filter(
-        expires_at__gt=timezone.now(), created_by__is_active=True
+        ~Exists(paused), expires_at__gt=timezone.now(), created_by__is_active=True
     )
 
 

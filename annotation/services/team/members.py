@@ -1,6 +1,7 @@
 """Who is in a project, in which role, and whether they may work. Nothing here touches a label."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, OuterRef, QuerySet
@@ -19,6 +20,8 @@ from annotation.services.labelling import leases
 from annotation.services.projects import get_project
 from annotation.services.storage.locks import Lock, take_turn
 from annotation.services.team.accounts import create_account, find_account, issue_sign_in_path
+
+_KEPT = ("paused", "excluded", "standing", "measured_since", "guidelines_seen")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +46,15 @@ def add_member(*, actor: Actor, slug: str, name: str, role: Role) -> Added:
 
 
 def enrol(project: Project, user: User, role: Role) -> Membership:
-    # Leaving and coming back does not end an exclusion.
-    excluded = project.reviews.filter(user=user, excluded=True).exists()
-    return project.memberships.create(
-        user=user, role=role, excluded=excluded, guidelines_seen=project.guidelines_version
-    )
+    """Leaving and coming back ends no pause or exclusion, and clears no record."""
+    former = project.former_members.filter(user=user)
+    kept: dict[str, Any] = {**(former.values(*_KEPT).first() or {})}
+    former.delete()
+    # Their reviews may have been excluded, or let count again, while they were away.
+    if (reviews := project.reviews.filter(user=user)).exists():
+        kept["excluded"] = reviews.filter(excluded=True).exists()
+    kept["guidelines_seen"] = project.guidelines_version
+    return project.memberships.create(user=user, role=role, guidelines_at_joining=project.guidelines_version, **kept)
 
 
 def list_members(*, actor: Actor, slug: str) -> QuerySet[Membership]:
@@ -76,6 +83,7 @@ def update_member(
     if paused is not None and paused != member.paused:
         member.paused = paused
         if paused:
+            _check_an_admin_is_left(actor, member)
             leases.release_all(member.project, member.user)
         elif _has_low_accuracy(member):
             # Or their next gold answer, even a right one, would pause them again.
@@ -91,6 +99,7 @@ def remove_member(*, actor: Actor, slug: str, name: str) -> None:
     _step_down(actor, member)
     leases.release_all(member.project, member.user)
     _record(actor, member, "removed", role=member.role)
+    member.project.former_members.create(user=member.user, **{name: getattr(member, name) for name in _KEPT})
     member.delete()
 
 
@@ -130,13 +139,21 @@ def _held(actor: Actor, slug: str, name: str) -> Membership:
     return get_member(actor=actor, slug=slug, name=name)
 
 
+def _check_an_admin_is_left(actor: Actor, member: Membership) -> None:
+    """An operator is an admin of every project, so after what they do, one is always left."""
+    project = member.project
+    others = project.memberships.filter(role=Role.ADMIN, paused=False, user__is_active=True).exclude(pk=member.pk)
+    if member.role == Role.ADMIN and not actor.is_superuser and not others.exists():
+        raise Conflict(
+            f'You are the only admin of "{project.name}" who can act. Make someone else an admin, or resume one, first.'
+        )
+
+
 def _step_down(actor: Actor, member: Membership) -> None:
     if member.role != Role.ADMIN:
         return
     project = member.project
-    others = project.memberships.filter(role=Role.ADMIN, user__is_active=True).exclude(pk=member.pk)
-    if not actor.is_superuser and not others.exists():
-        raise Conflict(f'You are the only admin of "{project.name}". Make someone else an admin first.')
+    _check_an_admin_is_left(actor, member)
     # They could come back in by a link that they had kept.
     revoked, _ = project.invitations.filter(created_by=member.user).delete()
     if revoked:

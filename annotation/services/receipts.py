@@ -1,0 +1,97 @@
+"""Lets a request act once, however often it is sent. `web.once` does so for forms, and `api.once` for calls.
+
+A request and its receipt are one transaction, under a lock on the request's key. So a copy in another process waits
+for the first, and then finds either the receipt or that nothing was done.
+"""
+
+import hashlib
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import connection, transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.datastructures import MultiValueDict
+
+from annotation.models.jobs import Receipt
+
+# A copy that arrived in time may still be waiting for its turn.
+_KEPT_AFTER_EXPIRY = timedelta(hours=1)
+# Postgres hears nothing while a file of up to 2 GB goes into storage.
+_STORING_A_FILE = "15min"
+_NONCE_BYTES = 16
+_CHECK = b"labelapp receipt"
+
+
+@dataclass(frozen=True, slots=True)
+class Sending:
+    # Copies of a request have the same key. Only its latest request is remembered.
+    key: str
+    request_hash: str
+    # What the sender holds and the database does not. The reply is stored encrypted under it.
+    credential: str
+    has_files: bool = False
+    arrived_at: datetime = field(default_factory=timezone.now)
+
+    @contextmanager
+    def turn(self) -> Iterator[Receipt | None]:
+        """The transaction in which to act, with the key's receipt if it has one."""
+        key_hash = _hash("key", self.key)
+        with transaction.atomic():
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [key_hash])
+                if self.has_files:
+                    cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{_STORING_A_FILE}'")
+            yield Receipt.objects.filter(pk=key_hash, expires_at__gte=self.arrived_at).first()
+
+    def keep(self, reply: Any, *, lasts: timedelta, job_id: int | None = None, location: str = "") -> None:
+        """Call it during the `turn`. A receipt that lasts no time holds for the copies that have arrived by now."""
+        nonce, now = secrets.token_bytes(_NONCE_BYTES), timezone.now()
+        Receipt(
+            key_hash=_hash("key", self.key),
+            request_hash=self.request_hash,
+            job_id=job_id,
+            location=location,
+            sealed_reply=nonce + self._masked(_CHECK + json.dumps(reply).encode(), nonce),
+            made_at=now,
+            expires_at=now + lasts,
+        ).save()
+
+    def reply_of(self, receipt: Receipt) -> Any:
+        """None unless the receipt was kept under this credential."""
+        sealed = bytes(receipt.sealed_reply)
+        opened = self._masked(sealed[_NONCE_BYTES:], sealed[:_NONCE_BYTES])
+        return json.loads(opened.removeprefix(_CHECK)) if opened.startswith(_CHECK) else None
+
+    def _masked(self, data: bytes, nonce: bytes) -> bytes:
+        """SHAKE-256 as a stream cipher, since Python has no other. The same call encrypts and decrypts."""
+        stream = hashlib.shake_256(_hash("seal", [self.key, self.credential]).encode() + nonce).digest(len(data))
+        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+
+
+def hash_request(*parts: Any) -> str:
+    """Of JSON values, a form's fields and uploaded files. The order of fields and a multipart boundary do not count."""
+    return _hash("request", [dict(part.lists()) if isinstance(part, MultiValueDict) else part for part in parts])
+
+
+def remove_old_receipts() -> None:
+    Receipt.objects.filter(expires_at__lt=timezone.now() - _KEPT_AFTER_EXPIRY).delete()
+
+
+def _hash(purpose: str, value: Any) -> str:
+    text = json.dumps(value, sort_keys=True, default=_file_facts)
+    return salted_hmac(f"receipt {purpose}", text, algorithm="sha256").hexdigest()
+
+
+def _file_facts(file: "UploadedFile[bytes]") -> list[str | None]:
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    file.seek(0)
+    return [file.name, digest.hexdigest()]
