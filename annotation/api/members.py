@@ -13,7 +13,7 @@ from annotation.services.team import members
 
 class MemberChangeSerializer(Input):
     role = WordField(Role, required=False)
-    paused = serializers.BooleanField(required=False, help_text="Pausing frees their leases and keeps their labels.")
+    paused = serializers.BooleanField(required=False, help_text="They can then only read. Their labels are kept.")
 
 
 class MemberSerializer(Output):
@@ -23,8 +23,10 @@ class MemberSerializer(Output):
     excluded = serializers.BooleanField(help_text="Their reviews do not count.")
     standing = WordField(Standing, help_text="In the project's screening.")
     measured_since = serializers.DateTimeField(help_text="Earlier gold answers are left out of their accuracy.")
-    guidelines_seen = serializers.IntegerField(help_text="The last version that they acknowledged.")
-    reviews = serializers.IntegerField()
+    guidelines_seen = serializers.IntegerField(help_text="The last version that they acknowledged or wrote, or 0.")
+    reviews = serializers.IntegerField(help_text="Those that count, without rulings.")
+    not_counted = serializers.IntegerField(help_text="Practice, screening, gold, late, excluded and outdated reviews.")
+    rulings = serializers.IntegerField()
     created_at = serializers.DateTimeField()
 
 

@@ -1,9 +1,12 @@
+from itertools import chain, count
 from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.utils.text import slugify
 
 from annotation.core.errors import Conflict, InvalidInput, NotFound
+from annotation.core.slugs import in_latin_letters
 from annotation.core.words import Role
 from annotation.models import Project, User
 from annotation.services import audit
@@ -19,6 +22,8 @@ from annotation.services.access import (
 from annotation.services.labelling.prefixes import resettle_project
 from annotation.services.storage.validation import check_fields
 
+# It leaves room for a number.
+_LONGEST_STEM = 45
 # What an admin may change. The grader is not among them, because changing it is a job: see `outcomes`.
 SETTINGS = (
     "name",
@@ -55,6 +60,13 @@ def get_project(*, actor: Actor, slug: str, need: Role = Role.ANNOTATOR) -> Proj
         raise NotFound(f'You are no member of a project "{slug}". Check the name, or ask its admin to add you.')
     require_role(project, need)
     return project
+
+
+def suggest_slug(name: str) -> str:
+    """A free one, unless a project has this very name: creating that again is more likely a slip."""
+    stem = slugify(in_latin_letters(name))[:_LONGEST_STEM].strip("-") or "project"
+    taken = set(Project.objects.filter(slug__startswith=stem).exclude(name=name).values_list("slug", flat=True))
+    return next(slug for slug in chain([stem], (f"{stem}-{n}" for n in count(2))) if slug not in taken)
 
 
 def create_project(*, actor: Actor, slug: str, **settings: Any) -> Project:

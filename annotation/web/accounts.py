@@ -31,6 +31,11 @@ class SignInForm(AuthenticationForm):
     username = UsernameField(label="Name", widget=forms.TextInput({"autofocus": True}))
     retry_after: int | None = None
 
+    def clean_username(self) -> str:
+        """One spelling for all cases of a name, also for the throttle, and whether or not it has an account."""
+        account = accounts.match_account(self.cleaned_data["username"])
+        return account.username if account else str(self.cleaned_data["username"]).lower()
+
     def clean(self) -> dict[str, Any]:
         if self.errors or self.request is None:
             return self.cleaned_data

@@ -5,7 +5,6 @@ from django.forms.models import fields_for_model, model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.text import slugify
 
 from annotation.core.words import Role
 from annotation.models import Project
@@ -20,7 +19,10 @@ from annotation.web.pages import actor_of, bind, errors_on, project_page
 class NewProjectForm(forms.Form):
     name = forms.CharField(max_length=100)
     slug = forms.SlugField(
-        label="Short name", required=False, help_text="For addresses and commands. By default, made from the name."
+        label="Short name",
+        max_length=50,
+        required=False,
+        help_text="For addresses and commands. By default, made from the name.",
     )
 
 
@@ -67,7 +69,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         name, slug = form.cleaned_data["name"], form.cleaned_data["slug"]
         with errors_on(form):
-            project = projects.create_project(actor=actor, name=name, slug=slug or slugify(name)[:50])
+            project = projects.create_project(actor=actor, name=name, slug=slug or projects.suggest_slug(name))
             return redirect("project", project.slug)
     return render(request, "projects/home.html", {"projects": projects.list_projects(actor=actor), "form": form})
 

@@ -20,7 +20,7 @@ function enter(step) {
 function rate(step, rating) {
   const choice = step?.querySelector(`[value="${rating}"]`);
   if (!choice?.offsetParent) return;
-  choice.checked = true;
+  choice.click();
   enter(step.nextElementSibling?.querySelector("input")?.offsetParent ? step.nextElementSibling : step);
 }
 

@@ -91,3 +91,24 @@ def test_tries_sent_at_once_are_all_counted():
 def test_the_forwarded_address_is_believed_only_behind_a_proxy(rf, settings, proxied, peer, forwarded, address):
     settings.PUBLIC_URL = proxied
     assert client_address(rf.get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=forwarded)) == address
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Bob", "bob"), ("bob", "BOB"), ("Юлия", "юлия")])
+def test_a_name_signs_in_in_any_case(ann, name, typed):
+    user = create_account(name)
+    user.password = ann.password
+    user.save()
+    assert sign_in(typed).wsgi_request.user == user
+
+
+def test_accounts_that_differ_only_in_case_stay_apart(ann):
+    other = create_account("Ann")
+    other.password = ann.password
+    other.save()
+    assert [sign_in(name).wsgi_request.user for name in ("ann", "Ann")] == [ann, other]
+
+
+@pytest.mark.parametrize("name", ["ann", "nobody"])
+def test_changing_the_case_of_a_name_gives_no_more_guesses(name):
+    guess(PER_ACCOUNT, name.upper())
+    assert sign_in(name.capitalize()).status_code == 429

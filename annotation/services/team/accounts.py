@@ -45,6 +45,14 @@ def find_account(name: str) -> User | None:
     return None if "\0" in name else User.objects.filter(username=User.normalize_username(name)).first()
 
 
+def match_account(name: str) -> User | None:
+    """For a name that someone typed, in any case. Of accounts that differ only in case, the exact one counts."""
+    if "\0" in name:
+        return None
+    alike = User.objects.filter(username__iexact=User.normalize_username(name))[:2]
+    return find_account(name) or (alike[0] if len(alike) == 1 else None)
+
+
 def list_accounts(*, actor: Actor, search: str = "") -> QuerySet[User]:
     require_operator(actor, "list accounts")
     found = User.objects.filter(username__icontains=search)
@@ -55,7 +63,7 @@ def list_accounts(*, actor: Actor, search: str = "") -> QuerySet[User]:
 def issue_reset_path(*, actor: Actor, name: str) -> str:
     """A sign-in path that replaces the account's earlier ones. The old password works until a new one is set."""
     require_operator(actor, "reset a password")
-    user = find_account(name)
+    user = match_account(name)
     if user is None:
         raise NotFound(f'There is no account "{name}". Choose one from the list of accounts.')
     if not user.is_active:
@@ -108,7 +116,7 @@ def operator_sign_in_path() -> str:
     operator = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
     if operator is None:
         # An ordinary account of that name must not be raised to operator.
-        name = f"{_OPERATOR}-{secrets.token_hex(2)}" if find_account(_OPERATOR) else _OPERATOR
+        name = f"{_OPERATOR}-{secrets.token_hex(2)}" if match_account(_OPERATOR) else _OPERATOR
         operator = create_account(name, operator=True)
     return issue_sign_in_path(operator)
 

@@ -19,7 +19,7 @@ from annotation.services.access import Actor, require_operator
 from annotation.services.labelling import leases
 from annotation.services.projects import get_project
 from annotation.services.storage.locks import Lock, take_turn
-from annotation.services.team.accounts import create_account, find_account, issue_sign_in_path
+from annotation.services.team.accounts import create_account, issue_sign_in_path, match_account
 
 _KEPT = ("paused", "excluded", "standing", "measured_since", "guidelines_seen")
 
@@ -36,9 +36,10 @@ def add_member(*, actor: Actor, slug: str, name: str, role: Role) -> Added:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     # The link opens an account that may belong to other projects too, so a project's admin invites instead.
     require_operator(actor, "add an account without an invitation")
-    user = find_account(name) or create_account(name)
+    take_turn_at_people(project)
+    user = match_account(name) or create_account(name)
     if project.memberships.filter(user=user).exists():
-        update_member(actor=actor, slug=slug, name=name, role=role)
+        update_member(actor=actor, slug=slug, name=user.username, role=role)
     else:
         enrol(project, user, role)
         audit.record(project, actor, "member.added", name=user.username, role=role)
@@ -58,14 +59,19 @@ def enrol(project: Project, user: User, role: Role) -> Membership:
 
 
 def list_members(*, actor: Actor, slug: str) -> QuerySet[Membership]:
-    """Each with the number of `reviews` that they have finished."""
+    """Each with their `reviews` that count, the submitted ones that are `not_counted`, and their `rulings`."""
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    finished = project.reviews.filter(user=OuterRef("user"), finished_at__isnull=False).values("user")
-    return project.memberships.select_related("user").annotate(reviews=total(finished, Count("*"))).order_by("pk")
+    finished = project.reviews.filter(user=OuterRef("user"), finish_reason__isnull=False).values("user")
+    counts = {
+        "reviews": total(finished.filter(adjudicated=False, counts=True), Count("*")),
+        "not_counted": total(finished.filter(adjudicated=False, counts=False), Count("*")),
+        "rulings": total(finished.filter(adjudicated=True, counts=True), Count("*")),
+    }
+    return project.memberships.select_related("user").annotate(**counts).order_by("pk")
 
 
 def get_member(*, actor: Actor, slug: str, name: str) -> Membership:
-    member = list_members(actor=actor, slug=slug).filter(user=find_account(name)).first()
+    member = list_members(actor=actor, slug=slug).filter(user=match_account(name)).first()
     if member is None:
         raise NotFound(f'"{name}" is no member of the project "{slug}". Choose someone from its list of people.')
     return member
@@ -134,7 +140,7 @@ def take_turn_at_people(project: Project) -> None:
 def _held(actor: Actor, slug: str, name: str) -> Membership:
     """The member as they stand once no other admin, and no request of their own, is at work on them."""
     take_turn_at_people(get_project(actor=actor, slug=slug, need=Role.ADMIN))
-    if user := find_account(name):
+    if user := match_account(name):
         take_turn(Lock.PERSON, user.pk)
     return get_member(actor=actor, slug=slug, name=name)
 
