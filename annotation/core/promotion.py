@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from annotation.core.scores import Score
+from annotation.core.shares import MIN_CASES, enough
 
-# With fewer than this on either side, an AUC says more about chance than about the models.
-MIN_CASES = 10
+# AUCs that are the same to this many decimals are a tie.
+_DECIMALS = 3
 
 
 class Trial(NamedTuple):
-    """A solution that people have reviewed and neither model has learnt from."""
+    """A solution that people have reviewed, and that neither model has learnt from or picked."""
 
     # The first wrong step, or None when there is none.
     error: int | None
@@ -31,17 +32,28 @@ class Comparison:
     challenger: float | None
 
     @property
+    def lead(self) -> float:
+        if self.current is None or self.challenger is None:
+            return 0
+        return round(self.challenger, _DECIMALS) - round(self.current, _DECIMALS)
+
+    @property
     def promotes(self) -> bool:
-        return self.current is not None and self.challenger is not None and self.challenger >= self.current
+        return self.lead > 0
 
     def explain(self, current: str, challenger: str) -> str:
-        cases = f"{self.wrong:,} wrong and {self.sound:,} sound {self.unit}s of validation problems"
-        if self.current is None:
-            return f"There is too little to compare {challenger} with {current}: {cases}. It takes {MIN_CASES} of each."
-        verdict = "is no worse" if self.promotes else "is worse"
-        return (
-            f"{challenger} {verdict} than {current}: AUC {self.challenger:.3f} against {self.current:.3f} on {cases}."
+        cases = (
+            f"{self.wrong:,} wrong and {self.sound:,} sound {self.unit}s of validation problems, "
+            "in solutions that neither model picked"
         )
+        if self.current is None:
+            return (
+                f"There is too little to compare {challenger} with {current}: {cases}. It takes {MIN_CASES} of each. "
+                "A larger control share, or a random round, gives more."
+            )
+        verdict = "is better than" if self.promotes else "is worse than" if self.lead else "ties with"
+        aucs = f"AUC {self.challenger:.{_DECIMALS}f} against {self.current:.{_DECIMALS}f}"
+        return f"{challenger} {verdict} {current}: {aucs} on {cases}."
 
 
 def compare(trials: Sequence[Trial]) -> Comparison:
@@ -50,7 +62,7 @@ def compare(trials: Sequence[Trial]) -> Comparison:
     current = _split([(trial.error, trial.current) for trial in trials], by_step)
     challenger = _split([(trial.error, trial.challenger) for trial in trials], by_step)
     sound, wrong = map(len, current)
-    aucs = (auc(*current), auc(*challenger)) if min(sound, wrong) >= MIN_CASES else (None, None)
+    aucs = (auc(*current), auc(*challenger)) if enough(sound, wrong) else (None, None)
     return Comparison("step" if by_step else "solution", sound, wrong, *aucs)
 
 

@@ -18,6 +18,8 @@ CONVINCING_RIGHT = "convincing-right"
 RANDOM = "random"
 UNCERTAIN = "uncertain"
 DISAGREEMENT = "disagreement"
+# The reasons that no score has a part in.
+AT_RANDOM = (CONTROL, RANDOM, FALLBACK)
 
 MAX_SIZE = 1_000_000
 # A chosen round is made while its request waits.

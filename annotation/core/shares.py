@@ -6,6 +6,15 @@ from typing import Self
 
 _Z = 1.959964
 
+# A figure over fewer cases says more about chance than about its set. People are not shown it; programs get it with
+# its counts.
+MIN_CASES = 10
+
+
+def enough(*counts: int) -> bool:
+    """Whether a figure that rests on sets of these sizes may be shown."""
+    return min(counts) >= MIN_CASES
+
 
 @dataclass(frozen=True, slots=True)
 class Share:
@@ -27,6 +36,8 @@ class Share:
     def __str__(self) -> str:
         if self.value is None:
             return "none yet"
+        if not enough(self.total):
+            return f"{self.count} of {self.total}, too few for a share"
         return f"{self.count:,} of {self.total:,}, {self.value:.0%} ({self.low:.0%} to {self.high:.0%})"
 
 

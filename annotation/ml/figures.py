@@ -10,12 +10,11 @@ from sklearn.metrics import roc_auc_score
 
 from annotation.core.first_error import Case, cross_validated_accuracy
 from annotation.core.scores import Score
+from annotation.core.shares import enough
 from annotation.core.words import NEGATIVE, ModelKind
 from annotation.ml.interfaces import Attempts, Example, Scorer
 
 FOLDS = 5
-# With fewer than this on either side, a figure says more about chance than about the model.
-_MIN_CASES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +79,7 @@ def validation_figures(
 def held_out_figures(kind: ModelKind, labels: Labels, error_chance: NDArray[Any]) -> dict[str, float]:
     counted = (labels.weights > 0) & labels.given
     wrong, chance = labels.ratings[counted] == NEGATIVE, error_chance[counted]
-    if np.isnan(error_chance).any() or min(wrong.sum(), (~wrong).sum()) < _MIN_CASES:
+    if np.isnan(error_chance).any() or not enough(wrong.sum(), (~wrong).sum()):
         return {}
     unit = "step" if kind is ModelKind.PRM else "solution"
     figures = {f"{unit}_auc": roc_auc_score(wrong, chance)}
@@ -89,7 +88,7 @@ def held_out_figures(kind: ModelKind, labels: Labels, error_chance: NDArray[Any]
         figures[f"{unit}_brier"] = np.mean((chance - wrong) ** 2)
     if kind is ModelKind.PRM:
         figures |= _first_error_figures(labels, 1 - error_chance)
-    return {name: round(float(value), 4) for name, value in figures.items()}
+    return {name: round(float(value), 4) for name, value in figures.items()} | {"held_out_labels": len(wrong)}
 
 
 def _first_error_figures(labels: Labels, scores: NDArray[Any]) -> dict[str, float | None]:
@@ -100,7 +99,7 @@ def _first_error_figures(labels: Labels, scores: NDArray[Any]) -> dict[str, floa
         if whole or error is not None:
             folds[labels.folds[rows.start]].append(Case(scores[rows].tolist(), error))
     clean = [case.error is None for fold in folds for case in fold]
-    if min(clean.count(True), clean.count(False)) < _MIN_CASES:
+    if not enough(clean.count(True), clean.count(False)):
         return {}
     result = cross_validated_accuracy(folds)
     return {"f1": result.f1, "error_accuracy": result.error, "correct_accuracy": result.correct}

@@ -1,10 +1,11 @@
 """What the autopilot goes by."""
 
-from django.db.models import Max, QuerySet, Sum
+from django.db.models import Max, Q, QuerySet, Sum
 
 from annotation.core.autopilot import Action, Situation
+from annotation.core.selection import AT_RANDOM
 from annotation.core.words import Source, Split
-from annotation.models import Assignment, Project, Round, RoundItem
+from annotation.models import Assignment, Project, RewardModel, Round, RoundItem
 from annotation.models.autopilot import Autopilot
 from annotation.models.rounds import WAITING, LeaseState, RoundState
 from annotation.reports.progress import rounds_with_progress
@@ -27,6 +28,13 @@ def situation_of(pilot: Autopilot) -> Situation:
 
 def own_rounds(project: Project) -> QuerySet[Round]:
     return rounds_with_progress(project).filter(decisions__action=Action.PICKED)
+
+
+def picked_by(*models: RewardModel) -> QuerySet[RoundItem, int]:
+    """The ids of the solutions that went into a round because of these models' scores."""
+    by_them = Q(round__model__in=models) | Q(round__plan__rival__in=[model.name for model in models])
+    items = RoundItem.objects.filter(by_them, round__project=models[0].project_id)
+    return items.exclude(reason__in=AT_RANDOM).values_list("solution", flat=True)
 
 
 def review_count(project: Project) -> int:

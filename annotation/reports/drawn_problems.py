@@ -11,6 +11,7 @@ from annotation.core.words import Outcome
 from annotation.ml.experiments.problems import Known, KnownProblem
 from annotation.ml.interfaces import Attempts
 from annotation.models import Occurrence, Problem, Solution
+from annotation.reports.evaluation import empty_samples
 from annotation.reports.shuffle import shuffled_by
 
 _PROBLEMS_AT_ONCE = 50
@@ -69,6 +70,7 @@ def _in_seeded_order(solutions: QuerySet[Solution], wanted: Q, limits: Limits, s
         for problem_id, pk, outcome, steps in rows.values_list("problem", "pk", "outcome", "steps"):
             siblings[problem_id].append((steps, Known(pk, Outcome(outcome), copies.get(pk, 1))))
         problems = Problem.objects.only("key", "text").in_bulk(batch)
+        empty = empty_samples(Problem.objects.filter(pk__in=batch))
         for pk in batch:
             texts, known = zip(*siblings[pk], strict=True)
-            yield KnownProblem(problems[pk].key, Attempts(problems[pk].text, texts), known)
+            yield KnownProblem(problems[pk].key, Attempts(problems[pk].text, texts), known, len(empty[pk]))

@@ -14,10 +14,13 @@ from annotation.core.words import ModelKind, Role, Split
 from annotation.models import Project
 from annotation.services.evaluation.experiments import EXPERIMENTS, find_experiment, latest_evaluation, start_evaluation
 from annotation.services.evaluation.options import EVALUATION_HELP, EvaluationOptions, read_sizes
-from annotation.services.evaluation.report import start_report
+from annotation.services.evaluation.report import list_reports, start_report
 from annotation.services.picking.rounds import choose_round
 from annotation.services.projects import get_project
+from annotation.web.last_run import last_arguments
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
+
+_REPORTS_SHOWN = 10
 
 
 class EvaluationForm(forms.Form):
@@ -53,16 +56,24 @@ class EvaluationForm(forms.Form):
         return EvaluationOptions(**filled)
 
 
+def _initial(arguments: dict[str, Any]) -> dict[str, Any]:
+    options = arguments.get("options", {})
+    return {**options, "n": ",".join(map(str, options.get("n", ())))}
+
+
 @login_required
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    form = bind(request, EvaluationForm, project=project, shown=("model", "orm", "teacher", "by"))
+    initial = _initial(last_arguments(actor, slug, "evaluation-report"))
+    form = bind(request, EvaluationForm, project=project, shown=("model", "orm", "teacher", "by"), initial=initial)
     if form.is_valid():
         with errors_on(form):
             return redirect("job", start_report(actor=actor, slug=slug, options=form.options()).pk)
     listed = [(each, latest_evaluation(actor=actor, slug=slug, name=name)) for name, each in EXPERIMENTS.items()]
-    return project_page(request, project, "evaluation", "evaluation/overview.html", form=form, experiments=listed)
+    reports = list_reports(actor=actor, slug=slug).defer("result")[:_REPORTS_SHOWN]
+    context = {"form": form, "experiments": listed, "reports": reports}
+    return project_page(request, project, "evaluation", "evaluation/overview.html", **context)
 
 
 @login_required
@@ -70,7 +81,8 @@ def experiment(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     chosen = find_experiment(name)
-    form = bind(request, EvaluationForm, project=project, shown=chosen.options)
+    initial = _initial(last_arguments(actor, slug, "evaluate", name=name))
+    form = bind(request, EvaluationForm, project=project, shown=chosen.options, initial=initial)
     if form.is_valid():
         with errors_on(form):
             return redirect("job", start_evaluation(actor=actor, slug=slug, name=name, options=form.options()).pk)

@@ -16,6 +16,7 @@ from annotation.services.generating import generation, proposals
 from annotation.services.generating.sampling import generator_names
 from annotation.services.picking.rounds import list_rounds
 from annotation.services.projects import get_project
+from annotation.web.last_run import last_arguments
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 
 _RECIPES_SHOWN = 20
@@ -68,8 +69,13 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     recipes = list(generation.list_recipes(actor=actor, slug=slug)[:_RECIPES_SHOWN])
     # The settings that were asked for or else the latest, so that asking again tops up.
-    chosen = [recipe for recipe in recipes if recipe.key == request.GET.get("recipe")] or recipes
-    initial = chosen[0].plan if chosen else asdict(SolutionPlan(provider=""))
+    last = last_arguments(actor, slug, "generate")
+    plans = [
+        *(recipe.plan for recipe in recipes if recipe.key == request.GET.get("recipe")),
+        *([last["plan"]] if last else (recipe.plan for recipe in recipes)),
+        asdict(SolutionPlan(provider="")),
+    ]
+    initial = plans[0] | {"budget": last.get("budget")}
     generators = generator_names()
     form = bind(request, SolutionForm, generators=generators, initial=initial)
     if form.is_valid():
@@ -88,8 +94,10 @@ def propose(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     supply = proposals.get_supply(actor=actor, slug=slug)
     initial = asdict(StepPlan(provider="")) | {"ahead": proposals.AHEAD, "daily_budget": proposals.DAILY_BUDGET}
+    if last := last_arguments(actor, slug, "propose"):
+        initial |= last["plan"] | {"round": last["round"], "budget": last["budget"]}
     if supply:
-        initial = supply.plan | {"ahead": supply.ahead, "daily_budget": supply.daily_budget}
+        initial |= supply.plan | {"ahead": supply.ahead, "daily_budget": supply.daily_budget}
     generators = generator_names()
     form = bind(request, StepForm, generators=generators, initial=initial)
     numbers = map(str, list_rounds(actor=actor, slug=slug).values_list("number", flat=True))

@@ -10,6 +10,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.core.providers import ProviderKind
+from annotation.core.shares import MIN_CASES
 from annotation.core.words import ModelKind, Role, SourceFilter
 from annotation.ml.backends import working_backends
 from annotation.ml.interfaces import TrainableBackend
@@ -19,6 +20,7 @@ from annotation.services.modelling import reward_models
 from annotation.services.modelling.training import RECIPE_HELP, Recipe
 from annotation.services.projects import get_project
 from annotation.services.providers import provider_names
+from annotation.web.last_run import last_arguments
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
 
 _KINDS = [("prm", "PRM, which scores steps"), ("orm", "ORM, which scores whole solutions")]
@@ -55,6 +57,12 @@ class TrainingForm(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["start"].choices = _starts(training=True)  # type: ignore[attr-defined]
+
+    @property
+    def has_more_settings(self) -> bool:
+        """Whether a value that was kept from the last run would otherwise be out of sight."""
+        names = ("seed", "validation_share", "epochs", "learning_rate", "batch_size", "reweight")
+        return any(self[name].value() for name in names)
 
 
 class AddingForm(forms.Form):
@@ -106,7 +114,14 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     listed = list(reward_models.list_models(actor=actor, slug=slug))
     name = f"prm-{sum(bool(model.files) for model in listed) + 1}"
-    initial = {"name": name, "source": project.label_source, "prefix_once": project.reuse_prefixes}
+    initial: dict[str, Any] = {"name": name, "source": project.label_source, "prefix_once": project.reuse_prefixes}
+    if last := last_arguments(actor, slug, "train"):
+        recipe = {field: value for field, value in last["recipe"].items() if value is not None}
+        start = ":".join(filter(None, (recipe["backend"], recipe["provider"])))
+        initial |= {**recipe, "start": start, "make_current": last["make_current"]}
+        # The name is still free after a run that failed.
+        if all(model.name != last["name"] for model in listed):
+            initial["name"] = last["name"]
     form = bind(request, TrainingForm, initial=initial)
 
     def train(name: str, make_current: bool, **recipe: Any) -> Job:
@@ -142,7 +157,7 @@ def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
     detail = reward_models.get_model(actor=actor, slug=slug, model_id=model_id)
     figures = detail.model.figures
     # Postgres does not keep the order of JSON keys.
-    names = dict.fromkeys([*_COUNTS, *figures])
+    names = [name for name in dict.fromkeys([*_COUNTS, *figures]) if name != "held_out_labels"]
     return project_page(
         request,
         get_project(actor=actor, slug=slug, need=Role.ADMIN),
@@ -150,6 +165,7 @@ def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
         "models/model.html",
         detail=detail,
         model=detail.model,
+        min_cases=MIN_CASES,
         held_out=[(title, figures[name]) for name, title in _HELD_OUT.items() if name in figures],
         counts=[(name.replace("_", " "), figures[name]) for name in names if name in figures and name not in _HELD_OUT],
     )

@@ -12,6 +12,7 @@ from annotation.core.words import ModelKind, Role
 from annotation.services.modelling import synthetic
 from annotation.services.modelling.reward_models import list_models
 from annotation.services.projects import get_project
+from annotation.web.last_run import last_arguments
 from annotation.web.pages import actor_of, bind, choices, errors_on, project_page
 
 
@@ -33,7 +34,8 @@ def model_labels(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     prms = list(list_models(actor=actor, slug=slug).filter(kind=ModelKind.PRM).values_list("name", "name"))
-    form = bind(request, TeachingForm, initial={"teacher": str(project.current_model)})
+    initial = last_arguments(actor, slug, "synthetic").get("teaching", {"teacher": str(project.current_model)})
+    form = bind(request, TeachingForm, initial=initial)
     form.fields["teacher"].widget.choices = prms
     if form.is_valid():
         with errors_on(form):

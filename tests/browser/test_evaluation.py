@@ -5,7 +5,7 @@ from tests.factories import api_client, finished_job, import_lines, line, make_m
 
 
 def test_an_admin_evaluates_sends_suspects_to_a_round_and_downloads_the_report(open_browser, worker):
-    import_lines([line(n, says=says, score=says / 99) for n in range(6) for says in (2 * n, 50)], split="test")
+    import_lines([line(n, says=says, score=says / 99) for n in range(10) for says in (2 * n, 50)], split="test")
     import_lines([line(n, says=2 * n, score=0.1) for n in (20, 21)])
     boss = make_member("boss", role="admin")
     page = open_browser(boss)

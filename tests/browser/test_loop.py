@@ -52,7 +52,7 @@ def test_an_admin_runs_the_autopilot_and_sees_what_a_round_found(open_browser):
 
     assert label_queue(make_member(), errors) == 12
     page.get_by_role("link", name="Round 1").first.click()
-    expect(page.get_by_role("row").filter(has_text="6 of 6, 100%").first).to_contain_text("convincing-wrong")
+    expect(page.get_by_role("row").filter(has_text="6 of 6, too few").first).to_contain_text("convincing-wrong")
     assert serious_faults(page) == []
 
 

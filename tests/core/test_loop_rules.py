@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from annotation.core.errors import InvalidInput
-from annotation.core.promotion import MIN_CASES, Trial, auc, compare
+from annotation.core.promotion import Trial, auc, compare
 from annotation.core.scores import Score
-from annotation.core.shares import Share, gap
+from annotation.core.shares import MIN_CASES, Share, gap
 from annotation.core.teaching import Teaching, teacher_ratings
 from annotation.core.words import ModelKind
 
@@ -20,10 +20,15 @@ def test_auc_is_scikit_learns(sound, wrong):
     assert auc(sound, wrong) == pytest.approx(roc_auc_score([1] * len(sound) + [0] * len(wrong), sound + wrong))
 
 
-def test_steps_after_the_first_error_have_no_say_and_a_tie_promotes():
+def test_steps_after_the_first_error_have_no_say_and_a_tie_does_not_promote():
     trials = [Trial(1, Score.from_steps([0.9, 0.1, 0.0]), Score.from_steps([0.6, 0.5, 1.0]))] * MIN_CASES
-    assert (astuple(compare(trials)), compare(trials).promotes) == (("step", MIN_CASES, MIN_CASES, 1, 1), True)
-    assert not compare(trials[1:]).promotes
+    assert (astuple(compare(trials)), compare(trials).promotes) == (("step", MIN_CASES, MIN_CASES, 1, 1), False)
+    assert "new ties with old" in compare(trials).explain("old", "new")
+
+
+def test_a_better_model_is_promoted_only_on_enough_cases():
+    trials = [Trial(1, Score.from_steps([0.5, 0.5]), Score.from_steps([0.9, 0.1]))] * MIN_CASES
+    assert (compare(trials).promotes, compare(trials[1:]).promotes) == (True, False)
 
 
 def test_a_model_without_step_scores_is_compared_by_solution():

@@ -6,6 +6,10 @@ from typing import Any, Self
 import msgspec
 
 from annotation.core.plots import Kind, Plot, Series
+from annotation.core.shares import MIN_CASES
+
+# In a table, in place of a figure whose set is too small.
+TOO_FEW = "too few"
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +21,13 @@ class Table:
     solutions: list[str] = field(default_factory=list)
     # An admin can send those solutions to a round.
     for_a_round: bool = False
+    # The opening of each row's problem as it was written, which HTML shows typeset in place of the first cell.
+    problems: list[str] = field(default_factory=list)
 
     @property
-    def linked_rows(self) -> list[tuple[str, list[str]]]:
-        return list(zip(self.solutions or [""] * len(self.rows), self.rows, strict=True))
+    def linked_rows(self) -> list[tuple[str, str, list[str]]]:
+        blank = [""] * len(self.rows)
+        return list(zip(self.solutions or blank, self.problems or blank, self.rows, strict=True))
 
 
 @dataclass(slots=True, kw_only=True)
@@ -52,6 +59,11 @@ class Finding:
         return cls(**shown | {"plots": plots, "tables": msgspec.convert(shown["tables"], list[Table])})
 
 
+def too_few(cases: str) -> str:
+    """`cases` names the set, such as "3 test problems"."""
+    return f"Too few for a figure: {cases}, where it takes {MIN_CASES}."
+
+
 def percent(value: float | None, interval: tuple[float, float] | None = None) -> str:
     return _with_interval(value, interval, ".1%")
 
@@ -63,4 +75,7 @@ def decimal(value: float | None, interval: tuple[float, float] | None = None) ->
 def _with_interval(value: float | None, interval: tuple[float, float] | None, style: str) -> str:
     if value is None:
         return "none"
-    return f"{value:{style}} ({interval[0]:{style}} to {interval[1]:{style}})" if interval else f"{value:{style}}"
+    # Where every problem gives the same result, the bootstrap has no width, and that is no sign of certainty.
+    if not interval or interval[0] == interval[1]:
+        return f"{value:{style}}"
+    return f"{value:{style}} ({interval[0]:{style}} to {interval[1]:{style}})"

@@ -5,7 +5,7 @@ from typing import Any
 
 from annotation.core.errors import InvalidInput
 from annotation.core.evaluation.finding import Finding, Table
-from annotation.core.plots import render
+from annotation.core.plots import Kind, Plot, render
 from annotation.core.words import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import write_file
@@ -51,10 +51,11 @@ class Command(ProjectCommand):
         with progress_bar() as progress:
             result = evaluate(actor=CONSOLE, slug=slug, name=name, options=wanted, progress=progress)
         finding = Finding.from_json(result)
-        if plot and finding.plots:
-            write_file([render(finding.plots[0], plot.suffix.lower()[1:])], plot)
-        elif plot:
-            finding.notes.append(f"There is nothing to plot, so {plot} was not written.")
+        if plot:
+            bare = Plot(title=finding.title, kind=Kind.LINES, x_label="Too few to plot", y_label="", x=[], series=[])
+            write_file([render(finding.plots[0] if finding.plots else bare, plot.suffix.lower()[1:])], plot)
+            if not finding.plots:
+                finding.notes.append(f"There is too little to plot, so {plot} holds only the axes.")
         self.report(options, result, _as_text(finding), finding.notes)
 
 

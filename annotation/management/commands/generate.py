@@ -33,4 +33,4 @@ class Command(ProjectCommand):
             f"Samples: {result.samples:,} new, {result.earlier:,} from before, {result.missing:,} missing. "
             f"Requests: {result.requests:,}. Solutions added: {result.solutions:,}."
         )
-        self.report(options, result, f"{text} Final answers: {outcomes}." if outcomes else text, result.notes)
+        self.report(options, result, f"{text} Outcomes of the samples: {outcomes}." if outcomes else text, result.notes)

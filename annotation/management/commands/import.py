@@ -3,6 +3,7 @@ from contextlib import ExitStack
 from tempfile import TemporaryFile
 from typing import Any
 
+from annotation.core.nouns import counted
 from annotation.core.words import GraderName, Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
@@ -47,10 +48,11 @@ def _summary(result: ImportResult) -> str:
     outcomes = [f"{count:,} {name} ({count / result.occurrences:.1%})" for name, count in result.outcomes.items()]
     rows = {
         "Format": ", ".join(dict.fromkeys(result.formats)),
-        "Would add" if result.dry_run else "Added": f"{result.problems:,} problems, {result.solutions:,} solutions "
-        f"from {result.occurrences:,} records, {result.reviews:,} reviews with {result.labels:,} labels",
+        "Would add" if result.dry_run else "Added": f"{counted(result.problems, 'problem')}, "
+        f"{counted(result.solutions, 'solution')} from {counted(result.occurrences, 'record')}, "
+        f"{counted(result.reviews, 'review')} with {counted(result.labels, 'label')}",
         "Split": ", ".join(f"{count:,} {name}" for name, count in result.splits.items()),
-        "Outcomes": ", ".join(outcomes),
-        "Skipped": f"{result.rejected:,} records" if result.rejected else "",
+        "Outcomes": f"{', '.join(outcomes)} of the records" if outcomes else "",
+        "Skipped": counted(result.rejected, "record") if result.rejected else "",
     }
     return "\n".join(f"{name:10}{value}" for name, value in rows.items() if value)

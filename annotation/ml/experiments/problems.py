@@ -25,6 +25,12 @@ class KnownProblem:
     attempts: Attempts
     # One for each of `attempts.solutions`.
     known: Sequence[Known]
+    # Samples without any text. No model reads them, and best-of-N draws them.
+    empty: int = 0
+
+    @property
+    def samples(self) -> int:
+        return self.empty + sum(known.copies for known in self.known)
 
 
 def ratings_until(first_error: int | None, steps: int) -> list[int]:

@@ -58,16 +58,19 @@ def best_of_n(model: Model, problems: Sequence[KnownProblem], sizes: Sequence[in
         progress(start / len(problems), "Picking the best of N")
         batch = problems[start : start + 32]
         for problem, scores in zip(batch, model.score([problem.attempts for problem in batch]), strict=True):
-            outcomes = _samples(problem, [known.outcome for known in problem.known])
-            keys = _samples(problem, [score.sort_key for score in scores])
+            outcomes, keys = _outcomes(problem), _samples(problem, [*(score.sort_key for score in scores), 0.0])
             rows.append(best_scored(keys, outcomes != Outcome.NO_ANSWER, outcomes == Outcome.CORRECT, sizes))
     return np.array(rows)
 
 
 def best_possible(problems: Sequence[KnownProblem], sizes: Sequence[int]) -> Floats:
-    correct = (_samples(problem, [known.outcome for known in problem.known]) == Outcome.CORRECT for problem in problems)
-    return np.array([oracle(each, sizes) for each in correct])
+    return np.array([oracle(_outcomes(problem) == Outcome.CORRECT, sizes) for problem in problems])
+
+
+def _outcomes(problem: KnownProblem) -> Floats:
+    return _samples(problem, [*(known.outcome for known in problem.known), Outcome.NO_ANSWER])
 
 
 def _samples(problem: KnownProblem, values: Sequence[float] | Sequence[Outcome]) -> Floats:
-    return np.repeat(np.array(values), [known.copies for known in problem.known])
+    """Takes a value for each solution, and then one for the empty samples."""
+    return np.repeat(np.array(values), [*(known.copies for known in problem.known), problem.empty])

@@ -18,7 +18,7 @@ from annotation.ml.interfaces import TrainableBackend
 from annotation.models import Project, RewardModel
 from annotation.models.autopilot import Autopilot
 from annotation.models.rounds import RoundState
-from annotation.reports.autopilot import own_rounds, pool_mark, review_count, situation_of
+from annotation.reports.autopilot import own_rounds, picked_by, pool_mark, review_count, situation_of
 from annotation.reports.verdicts import first_errors, reviewed_by_people, scores_of
 from annotation.services.access import Actor
 from annotation.services.autopilot.journal import decide, find_pilot, lock_pilot
@@ -145,7 +145,8 @@ def _compare(
     keys = set(reviewed.values_list("problem__key", flat=True))
     validation = {key for key in keys if is_validation_problem(key, challenger.inputs["validation_share"])}
     learnt = validation & trained_problem_keys(current)
-    solutions = reviewed.filter(problem__key__in=validation - learnt)
+    # A model's own picks are where it is most wrong, so any other model looks better on them.
+    solutions = reviewed.filter(problem__key__in=validation - learnt).exclude(pk__in=picked_by(current, challenger))
     for index, model in enumerate((current, challenger)):
         if model.backend:
             score_missing(model, part(progress, index / 2, (index + 1) / 2), solutions)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,15 +12,18 @@ from annotation.core.evaluation import bootstrap
 from annotation.core.evaluation.answers import group_answers
 from annotation.core.evaluation.best_of_n import best_scored, oracle, voted
 from annotation.core.evaluation.bootstrap import Estimate, Floats
-from annotation.core.evaluation.finding import Finding, Table, percent
+from annotation.core.evaluation.finding import TOO_FEW, Finding, Table, percent, too_few
+from annotation.core.evaluation.sizes import among, borne_out, doubling, size_notes
 from annotation.core.grading import Grader
+from annotation.core.nouns import counted
 from annotation.core.plots import Kind, Plot, Series
 from annotation.core.progress import Progress, part
+from annotation.core.shares import enough
 from annotation.core.words import GraderName, ModelKind, Outcome
 from annotation.models import Project, RewardModel
-from annotation.reports.evaluation import Sample, most_samples, samples_of
+from annotation.reports.evaluation import Sample, empty_samples, sample_counts, samples_of
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.shared import MissingData, doubling, overlap_notes, scored_model
+from annotation.services.evaluation.shared import MissingData, overlap_notes, scored_model
 
 TITLES = {
     "prm": "PRM",
@@ -45,8 +49,22 @@ Curves = dict[str, Floats]
 class _Result:
     key: str
     samples: int
+    # The methods for which it has a score, or that need none.
+    given: set[str]
     pass_rate: float
     curves: Curves
+
+
+class _Sizes(NamedTuple):
+    # The curves have a point for each of `computed`. Programs get those that were asked for.
+    computed: list[int]
+    asked: list[int]
+    shown: list[int]
+
+    @property
+    def last(self) -> int:
+        """The place in a curve of the largest N that is shown."""
+        return self.computed.index(self.shown[-1])
 
 
 def run(project: Project, options: EvaluationOptions, progress: Progress) -> Finding:
@@ -55,7 +73,10 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     if model.kind == ModelKind.ORM and orm:
         raise MissingData(f'"{model}" is an ORM itself. Name a PRM as the model, or leave the second one out.')
     problems = project.problems.filter(split=options.split)
-    sizes = sorted(set(options.n)) or doubling(most_samples(problems))
+    empty = empty_samples(problems)
+    counts = sample_counts(problems.filter(pk__in=model.scores.values("solution__problem")), empty)
+    asked = sorted(set(options.n)) or doubling(max(counts, default=1))
+    computed = sorted({1, *asked, *borne_out(asked, counts)})
     ids = list(problems.order_by("position").values_list("pk", flat=True))
 
     results: list[_Result] = []
@@ -64,7 +85,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     with Grader(GraderName(project.grader)) as grader, ThreadPoolExecutor(1) as thread:
         compared = max(3, int((2 * _PAIRS / max(len(ids), 1)) ** 0.5))
         squash = model.kind == ModelKind.ORM and model.scores.exclude(value__range=(0, 1)).exists()
-        judge = _Judge(model, sizes, grader, options.seed, compared, squash)
+        judge = _Judge(model, computed, grader, options.seed, compared, squash)
 
         def take(samples: list[Sample]) -> None:
             if fault := _fault(samples, model):
@@ -81,17 +102,20 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
         pending: deque[Future[None]] = deque()
         for index, problem_id in enumerate(ids):
             progress(0.3 + 0.7 * index / len(ids), "Picking the best of N")
-            pending.append(thread.submit(take, samples_of(problem_id, model, orm, options.by)))
+            pending.append(thread.submit(take, samples_of(problem_id, empty[problem_id], model, orm, options.by)))
             while pending and (len(pending) > _READ_AHEAD or index == len(ids) - 1):
                 pending.popleft().result()
-    if not results:
+    if not any(model.kind in result.given for result in results):
         raise MissingData(
             f'No {options.split} problem has a reference answer and solutions that "{model}" has scored. '
             "To hold problems out, import them, or your file again, with a test share, and then train anew. "
             "Or evaluate the other split."
         )
 
-    methods = [name for name in TITLES if all(name in result.curves for result in results)]
+    # Problems were left out on the way, so the pool may bear out less than it seemed to.
+    limit = borne_out(asked, [result.samples for result in results])[-1]
+    sizes = _Sizes(computed, asked, [n for n in borne_out(asked, counts) if n <= limit] or [1])
+    methods = [name for name in TITLES if _all_have(results, name)]
     curves = {name: _means(results, name, options.seed) for name in methods}
     finding = _present(model, orm, options, sizes, results, curves)
     finding.notes += [f"{what}: {count:,}." for what, count in left_out.items()]
@@ -118,11 +142,15 @@ class _Judge:
         columns = dict(zip(Sample._fields, zip(*samples, strict=True), strict=True))
         outcomes = np.array(columns["outcome"])
         correct, answered = outcomes == Outcome.CORRECT, outcomes != Outcome.NO_ANSWER
+        given = {"oracle", "majority", "weighted"}
         curves = {"oracle": oracle(correct, self.sizes)}
         rules = {"orm": "product"} if self.model.kind == ModelKind.ORM else {**_RULES, "orm": "orm"}
         for method, column in rules.items():
             scores = np.array(columns[column], dtype=float)
             if not np.isnan(scores).all():
+                given.add(method)
+            # Where nothing was answered every pick fails, with scores or without.
+            if method in given or not answered.any():
                 curves[method] = best_scored(scores, answered, correct, self.sizes)
 
         weights = np.array(columns["value"], dtype=float)
@@ -133,7 +161,7 @@ class _Judge:
         generator = np.random.default_rng([self.seed, int(key[:8], 16)])
         votes = voted(answers, right, [np.ones(len(samples)), np.nan_to_num(weights)], self.sizes, generator)
         curves["majority"], curves["weighted"] = votes
-        return _Result(key, len(samples), float(correct.mean()), curves)
+        return _Result(key, len(samples), given, float(correct.mean()), curves)
 
 
 def _fault(samples: Sequence[Sample], model: RewardModel) -> str | None:
@@ -143,14 +171,23 @@ def _fault(samples: Sequence[Sample], model: RewardModel) -> str | None:
         sample.outcome == Outcome.UNKNOWN for sample in samples
     ):
         return "Problems left out because no answer to them could be graded"
-    if all(sample.product is None for sample in samples):
+    if all(sample.product is None for sample in samples) and any(s.outcome != Outcome.NO_ANSWER for s in samples):
         return f'Problems left out because "{model}" has scored none of their solutions'
     return None
 
 
 def _remarks(samples: Sequence[Sample]) -> list[str]:
     unknown = ["Solutions whose outcome is unknown, counted as not correct" for s in samples if s.outcome == "unknown"]
-    return unknown + ["Solutions without a score, ranked below those with one" for s in samples if s.product is None]
+    unscored = [s for s in samples if s.product is None and s.outcome != Outcome.NO_ANSWER]
+    return [
+        *unknown,
+        *("Samples that are empty or give no answer, counted as draws" for s in samples if s.outcome == "no_answer"),
+        *("Solutions without a score, ranked below those with one" for _ in unscored),
+    ]
+
+
+def _all_have(results: Sequence[_Result], method: str) -> bool:
+    return all(method in result.curves for result in results) and any(method in result.given for result in results)
 
 
 def _means(results: Sequence[_Result], method: str, seed: int) -> list[Estimate]:
@@ -170,60 +207,61 @@ def _present(
     model: RewardModel,
     orm: RewardModel | None,
     options: EvaluationOptions,
-    sizes: list[int],
+    sizes: _Sizes,
     results: list[_Result],
     curves: dict[str, list[Estimate]],
 ) -> Finding:
+    points = {name: dict(zip(sizes.computed, curve, strict=True)) for name, curve in curves.items()}
+
     def plot(title: str, methods: Sequence[str]) -> Plot:
-        series = [
-            Series(TITLES[name], [point.value for point in curves[name]], [point.interval for point in curves[name]])
-            for name in methods
-            if name in curves
-        ]
+        shown = {name: [points[name][n] for n in sizes.shown] for name in methods if name in points}
+        series = [Series(TITLES[name], [p.value for p in c], [p.interval for p in c]) for name, c in shown.items()]
         return Plot(
             title=title,
             kind=Kind.LINES,
             x_label="N, solutions a problem",
             y_label="Problems solved",
-            x=sizes,
+            x=sizes.shown,
             series=series,
             log_x=True,
             shares=True,
         )
 
     own, compared_with = model.kind, f' and ORM "{orm}"' if orm else ""
-    (gain,) = bootstrap.means(np.array([[r.curves[own][-1] - r.curves["majority"][-1]] for r in results]), options.seed)
-    samples = sum(result.samples for result in results)
+    last, counts = sizes.last, [result.samples for result in results]
+    (gain,) = bootstrap.means(
+        np.array([[r.curves[own][last] - r.curves["majority"][last]] for r in results]), options.seed
+    )
+    problems = counted(len(results), f"{options.split} problem")
     finding = Finding(
         title="Best of N",
-        summary=f'Among {sizes[-1]:,} solutions, "{model}" picks a correct one for {percent(*curves[own][-1])} of '
-        f"problems. Majority vote reaches {percent(curves['majority'][-1].value)}, and a perfect picker "
-        f"{percent(curves['oracle'][-1].value)}. The model's gain over the vote is {percent(*gain)}.",
-        basis=f'Model "{model}"{compared_with}; {len(results):,} {options.split} problems with '
-        f"{samples:,} solutions, counting copies; seed {options.seed}. All but the votes are exact.",
-        plots=[plot("Best of N", _HEADLINE)],
+        summary=f'{among(sizes.shown[-1], counts)}, "{model}" picks a correct one for {percent(*curves[own][last])} '
+        f"of {problems}. Majority vote reaches {percent(curves['majority'][last].value)}, and a perfect picker "
+        f"{percent(curves['oracle'][last].value)}. The model's gain over the vote is {percent(*gain)}."
+        if enough(len(results))
+        else f"{too_few(problems)} Import or hold out more.",
+        basis=f'Model "{model}"{compared_with}; {problems} with {counted(sum(counts), "solution")}, '
+        f"counting copies; seed {options.seed}. All but the votes are exact.",
+        plots=[plot("Best of N", _HEADLINE)] if enough(len(results)) else [],
         figures={
             "model": model.name,
             "orm": orm.name if orm else None,
             "split": options.split,
             "seed": options.seed,
             "problems": len(results),
-            "solutions": samples,
-            "accuracy": {m: {str(n): p.value for n, p in zip(sizes, c, strict=True)} for m, c in curves.items()},
-            "intervals": {m: {str(n): p.interval for n, p in zip(sizes, c, strict=True)} for m, c in curves.items()},
+            "solutions": sum(counts),
+            "largest_n": sizes.shown[-1],
+            "accuracy": {m: {str(n): c[n].value for n in sizes.asked} for m, c in points.items()},
+            "intervals": {m: {str(n): c[n].interval for n in sizes.asked} for m, c in points.items()},
         },
     )
-    if "prm_min" in curves:
+    if "prm_min" in curves and finding.plots:
         finding.plots.append(plot("Ways to combine step scores", list(_RULES)))
     for scorer in filter(None, (model, orm)):
         finding.notes += overlap_notes(scorer, [result.key for result in results])
     if orm and "orm" not in curves:
         finding.notes.append(f'"{orm}" is left out, because it has scored nothing of some of these problems.')
-    if few := sum(result.samples < sizes[-1] for result in results):
-        finding.notes.append(
-            f"Problems with fewer than {sizes[-1]:,} solutions: {few:,}. Where N is more than a problem has, "
-            "all of its solutions are used, so the curves flatten."
-        )
+    finding.notes += size_notes(sizes.asked, sizes.shown, counts)
     return finding
 
 
@@ -233,7 +271,7 @@ def _add_breakdown(
     title: str,
     parts: dict[str, list[_Result]],
     methods: list[str],
-    sizes: list[int],
+    sizes: _Sizes,
     seed: int,
 ) -> None:
     shown = sorted(sorted(parts, key=lambda value: -len(parts[value]))[:_MAX_GROUPS])
@@ -244,15 +282,18 @@ def _add_breakdown(
         return
     # A group's own solutions may lack a score that the problem's others have.
     methods = [m for m in methods if all(m in result.curves for value in shown for result in parts[value])]
-    last = {value: {m: _means(parts[value], m, seed)[-1] for m in methods} for value in shown}
+    last = {value: {m: _means(parts[value], m, seed)[sizes.last] for m in methods} for value in shown}
     finding.figures[name] = {
         value: {"problems": len(parts[value]), "accuracy": {m: last[value][m].value for m in methods}}
         for value in shown
     }
+    cells = {
+        value: [percent(*last[value][m]) if enough(len(parts[value])) else TOO_FEW for m in methods] for value in shown
+    }
     finding.tables.append(
         Table(
-            f"Best of {sizes[-1]:,} by {title}",
+            f"Best of {sizes.shown[-1]:,} by {title}",
             [title.capitalize(), "Problems", *(TITLES[m] for m in methods)],
-            [[value, f"{len(parts[value]):,}", *(percent(*last[value][m]) for m in methods)] for value in shown],
+            [[value, f"{len(parts[value]):,}", *cells[value]] for value in shown],
         )
     )

@@ -4,12 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.staticfiles import finders
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from annotation.core.errors import NotFound
-from annotation.core.evaluation.finding import Finding, Table, decimal, percent
+from annotation.core.evaluation.finding import TOO_FEW, Finding, Table, decimal, percent
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress, part, silent
+from annotation.core.shares import enough
 from annotation.models import Job, Project, User
 from annotation.models.jobs import JobState
 from annotation.reports.progress import project_progress
@@ -50,8 +53,13 @@ def start_report(*, actor: User, slug: str, options: EvaluationOptions) -> Job:
     return enqueue(checked_project(actor, slug, options), actor, "evaluation-report", options=options)
 
 
+def list_reports(*, actor: Actor, slug: str) -> QuerySet[Job]:
+    """The finished ones, newest first."""
+    return list_jobs(actor=actor, slug=slug).filter(kind="evaluation-report", state=JobState.DONE)
+
+
 def finished_report(*, actor: Actor, slug: str, job_id: int) -> str:
-    job = list_jobs(actor=actor, slug=slug).filter(pk=job_id, kind="evaluation-report", state=JobState.DONE).first()
+    job = list_reports(actor=actor, slug=slug).filter(pk=job_id).first()
     if job is None or job.result is None:
         raise NotFound(f"Job {job_id} is no finished report of this project. Wait for it, or start a new one.")
     return report_html(job.result)
@@ -70,8 +78,8 @@ def _dataset(project: Project) -> Finding:
     }
     return Finding(
         title="The dataset",
-        summary=f"{counts.solutions:,} solutions of {counts.problems:,} problems, with {counts.reviews['human']:,} "
-        f"human and {counts.reviews['model']:,} model-labelled reviews.",
+        summary=f"{counted(counts.solutions, 'solution')} of {counted(counts.problems, 'problem')}, with "
+        f"{counts.reviews['human']:,} human and {counted(counts.reviews['model'], 'model-labelled review')}.",
         tables=[Table("Counts", ["What", "Count"], [[name.capitalize(), f"{n:,}"] for name, n in figures.items()])],
         figures={"counts": figures},
     )
@@ -89,12 +97,18 @@ def _agreement(actor: Actor, slug: str, seed: int) -> Finding:
         ("First error within one step", figures.within_one, percent, "pairs of reviews"),
     )
     rows = [
-        [name, show(e.value, None if e.low is None or e.high is None else (e.low, e.high)), f"{e.count:,} {unit}"]
+        [
+            name,
+            show(e.value, None if e.low is None or e.high is None else (e.low, e.high))
+            if enough(figures.solutions, e.count)
+            else TOO_FEW,
+            f"{e.count:,} {unit}",
+        ]
         for name, e, show, unit in measures
     ]
     return Finding(
         title="Agreement",
-        summary=f"More than one person reviewed {figures.solutions:,} solutions.",
+        summary=f"More than one person reviewed {counted(figures.solutions, 'solution')}.",
         basis=f"Human reviews; intervals over solutions; seed {seed}.",
         tables=[Table("Between people", ["Measure", "Value", "Over"], rows)],
         figures={"solutions": figures.solutions, "alpha": figures.alpha.value, "exact": figures.exact.value},

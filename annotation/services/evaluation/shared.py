@@ -39,8 +39,3 @@ def whose_labels(project: Project) -> str:
         return "human labels"
     mixed = project.label_source == SourceFilter.ALL and project.reviews.filter(source="human").exists()
     return "human and model-made labels" if mixed else "model-made labels"
-
-
-def doubling(most: int) -> list[int]:
-    """The N of a best-of-N curve, when none are given."""
-    return sorted({*(2**power for power in range(most.bit_length())), max(most, 1)})

@@ -2,22 +2,27 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from django.db.models import Q
 
 from annotation.core.evaluation import bootstrap
 from annotation.core.evaluation.bootstrap import Estimate, Floats
-from annotation.core.evaluation.finding import Finding, Table, percent
+from annotation.core.evaluation.finding import Finding, Table, percent, too_few
+from annotation.core.evaluation.sizes import among, borne_out, doubling, size_notes
+from annotation.core.nouns import counted
 from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.progress import Progress, part
+from annotation.core.shares import enough
 from annotation.core.words import NEGATIVE, Outcome, Split
 from annotation.ml.experiments import supervision
 from annotation.ml.experiments.problems import KnownProblem, deal
 from annotation.ml.experiments.supervision import Way
 from annotation.models import Project
 from annotation.reports.drawn_problems import Limits, draw_problems
+from annotation.reports.evaluation import empty_samples
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.rated_problems import Rated, rated_problems, sample_notes
-from annotation.services.evaluation.shared import MissingData, doubling, overlap_notes
+from annotation.services.evaluation.shared import MissingData, overlap_notes
 
 _TRAINING = Limits(per_problem=64, solutions=8000, steps=60_000, characters=20_000_000)
 _EVALUATED = Limits(per_problem=64, solutions=12_000, steps=120_000, characters=30_000_000)
@@ -41,20 +46,24 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
             f"No held-out {options.split} problem has both a correct and a wrong solution, so there is nothing to "
             f"pick among. Import several solutions a problem, with reference answers, with --split {options.split}."
         )
-    samples = [sum(known.copies for known in problem.known) for problem in evaluated]
-    sizes = sorted(set(options.n)) or doubling(max(samples))
+    unanswered = _unanswered(project, len(evaluated)) if options.split is Split.TEST else []
+    samples = [*(problem.samples for problem in evaluated), *unanswered]
+    asked = sorted(set(options.n)) or doubling(max(samples))
+    shown = borne_out(asked, samples)
+    sizes = sorted({*asked, *shown})
     accuracy: dict[str, Floats] = {}
     for index, way in enumerate(ways):
         share = part(progress, 0.2 + 0.8 * index / len(ways), 0.2 + 0.8 * (index + 1) / len(ways))
         model = supervision.train(training, way, options.seed, part(share, 0, 0.5))
         accuracy[way] = supervision.best_of_n(model, evaluated, sizes, part(share, 0.5, 1))
     accuracy[_ORACLE] = supervision.best_possible(evaluated, sizes)
+    accuracy = {name: np.pad(rows, ((0, len(unanswered)), (0, 0))) for name, rows in accuracy.items()}
 
-    finding = _present(accuracy, sizes, options.seed)
+    finding = _present(accuracy, sizes, asked, shown, samples, options.seed)
     counts = _counts(training)
     finding.basis = (
         f"The built-in model, trained each way on the same {counts['solutions']:,} solutions of {len(training):,} "
-        f"train problems, with {rated.whose}; exact best-of-N on {len(evaluated):,} "
+        f"train problems, with {rated.whose}; exact best-of-N on {len(samples):,} "
         f"{'other train' if options.split is Split.TRAIN else 'test'} problems with {sum(samples):,} solutions, "
         f"counting copies; seed {options.seed}."
     )
@@ -63,7 +72,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
         "teacher": options.teacher,
         "split": options.split,
         "seed": options.seed,
-        "problems": len(evaluated),
+        "problems": len(samples),
         "solutions": sum(samples),
         "trained_on": {"problems": len(training), **counts},
     }
@@ -77,8 +86,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
         *notes,
         *(overlap_notes(rated.teacher, [problem.key for problem in evaluated]) if rated.teacher else []),
     ]
-    if few := sum(count < sizes[-1] for count in samples):
-        finding.notes.append(f"Problems with fewer than {sizes[-1]:,} solutions, of which all are used: {few:,}.")
+    finding.notes += size_notes(asked, shown, samples)
     finding.notes.append(
         "The intervals cover the choice of evaluated problems, not of training solutions. Each model compares a "
         "solution with all of its siblings, also where N is fewer. A larger model may rank the three ways otherwise."
@@ -107,6 +115,14 @@ def _divide(
     solutions = project.solutions.filter(problem__split=Split.TEST).exclude(problem__in=ungradable.values("problem"))
     drawn = draw_problems(solutions, Q(step_count__gt=0), _EVALUATED, options.seed)
     return training, drawn.problems, notes + sample_notes(drawn, _EVALUATED, Split.TEST)
+
+
+def _unanswered(project: Project, drawn: int) -> list[int]:
+    """The samples of each test problem that has only empty ones. Of those, the same share is taken as of the others."""
+    problems = project.problems.filter(split=Split.TEST)
+    written = problems.filter(solutions__step_count__gt=0).distinct()
+    counts = [len(ids) for _, ids in sorted(empty_samples(problems.exclude(pk__in=written)).items())]
+    return counts[: round(len(counts) * drawn / written.count())]
 
 
 def _learnable(training: Sequence[KnownProblem], rated: Rated) -> list[Way]:
@@ -147,30 +163,44 @@ def _taught(counts: dict[str, int], ways: Sequence[Way]) -> Table:
     return Table("What each model learnt from", ["Supervision", "Labels", "Negative ones"], rows)
 
 
-def _present(accuracy: dict[str, Floats], sizes: list[int], seed: int) -> Finding:
-    curves = {name: bootstrap.means(rows, seed) for name, rows in accuracy.items()}
-    gaps = {(a, b): bootstrap.means(accuracy[a] - accuracy[b], seed) for a, b in _PAIRS if {a, b} <= set(accuracy)}
+def _present(
+    accuracy: dict[str, Floats], sizes: list[int], asked: list[int], shown: list[int], samples: list[int], seed: int
+) -> Finding:
+    def by_size(rows: Floats) -> dict[int, Estimate]:
+        return dict(zip(sizes, bootstrap.means(rows, seed), strict=True))
+
+    curves = {name: by_size(rows) for name, rows in accuracy.items()}
+    gaps = {(a, b): by_size(accuracy[a] - accuracy[b]) for a, b in _PAIRS if {a, b} <= set(accuracy)}
+    figures = {
+        "accuracy": {name: {str(n): curve[n].value for n in asked} for name, curve in curves.items()},
+        "intervals": {name: {str(n): curve[n].interval for n in asked} for name, curve in curves.items()},
+        "differences": {f"{a}_minus_{b}": {str(n): gap[n]._asdict() for n in asked} for (a, b), gap in gaps.items()},
+        "largest_n": shown[-1],
+    }
+    title, problems = "Process against outcome supervision", counted(len(samples), "held-out problem")
+    if not enough(len(samples)):
+        return Finding(title=title, summary=f"{too_few(problems)} Import or hold out more.", figures=figures)
     series = [
         Series(
             _TITLES[name],
-            [p.value for p in curve],
-            [p.interval for p in curve],
+            [curve[n].value for n in shown],
+            [curve[n].interval for n in shown],
             Tone.MUTED if name == _ORACLE else None,
         )
         for name, curve in curves.items()
     ]
-    verdicts = [_compared(gap[-1], _TITLES[b].lower()) for (a, b), gap in gaps.items() if a is Way.PROCESS]
+    verdicts = [_compared(gap[shown[-1]], _TITLES[b].lower()) for (a, b), gap in gaps.items() if a is Way.PROCESS]
     return Finding(
-        title="Process against outcome supervision",
-        summary=f"Among {sizes[-1]:,} solutions, the model trained on step labels picks a correct one for "
-        f"{percent(*curves[Way.PROCESS][-1])} of problems. It {', and '.join(verdicts)}.",
+        title=title,
+        summary=f"{among(shown[-1], samples)}, the model trained on step labels picks a correct one for "
+        f"{percent(*curves[Way.PROCESS][shown[-1]])} of {problems}. It {', and '.join(verdicts)}.",
         plots=[
             Plot(
                 title="Best of N by supervision",
                 kind=Kind.LINES,
                 x_label="N, solutions a problem",
                 y_label="Problems solved",
-                x=sizes,
+                x=shown,
                 series=series,
                 log_x=True,
                 shares=True,
@@ -180,17 +210,10 @@ def _present(accuracy: dict[str, Floats], sizes: list[int], seed: int) -> Findin
             Table(
                 "Differences on the same problems, in points",
                 ["N", *(f"{_TITLES[a]} minus {_TITLES[b].lower()}" for a, b in gaps)],
-                [[f"{n:,}", *(_points(gap[index]) for gap in gaps.values())] for index, n in enumerate(sizes)],
+                [[f"{n:,}", *(_points(gap[n]) for gap in gaps.values())] for n in shown],
             )
         ],
-        figures={
-            "accuracy": {m: {str(n): p.value for n, p in zip(sizes, c, strict=True)} for m, c in curves.items()},
-            "intervals": {m: {str(n): p.interval for n, p in zip(sizes, c, strict=True)} for m, c in curves.items()},
-            "differences": {
-                f"{a}_minus_{b}": {str(n): point._asdict() for n, point in zip(sizes, gap, strict=True)}
-                for (a, b), gap in gaps.items()
-            },
-        },
+        figures=figures,
     )
 
 

@@ -8,18 +8,23 @@ from django.db.models.expressions import RawSQL
 from django.utils.text import Truncator
 
 from annotation.core.evaluation import bootstrap
-from annotation.core.evaluation.finding import Finding, Table, percent
+from annotation.core.evaluation.finding import Finding, Table, percent, too_few
+from annotation.core.nouns import counted
 from annotation.core.plots import Kind, Plot, Series
 from annotation.core.progress import Progress
-from annotation.core.selection import CONTROL, RANDOM
+from annotation.core.selection import AT_RANDOM
+from annotation.core.shares import enough
 from annotation.core.words import ModelKind, Outcome, SourceFilter, Split
-from annotation.models import Occurrence, Project, Review, RewardModel, Solution
+from annotation.models import Occurrence, Project, Review, RewardModel, RoundItem, Solution
+from annotation.models.rounds import RoundState
 from annotation.reports.verdicts import Verdict, verdicts
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.shared import MissingData, scored_model, whose_labels
 
 _LISTED = 25
 _MAX_GENERATORS = 20
+# Characters, with room for the end of a formula that begins within the excerpt.
+_OPENING = 1000
 _ALL = "All"
 
 
@@ -41,7 +46,8 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
             "the strategy random, or import labelled solutions."
         )
     random_picks = [each for each in judged if each.at_random]
-    sample = random_picks or judged
+    fair = enough(len(random_picks))
+    sample = random_picks if fair else judged
     groups: defaultdict[str, list[_Judged]] = defaultdict(list)
     for each in sample:
         groups[each.generator or "(unnamed)"].append(each)
@@ -49,33 +55,48 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     overall = _rate(sample, options.seed)
     rates = {name: _rate(groups[name], options.seed) for name in largest}
 
-    kind = "picked at random" if random_picks else "that have labels"
+    labelled = _rate(judged, options.seed) if fair else overall
+    sentences = [_sentence(overall, "picked at random")] if fair else []
+    if judged and not (fair and len(judged) == len(sample)):
+        sentences.append(_sentence(labelled, "that have labels"))
     finding = Finding(
         title="Right answer, wrong reasoning",
-        summary=f"Of {len(sample):,} solutions with a correct answer {kind}, {overall['flawed']:,} have a negative "
-        f"step: {percent(overall['share'], overall['interval'])}."
-        if sample
-        else "No solution with a correct answer is labelled yet. These are the ones that the model suspects.",
+        summary=" ".join(sentences)
+        or "No solution with a correct answer is labelled yet. These are the ones that the model suspects.",
         basis=f"{whose.capitalize()}, both splits{f'; suspects by the model {model}' if suspects else ''}; "
         f"seed {options.seed}.",
         figures={
             **overall,
-            "random_picks": bool(random_picks),
+            "random_picks": fair,
+            "labelled": labelled,
             "seed": options.seed,
             "by_generator": rates,
             "found": [each.digest for each in judged if each.verdict.error is not None],
             "suspected": suspects.solutions if suspects else [],
         },
     )
-    if sample:
-        finding.plots.append(_plot({_ALL: overall, **rates} if len(rates) > 1 else rates))
-    if sample and not random_picks:
+    bars = {_ALL: overall, **rates} if len(rates) > 1 else rates
+    if enough(len(sample)):
+        finding.plots.append(_plot({name: rate for name, rate in bars.items() if enough(rate["solutions"])}, fair))
+    if enough(len(sample)) and (few := sum(not enough(rate["solutions"]) for rate in rates.values())):
+        finding.notes.append(f"Generators with too few solutions for a bar of their own: {few}.")
+    if enough(len(sample)) and not fair:
         finding.notes.append(
-            "None of these was picked at random here, so the share holds for the pool only if the labelled solutions "
-            "are a fair sample of it. Rounds picked by score are not. A control share gives a fair estimate."
+            f"Too few of these were picked at random here ({len(random_picks)}) to stand for the pool, so the share "
+            "holds for it only if the labelled solutions are a fair sample. Rounds picked by score are not. "
+            "A control share or a random round gives a fair estimate."
         )
     finding.tables += filter(None, (_found(judged), suspects))
     return finding
+
+
+def _sentence(rate: dict[str, Any], kind: str) -> str:
+    if not enough(rate["solutions"]):
+        return too_few(f"{counted(rate['solutions'], 'labelled solution')} with a correct answer")
+    return (
+        f"Of {rate['solutions']:,} solutions with a correct answer {kind}, {counted(rate['flawed'], 'has', 'have')} "
+        f"a negative step: {percent(rate['share'], rate['interval'])}."
+    )
 
 
 def _judged(project: Project) -> list[_Judged]:
@@ -83,10 +104,8 @@ def _judged(project: Project) -> list[_Judged]:
     found = {verdict.solution: verdict for verdict in verdicts(correct, SourceFilter(project.label_source))}
     generator = Subquery(Occurrence.objects.filter(solution=OuterRef("pk")).order_by("pk").values("generator")[:1])
     rows = Solution.objects.filter(pk__in=found).order_by("position")
-    return [
-        _Judged(found[pk], digest, name, reason in (CONTROL, RANDOM))
-        for pk, digest, name, reason in rows.values_list("pk", "digest", generator, "item__reason")
-    ]
+    drawn = Review.objects.filter(solution=OuterRef("pk"), counts=True, assignment__item__reason__in=AT_RANDOM)
+    return [_Judged(found[pk], *rest) for pk, *rest in rows.values_list("pk", "digest", generator, Exists(drawn))]
 
 
 def _rate(sample: list[_Judged], seed: int) -> dict[str, Any]:
@@ -95,11 +114,11 @@ def _rate(sample: list[_Judged], seed: int) -> dict[str, Any]:
     return {"solutions": len(sample), "flawed": sum(flawed), "share": share, "interval": interval}
 
 
-def _plot(rates: dict[str, dict[str, Any]]) -> Plot:
+def _plot(rates: dict[str, dict[str, Any]], at_random: bool) -> Plot:
     return Plot(
         title="Correct answers with a negative step",
         kind=Kind.BARS,
-        x_label="Generator (solutions)",
+        x_label=f"Generator ({'random picks' if at_random else 'labelled solutions'})",
         y_label="With a negative step",
         x=[f"{name} ({rate['solutions']:,})" for name, rate in rates.items()],
         series=[Series("Share", [r["share"] for r in rates.values()], [r["interval"] for r in rates.values()])],
@@ -115,11 +134,8 @@ def _found(judged: list[_Judged]) -> Table | None:
     )
     rows = [[_excerpt(texts[e.verdict.solution]), e.generator, str((e.verdict.error or 0) + 1)] for e in listed]
     title = f"Labelled, with a negative step: {len(listed):,} of {len(flawed):,}"
-    return (
-        Table(title, ["Problem", "Generator", "First error in step"], rows, [e.digest for e in listed])
-        if rows
-        else None
-    )
+    header, problems = ["Problem", "Generator", "First error in step"], [texts[e.verdict.solution] for e in listed]
+    return Table(title, header, rows, [e.digest for e in listed], problems=_openings(problems)) if rows else None
 
 
 def _suspects(project: Project, model: RewardModel) -> Table | None:
@@ -127,11 +143,11 @@ def _suspects(project: Project, model: RewardModel) -> Table | None:
     reviewed = Review.objects.filter(solution=OuterRef("solution"), source="human", counts=True)
     doubted = model.scores.filter(
         ~Exists(reviewed),
+        ~Exists(RoundItem.objects.filter(solution=OuterRef("solution")).exclude(round__state=RoundState.CLOSED)),
         value__lt=0.5,
         steps__isnull=False,
         solution__outcome=Outcome.CORRECT,
         solution__problem__split=Split.TRAIN,
-        solution__item=None,
     )
     lowest = RawSQL("SELECT min(p) FROM unnest(annotation_score.steps) p", (), FloatField())
     ranked = doubted.annotate(lowest=lowest).filter(lowest__lt=0.5).order_by("lowest", "solution")
@@ -141,7 +157,12 @@ def _suspects(project: Project, model: RewardModel) -> Table | None:
     ]
     header = ["Problem", "Weakest step", "Its score"]
     title = f'Unlabelled, and most suspected by "{model}"'
-    return Table(title, header, rows, [digest for digest, *_ in found], for_a_round=True) if rows else None
+    problems = _openings([text for _, text, _ in found])
+    return Table(title, header, rows, [digest for digest, *_ in found], True, problems) if rows else None
+
+
+def _openings(texts: list[str]) -> list[str]:
+    return [text[:_OPENING] for text in texts]
 
 
 def _excerpt(text: str) -> str:

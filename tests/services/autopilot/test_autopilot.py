@@ -17,7 +17,7 @@ from annotation.services.labelling.queue import next_work
 from annotation.services.modelling.training import is_validation_problem, train_model, trained_problem_keys
 from annotation.services.team.accounts import create_account
 from tests.concurrency import at_once
-from tests.factories import import_lines, make_member
+from tests.factories import import_lines, make_member, make_round
 from tests.loop import label_queue, sums_pool, with_reviews
 
 pytestmark = pytest.mark.django_db
@@ -127,7 +127,7 @@ def test_labels_without_an_error_lead_to_another_round_and_not_to_a_halt():
 
 
 @pytest.mark.parametrize(("knows", "action", "kept"), [(True, "not_promoted", "imported"), (False, "promoted", None)])
-def test_a_new_prm_is_promoted_only_if_it_is_no_worse(knows, action, kept):
+def test_a_new_prm_is_promoted_only_if_it_is_better(knows, action, kept):
     records, errors = sums_pool(80)
     # Errors that no wording gives away, so that only the model which knows them is perfect.
     errors |= dict.fromkeys(list(errors)[::12], 1)
@@ -141,6 +141,18 @@ def test_a_new_prm_is_promoted_only_if_it_is_no_worse(knows, action, kept):
     assert f"against {1 if knows else 0.5:.3f}" in reason
     assert "was not trained here" in reason
     assert current() == Round.objects.get().model.name == (kept or "autopilot-1")
+
+
+@pytest.mark.parametrize(("strategy", "action"), [("convincing-wrong", "not_promoted"), ("random", "promoted")])
+def test_solutions_that_the_current_prm_picked_do_not_count_against_it(strategy, action):
+    import_reviewed(15, start=200)
+    records, errors = sums_pool(80)
+    held = [record for record in records if is_validation_problem(problem_key(record["problem"]), 0.2)]
+    import_lines(record | {"step_scores": [0.9] * 4} for record in held)
+    make_round(24, strategy=strategy)
+    label_queue(make_member(), errors)
+    switch_on(train_every=1)
+    assert ("0 wrong and 0 sound steps" in turn()[action]) == (strategy != "random")
 
 
 def test_with_too_little_to_compare_the_current_prm_stays():

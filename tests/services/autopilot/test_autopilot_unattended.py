@@ -57,7 +57,7 @@ def run_three_generations(errors, size):
             assert made.round.model == promoted
             assert (promoted is None) == made.round.items.filter(reason="fallback").exists()
         if made.action.endswith("promoted") and made.figures:
-            assert (made.figures["challenger"] >= made.figures["current"]) == (made.action == "promoted")
+            assert (made.figures["challenger"] > made.figures["current"]) == (made.action == "promoted")
 
     project = Project.objects.get()
     held_out = set(project.problems.filter(split="test").values_list("key", flat=True))
@@ -72,7 +72,8 @@ def run_three_generations(errors, size):
 def test_three_generations_on_sums(beat):
     records, errors = sums_pool(100)
     import_lines(records, test_share=0.2)
-    assert run_three_generations(errors, 40) == [None, "autopilot-1", "autopilot-2", "autopilot-3"]
+    # The first PRM is already perfect on these, so the later ones can only tie.
+    assert run_three_generations(errors, 40) == [None, "autopilot-1", "autopilot-1", "autopilot-1"]
 
 
 def test_three_generations_on_processbench(request, transactional_db):

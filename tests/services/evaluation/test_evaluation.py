@@ -5,6 +5,8 @@ import pytest
 from django.core.management import call_command
 
 from annotation.core.errors import InvalidInput
+from annotation.core.records import solution_id
+from annotation.core.shares import MIN_CASES
 from annotation.core.words import Split
 from annotation.services.access import CONSOLE
 from annotation.services.evaluation.experiments import evaluate
@@ -93,25 +95,94 @@ def test_a_model_that_trained_on_the_problems_is_warned_of():
     assert '"next" was trained on 20 of these problems' in notes(result)
 
 
-def test_wrong_reasoning_prefers_random_picks_and_lists_suspects():
-    flawed = [reviewed(n, [1] * 3, [-1], says=2 * n, generator="small") for n in (1, 2, 3)]
-    import_lines([*flawed, reviewed(4, [1] * 3, [1] * 3, says=8, generator="large"), reviewed(5, [1] * 3, [-1])])
+def test_wrong_reasoning_prefers_random_picks_once_there_are_enough_and_lists_suspects():
+    flawed = [reviewed(n, [1] * 3, [-1], says=2 * n, generator="small") for n in range(1, 10)]
+    sound = [reviewed(n, [1] * 3, [1] * 3, says=2 * n, generator="large") for n in range(10, 13)]
+    import_lines([*flawed, *sound, reviewed(13, [1] * 3, [-1])])
     biased = run("wrong-reasoning")
-    assert (biased["share"], biased["random_picks"], len(biased["found"])) == (0.75, False, 3)
+    assert (biased["share"], biased["random_picks"], len(biased["found"])) == (0.75, False, 9)
     assert {name: rate["share"] for name, rate in biased["by_generator"].items()} == {"large": 0, "small": 1}
+    assert biased["shown"]["plots"][0]["x"] == ["All (12)"]
 
-    import_lines([line(6, says=12, score=1)])
-    make_round(1, strategy="random")
-    label_next(make_member(), [1, 1, 1])
-    import_lines([line(7, says=14, score=0.1), line(8, says=16, step_scores=[0.7] * 3)])
+    import_lines([line(n, says=2 * n, score=1) for n in range(20, 20 + MIN_CASES)])
+    make_round(MIN_CASES, strategy="random")
+    ann = make_member()
+    label_next(ann, [1, 1, 1])
+    one_pick = run("wrong-reasoning")
+    assert (one_pick["share"], one_pick["solutions"], one_pick["random_picks"]) == (9 / 13, 13, False)
+    assert "Of 13 solutions with a correct answer that have labels, 9 have" in one_pick["shown"]["summary"]
+
+    for _ in range(MIN_CASES - 1):
+        label_next(ann, [1, 1, 1])
+    import_lines([line(47, says=94, score=0.1), line(48, says=96, step_scores=[0.7] * 3)])
     fair = run("wrong-reasoning")
-    assert (fair["share"], fair["solutions"], fair["random_picks"], len(fair["suspected"])) == (0, 1, True, 1)
+    assert (fair["share"], fair["solutions"], fair["random_picks"], len(fair["suspected"])) == (0, 10, True, 1)
+    assert re.search("Of 10 .* picked at random, 0 have .* Of 22 .* that have labels, 9 have", fair["shown"]["summary"])
+
+
+def empty_sample(n, number, **fields):
+    problem = line(n)["problem"]
+    return line(n, steps=[], id=solution_id(problem, []), meta={"sample": number}, **fields)
+
+
+@pytest.mark.parametrize("fields", [{"generator": "small"}, {}])
+def test_an_empty_sample_is_a_draw_without_an_answer(fields):
+    import_lines([line(says=2, score=0.9), empty_sample(1, 1, **fields)], split="test")
+    result = run("best-of-n")
+    assert list(result["accuracy"].values()) == [{"1": 0.5, "2": 1}] * 5
+    assert result["solutions"] == 2
+
+
+def test_a_problem_with_only_empty_samples_is_failed_and_one_left_for_people_to_solve_is_no_draw():
+    built = {"annotator": "x", "steps": [{"candidates": [{"rating": 1, "text": "So 2.", "chosen": True}]}]}
+    by_people = empty_sample(1, 1, reviews=[built | {"finish_reason": "solution"}])
+    import_lines([line(says=2, score=0.9), by_people, empty_sample(2, 1, generator="small")], split="test")
+    result = run("best-of-n")
+    assert (result["accuracy"]["prm"], result["problems"], result["solutions"]) == ({"1": 0.5}, 2, 2)
+
+
+@pytest.mark.parametrize("n", [(), (1, 64)])
+def test_no_n_above_what_most_problems_have_is_claimed(n):
+    import_lines([line(k, says=says, score=0.5) for k in range(1, 11) for says in (2 * k, -1, -2)], split="test")
+    import_lines([line(1, says=-says, score=0.5) for says in range(3, 64)], split="test")
+    result = run("best-of-n", n=n)
+    shown = result["shown"]
+    assert shown["summary"].startswith("Among 3 solutions")
+    assert (shown["plots"][0]["x"][-1], shown["tables"][0]["title"]) == (3, "Best of 3 by difficulty")
+    assert result["accuracy"]["oracle"]["64"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "field"), [("best-of-n", "accuracy"), ("first-error", "f1"), ("wrong-reasoning", "share")]
+)
+def test_a_figure_over_too_few_is_withheld_from_people_and_given_to_programs(name, field):
+    records = [reviewed(n, [1, n % 2, 1], [1, 1, 1] if n % 2 else [1, -1], says=2 * n) for n in range(MIN_CASES - 1)]
+    import_lines(records, split="test")
+    result = run(name)
+    assert result[field]
+    assert result["shown"]["summary"].startswith("Too few for a figure")
+    assert "%" not in str(result["shown"])
+    assert result["shown"]["plots"] == []
+
+
+def test_generations_are_compared_on_the_solutions_that_all_have_scored():
+    def solution(n, **models):
+        scores = {name: {"steps": [1, n % 2 if right else 1 - n % 2, 1]} for name, right in models.items()}
+        return line(n, scores=scores, reviews=[{"annotator": "x", "ratings": [1, 1, 1] if n % 2 else [1, -1]}])
+
+    both = [solution(n, old=True, new=True) for n in range(20)]
+    import_lines([*both, *(solution(n, new=False) for n in range(20, 40)), solution(40, stray=True)], split="test")
+    result = run("first-error", model="new")
+    (trend,) = (plot for plot in result["shown"]["plots"] if plot["title"] == "Over generations")
+    assert (result["f1"], set(trend["x"]), trend["y_label"]) == (0.5, {"old", "new"}, "On 20 solutions")
+    assert [series["values"] for series in trend["series"]] == [[1, 1], [1, 1]]
+    assert 'too few of the same solutions: "stray"' in notes(result)
 
 
 def test_the_command_prints_tables_json_plots_and_the_report(tmp_path, capsys):
     hostile = "<script>[/bold]$\\frac{"
     import_lines(
-        [line(n, says=says, score=says / 99, topic=hostile) for n in range(6) for says in (2 * n, 50)], split="test"
+        [line(n, says=says, score=says / 99, topic=hostile) for n in range(10) for says in (2 * n, 50)], split="test"
     )
     call_command("evaluate", "best-of-n", "--project=p", "--by=topic", f"--plot={tmp_path / 'plot.png'}")
     assert hostile in capsys.readouterr().out

@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from annotation.core.errors import InvalidInput
 from annotation.core.evaluation.finding import Finding
+from annotation.core.records import solution_id
 from annotation.core.words import Split
 from annotation.models import Project, Review, RewardModel
 from annotation.reports.drawn_problems import Limits
@@ -60,18 +61,27 @@ def unlucky_guesses(numbers):
 
 def test_each_way_learns_from_its_own_supervision_and_no_model_is_stored():
     import_lines([*lucky_guesses(range(1, 13)), solution(13, "No label.", right=True)])
-    import_lines([*unlucky_guesses(range(20, 26)), *unlucky_guesses([20])[:1] * 2], split="test")
+    import_lines([*unlucky_guesses(range(20, 30)), *unlucky_guesses([20])[:1] * 2], split="test")
     result = run("supervision", n=(1, 4))
     at_four = {way: curve["4"] for way, curve in result["accuracy"].items()}
     assert at_four == {"process": 1, "verdict": 1, "final_answer": 0, "oracle": 1}
     # One problem has three copies of its wrong solution.
-    assert result["accuracy"]["process"]["1"] == pytest.approx((5 / 2 + 1 / 4) / 6)
+    assert result["accuracy"]["process"]["1"] == pytest.approx((9 / 2 + 1 / 4) / 10)
     assert result["differences"]["process_minus_final_answer"]["4"]["value"] == 1
-    assert (result["trained_on"]["solutions"], result["trained_on"]["step_labels"], result["solutions"]) == (24, 36, 14)
+    assert (result["trained_on"]["solutions"], result["trained_on"]["step_labels"], result["solutions"]) == (24, 36, 22)
     summary = result["shown"]["summary"]
     assert "cannot be told from the one trained on whole-solution verdicts" in summary
-    assert "beats the one trained on final answers: +100.0" in summary
+    assert "beats the one trained on final answers: +95.0" in summary
     assert not RewardModel.objects.exists()
+
+
+def test_supervision_draws_empty_samples_and_withholds_a_figure_over_too_few_problems():
+    import_lines(lucky_guesses(range(1, 13)))
+    empty = [line(n, steps=[], id=solution_id(line(n)["problem"], []), generator="small") for n in (20, 20, 21)]
+    import_lines([*unlucky_guesses([20]), *empty], split="test")
+    result = run("supervision", n=(1, 64))
+    assert result["accuracy"]["oracle"] == {"1": pytest.approx(1 / 8), "64": 1 / 2}
+    assert result["shown"]["summary"].startswith("Too few for a figure: 2 held-out problems")
 
 
 def test_a_way_with_nothing_to_learn_is_left_out_and_ungraded_solutions_teach_no_way():

@@ -8,6 +8,7 @@ from annotation.core.selection import STRATEGIES, Plan
 from annotation.core.words import Outcome, Split
 from annotation.models import Project, RewardModel, Round
 from annotation.reports.candidates import CandidatePool
+from annotation.reports.round_gain import gain_plot
 from annotation.reports.verdicts import scores_of
 from annotation.services.access import CONSOLE
 from annotation.services.picking import rounds
@@ -120,16 +121,23 @@ def test_a_preview_compares_the_picks_with_the_pool_and_its_plan_gives_that_roun
 
 
 def test_a_round_compares_the_errors_that_the_prm_missed_with_its_control_items():
-    # The picks: the PRM doubts step 1 only. The control items are the four right answers.
+    # The picks: the PRM doubts step 1 only. The control items are the right answers.
     import_lines(
-        [*(line(n, step_scores=[0.9, 0.7, 0.9]) for n in range(4)), *(right(n, score=0.5) for n in range(4, 8))]
+        [*(line(n, step_scores=[0.9, 0.7, 0.9]) for n in range(12)), *(right(n, score=0.5) for n in range(12, 24))]
     )
-    make_round(8, control=0.5)
+    make_round(24, control=0.5)
     assert get_gain(actor=CONSOLE, slug="p", number=1).reasons == []
-    people = zip((record["id"] for record in export_lines()), [0, 2, 2, 1, 0, None, None, None], strict=True)
-    label_queue(make_member(), dict(people))
+    errors = [0, 2, 2, 1] * 3 + [0, None, None, None] * 3
+    ann, people = make_member(), dict(zip((record["id"] for record in export_lines()), errors, strict=True))
+    label_queue(ann, people, most=8)
+    early = get_gain(actor=CONSOLE, slug="p", number=1)
+    assert early.summary.startswith("A comparison takes 10 reviewed solutions")
+    assert {str(row.with_error).partition(", ")[2] for row in early.reasons} == {"too few for a share"}
+    assert gain_plot(early).x == []
+
+    label_queue(ann, people)
     gain = get_gain(actor=CONSOLE, slug="p", number=1)
     counts = [(row.reason, row.with_error.count, row.missed.count, row.missed.total) for row in gain.reasons]
-    assert counts == [("convincing-wrong", 4, 3, 4), ("control", 1, 0, 4)]
+    assert counts == [("convincing-wrong", 12, 9, 12), ("control", 3, 0, 12)]
     assert gain.over_control.value == 0.75
     assert "more errors that the PRM missed" in gain.summary
