@@ -11,11 +11,11 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import TransactionTestCase
-from django.test.client import closing_iterator_wrapper
 from redis import Redis
 
 from annotation.core.grading import grader
 from annotation.core.grading.process import SymbolicProcess
+from labelapp.backup.tables import raise_wide_counters
 from labelapp.embedded.postgres import postgres_service
 from labelapp.embedded.redis import redis_service
 from labelapp.home import Home
@@ -54,6 +54,8 @@ def django_db_setup(django_test_environment, django_db_blocker, broker):
             cursor.execute("ALTER SYSTEM SET fsync = off")
             cursor.execute("SELECT pg_reload_conf()")
             call_command("migrate", verbosity=0)
+            # As after a restore, so that no code can take an id for a 32-bit number.
+            raise_wide_counters(2**40)
         with patch.object(TransactionTestCase, "_fixture_teardown", delete_all_rows):
             yield
 
@@ -68,13 +70,6 @@ def delete_all_rows(test_case):
                 f"DELETE FROM {table}" for table in connection.introspection.django_table_names() if table not in kept
             )
         )
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _finish_streamed_replies():
-    """As a web server does. An unread export holds its transaction until the garbage collector ends it, mid-query."""
-    with patch("django.test.client.closing_iterator_wrapper", lambda *reply: list(closing_iterator_wrapper(*reply))):
-        yield
 
 
 @pytest.fixture(scope="session")

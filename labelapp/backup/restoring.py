@@ -1,11 +1,13 @@
 """Rebuilds a backup's tables as its release had them, fills them and migrates on, all in one transaction."""
 
 import time
+from datetime import UTC, datetime, timedelta
 
 from django.core.management import call_command
 from django.db import DatabaseError, DataError, IntegrityError, OperationalError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 from psycopg import errors
 
 from annotation.core.errors import Conflict, InvalidInput
@@ -15,6 +17,7 @@ from labelapp.backup.archive import Backup, too_new
 from labelapp.schema import schema_lock
 
 _SECONDS_TO_WAIT = 20
+_ID_EPOCH = datetime(2025, 1, 1, tzinfo=UTC)
 # The rows that starting a site and signing in as its operator leave behind. They are nobody's work.
 _ROWS_OF_A_NEW_SITE = {"annotation_user": 1, "annotation_signinlink": 100, "annotation_signinattempt": 100}
 
@@ -38,9 +41,19 @@ def restore_backup(backup: Backup, *, replace: bool = False) -> None:
                 _fill(backup, counters)
                 if _migrate(None):
                     call_command("migrate", verbosity=0)  # All that is left to it is to add the new permissions.
+                tables.raise_wide_counters(_first_unused_id())
                 tables.on_all("ANALYZE", list(tables.list_tables()))
         except DatabaseError as error:
             raise _explained(backup, error) from error
+
+
+def _first_unused_id() -> int:
+    """The lost site gave out ids after its backup, and a page that is still open would write to whatever has them now.
+
+    Nobody knows how many, so counting goes on from the clock: no table gains a row a microsecond. The ids stay under
+    2**53, and so exact in JavaScript, for 285 years.
+    """
+    return (timezone.now() - _ID_EPOCH) // timedelta(microseconds=1)
 
 
 def _refuse_data(strange_files: list[str]) -> None:
@@ -116,7 +129,6 @@ def _fill(backup: Backup, earlier_counters: dict[str, dict[str, int]]) -> None:
         for name, table in saved.items():
             with backup.open(table.entry) as rows:
                 tables.copy_in(name, table.columns, rows)
-            # No number comes again, or a page that is still open could save its labels to another solution.
             for column, last in (*table.counters.items(), *earlier_counters.get(name, {}).items()):
                 if column in table.columns:
                     tables.raise_counter(name, column, last)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from selectors import EVENT_READ, EVENT_WRITE, DefaultSelector
 from typing import IO, Any
 
 from django.db import connection
+from psycopg import generators
 from psycopg.sql import SQL, Composable, Identifier
 
 from labelapp.backup.archive import CHUNK_BYTES
@@ -21,6 +21,7 @@ _SESSION = {
     "synchronize_seqscans": "off",
     "statement_timeout": "0",
     "idle_in_transaction_session_timeout": "0",
+    "tcp_user_timeout": "0",
 }
 
 
@@ -74,6 +75,15 @@ def raise_counter(table: str, column: str, last: int) -> None:
     )
 
 
+def raise_wide_counters(least: int) -> None:
+    """Those of 64 bits, as all of our own tables have. Django's others number permissions and the like."""
+    for table, column in run(
+        "SELECT relname::text, attname::text FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid "
+        f"WHERE {_OURS} AND relkind = 'r' AND attidentity <> '' AND atttypid = 'int8'::regtype"
+    ):
+        raise_counter(table, column, least)
+
+
 def copy_out(table: str, columns: list[str]) -> Iterator[bytes]:
     chunk = bytearray()
     with _copy(table, columns, "TO STDOUT") as copy:
@@ -89,17 +99,8 @@ def copy_in(table: str, columns: list[str], rows: IO[bytes]) -> None:
     with _copy(table, columns, "FROM STDIN") as copy:
         while chunk := rows.read(CHUNK_BYTES):
             copy.write(chunk)
-            _wait_until_sent()
-
-
-def _wait_until_sent() -> None:
-    """libpq queues without limit, so a file that reads faster than Postgres writes would end up in memory."""
-    link = connection.connection.pgconn
-    while link.flush():
-        with DefaultSelector() as selector:
-            selector.register(link.socket, EVENT_READ | EVENT_WRITE)
-            selector.select()
-        link.consume_input()
+            # libpq queues without limit, so a file that reads faster than Postgres writes would end up in memory.
+            connection.connection.wait(generators.send(connection.connection.pgconn))
 
 
 @contextmanager

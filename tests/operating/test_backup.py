@@ -24,7 +24,8 @@ from labelapp.database import migrate_if_needed
 from labelapp.embedded import postgres
 from labelapp.home import Home
 from labelapp.schema import pending_migrations
-from tests.factories import export_bytes, import_lines, label_next, line, make_member, make_queue
+from tests.factories import api_client, export_bytes, import_lines, label_next, line, make_member, make_queue
+from tests.operating.releases import releases
 from tests.processes import Cli
 
 AWKWARD = ["Tab\there, \\N, \\. and a line\n\\.\nend\r", "Ünï 数 🙂 '\"; --", "So $\\boxed{0.1}$."]
@@ -113,6 +114,21 @@ def test_replacing_goes_back_to_the_moment_of_the_backup_whatever_happened_while
     assert label_next(ann, [-1]).id > lost.id
 
 
+@pytest.mark.parametrize("release", releases(), ids=lambda path: path.name)
+def test_no_id_comes_again_after_restores_onto_empty_sites(empty_site, release):
+    """Each time, the site is lost with all that it did after the backup."""
+    given_out = []
+    for _ in range(2):
+        tables.run("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        restore(release / "backup.zip")
+        counters = [columns["id"] for table, columns in tables.read_counters().items() if "annotation_" in table]
+        # As high as a site with years of work behind it could have come, and exact in JavaScript.
+        assert max([10**12, *given_out]) < min(counters) <= max(counters) < 2**53
+        newcomer = api_client(make_member("newcomer", "demo"))
+        given_out.append(newcomer.post("/api/v1/projects/demo/next/").json()["id"])
+    assert newcomer.post(f"/api/v1/assignments/{given_out[0]}/submit/", {"ratings": [-1]}).status_code == 404
+
+
 def test_a_restore_that_is_refused_or_fails_changes_nothing(ann, path, storage, monkeypatch):
     make_backup(path)
     with pytest.raises(InvalidInput, match="would hold itself"):
@@ -179,7 +195,10 @@ def test_the_commands_move_a_site_to_an_outside_postgres(ann, path, tmp_path, ol
     again = path.with_name("again.zip")
     assert cli.json("backup", again)["files"] == 1
     with reading(path) as first, reading(again) as second:
-        assert first.manifest.tables == second.manifest.tables  # each row of each table, and the counters
+        before, after = (
+            {name: table.entry for name, table in each.manifest.tables.items()} for each in (first, second)
+        )
+        assert before == after  # each row of each table
     with psycopg.connect(oldest_postgres, autocommit=True) as owner:
         assert owner.execute("SELECT n FROM someone_elses").fetchall() == [(1,)]
         owner.execute("ALTER ROLE plain RESET extra_float_digits")

@@ -136,16 +136,18 @@ def _claim(model: RewardModel, share: int, *, wait: bool) -> Iterator[bool]:
     """An advisory lock, which goes when its process dies."""
     # Inside a transaction the scores show only when it ends, so the lock has to last as long.
     until_commit = connection.in_atomic_block
+    # A lock's key has 32 bits a half. Models that share one only take turns.
+    key = [model.pk % 2**31, share]
     function = f"pg_{'' if wait else 'try_'}advisory_{'xact_' if until_commit else ''}lock"
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s::int, %s::int)", [model.pk, share])
+        cursor.execute(f"SELECT {function}(%s::int, %s::int)", key)
         claimed = wait or cursor.fetchone()[0]
     try:
         yield claimed
     finally:
         if claimed and not until_commit:
             with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", [model.pk, share])
+                cursor.execute("SELECT pg_advisory_unlock(%s::int, %s::int)", key)
 
 
 def _batches(solutions: QuerySet[Solution], size: int) -> Iterator[list[_Pair]]:
