@@ -4,7 +4,6 @@ import os
 import shutil
 import ssl
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal
@@ -16,11 +15,14 @@ from django.db import connection
 from django.utils import timezone
 
 from annotation.core.errors import LabelappError
+from annotation.core.nouns import counted
 from annotation.models import RewardModel, Snapshot, Upload
 from annotation.services.operating.health import probe_redis, probe_storage
 from annotation.services.operating.heartbeats import Runner, running
 from labelapp.address import site_url
 from labelapp.database import never_started, running_database
+from labelapp.postgres.base import FOR_REQUESTS, FOR_WORK
+from labelapp.postgres.watched import SECONDS_BETWEEN_PINGS
 from labelapp.processes.locks import FileLock
 from labelapp.schema import pending_migrations
 
@@ -31,6 +33,20 @@ _WITHOUT = {
     Runner.MODEL_WORKER: "training, scoring and generation wait",
     Runner.BEAT: "interrupted jobs and scheduled work wait",
 }
+# Each session at the head of a queue for locks, or with none behind it: how long it has been silent in a transaction,
+# and how many requests and others have waited for it for more than a second.
+_SESSIONS = """
+    WITH waiter AS (
+        SELECT application_name = %(web)s AS is_request, pg_blocking_pids(pid) AS blockers FROM pg_stat_activity
+        WHERE wait_event_type = 'Lock' AND now() - query_start > '1 s'
+    )
+    SELECT pid, application_name, application_name IN (%(web)s, %(work)s),
+        CASE WHEN state LIKE 'idle in%%' THEN extract(epoch FROM now() - state_change) ELSE 0 END,
+        count(*) FILTER (WHERE is_request), count(*) FILTER (WHERE NOT is_request)
+    FROM pg_stat_activity LEFT JOIN waiter ON pid = ANY (blockers)
+    WHERE datname = current_database() AND wait_event_type IS DISTINCT FROM 'Lock'
+    GROUP BY pid, application_name, state, state_change ORDER BY pid
+"""
 
 
 @dataclass(frozen=True)
@@ -56,21 +72,26 @@ def examine() -> Iterator[Finding]:
     if not (stopped and settings.EMBEDDED_REDIS):
         yield _redis()
     yield _storage()
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(running_database())
-            pending = pending_migrations()
-        except LabelappError as error:
-            yield Finding("postgres", "fault", str(error))  # These errors carry their remedy.
-            return
-        yield from _postgres()
-        if not stopped:
-            yield from _runners()
-        if pending:
-            detail = f"Migrations that have not been applied: {len(pending)}."
-            yield Finding("migrations", "fault", detail, "Restart labelapp, which applies them.")
-        else:
-            yield _stored_files()
+    try:
+        with running_database():
+            yield from _database(stopped=stopped)
+    except LabelappError as error:
+        yield Finding("postgres", "fault", str(error))  # These errors carry their remedy.
+
+
+def _database(*, stopped: bool) -> Iterator[Finding]:
+    with connection.cursor() as cursor:
+        cursor.execute("SET lock_timeout = '3s'")
+    yield from _postgres()
+    yield from _stuck_sessions()
+    if not stopped:
+        yield from _runners()
+    # Last, because these read tables, which may be locked.
+    if pending := pending_migrations():
+        detail = f"Migrations that have not been applied: {len(pending)}."
+        yield Finding("migrations", "fault", detail, "Restart labelapp, which applies them.")
+    else:
+        yield _stored_files()
 
 
 def _up_is_running() -> bool:
@@ -114,6 +135,9 @@ def _web() -> Finding:
     remedy = "Start the web server, and check that any proxy passes this address on to it, with a valid certificate."
     try:
         reply = httpx.get(f"{address}/healthz", timeout=10, trust_env=False, verify=ssl.create_default_context())
+    except httpx.ReadTimeout:
+        remedy = "See what is said of Postgres below. If nothing is wrong there, restart the web server."
+        return Finding("web", "fault", f"{address} takes requests, but gave no answer in 10 seconds.", remedy)
     except httpx.HTTPError as error:
         return Finding("web", "fault", f"{address} does not answer: {_reason(error)}.", remedy)
     if reply.status_code == 503 and "database" in reply.text:
@@ -165,7 +189,8 @@ def _postgres() -> Iterator[Finding]:
         remedy = "Turn on fsync and synchronous_commit in Postgres."
         yield Finding("postgres", "warning", "A crash can lose labels that were acknowledged.", remedy)
     # A job has a second connection for its progress, and a third while it offers work to other workers.
-    needed = settings.WEB_WORKERS * settings.WEB_THREADS + 3 * (settings.JOB_WORKERS + settings.MODEL_WORKERS)
+    threads = settings.WEB_THREADS + settings.WEB_FILE_THREADS
+    needed = settings.WEB_WORKERS * threads + 3 * (settings.JOB_WORKERS + settings.MODEL_WORKERS)
     if needed + len(Runner) > allowed:
         detail = f"At full load labelapp needs {needed + len(Runner)} connections, and Postgres allows {allowed}."
         remedy = "Lower LABELAPP_WEB_WORKERS or LABELAPP_WEB_THREADS, or raise max_connections."
@@ -173,6 +198,24 @@ def _postgres() -> Iterator[Finding]:
     if drift > _MOST_CLOCK_DRIFT:
         detail = f"This machine and Postgres are {drift.total_seconds():,.0f} seconds apart, so leases end wrongly."
         yield Finding("clock", "warning", detail, "Turn on time synchronisation on both.")
+
+
+def _stuck_sessions() -> Iterator[Finding]:
+    names = {"web": FOR_REQUESTS["application_name"], "work": FOR_WORK["application_name"]}
+    with connection.cursor() as cursor:
+        cursor.execute(_SESSIONS, names)
+        sessions = cursor.fetchall()
+    for pid, name, ours, silence, requests, others in sessions:
+        who = f"Session {pid} ({name or 'of another program'})"
+        end = f"end it with SELECT pg_terminate_backend({pid})"
+        if ours and silence > 2 * SECONDS_BETWEEN_PINGS:
+            detail = f"{who} has been silent for {silence:.0f} s in a transaction, and keeps its locks."
+            remedy = f"Its process is frozen or its link is cut. Postgres ends it within a minute, or {end}."
+            yield Finding("locks", "fault", detail, remedy)
+        elif requests or (others and not ours):
+            waiting = counted(requests, "request waits", "requests wait") if requests else "a job or command waits"
+            remedy = f"Let it finish, as an import or a restore will, or {end}."
+            yield Finding("locks", "fault", f"{who} holds a lock for which {waiting}.", remedy)
 
 
 def _runners() -> Iterator[Finding]:

@@ -58,6 +58,8 @@ WEBHOOK_NETWORKS = webhooks.parse_networks(environment.text(webhooks.NETWORKS_SE
 
 WEB_WORKERS = environment.number("LABELAPP_WEB_WORKERS", default=2, most=64)
 WEB_THREADS = environment.number("LABELAPP_WEB_THREADS", default=8, most=64)
+# Besides those, for exports and large uploads.
+WEB_FILE_THREADS = max(1, WEB_THREADS // 4)
 JOB_WORKERS = environment.number("LABELAPP_JOB_WORKERS", default=2, most=64)
 MODEL_WORKERS = environment.number("LABELAPP_MODEL_WORKERS", default=2, most=64)
 
@@ -127,7 +129,6 @@ USE_I18N = False
 _outside_database = environment.outside_database()
 EMBEDDED_POSTGRES = _outside_database is None
 _database = _outside_database or {
-    "ENGINE": "django.db.backends.postgresql",
     "HOST": str(_home.short_path / "postgres" / "data"),
     "PORT": 5432,
     "NAME": "labelapp",
@@ -136,6 +137,7 @@ _database = _outside_database or {
 DATABASES = {
     "default": {
         **_database,
+        "ENGINE": "labelapp.postgres",
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
         # Without a threshold, Django forbids prepared statements. Only `annotation.models.prepared` makes any.

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from labelapp.processes.service import Launch, Service, StartError
 
 MAJOR = 17
 _OLDEST_MAJOR = 14  # Django 5.2's limit
+_SECONDS_TO_ANSWER = 10
 _SETTINGS = {
     "listen_addresses": "",
     # Relative to the data folder, so that neither the length of its path nor the modes of its parents matter.
@@ -41,8 +43,10 @@ _SETTINGS = {
 def postgres_service(home: Home) -> Service:
     def is_ready() -> bool:
         home.link_short_path()
-        address = make_conninfo(host=str(home.short_path / "postgres" / "data"), port=5432, user="labelapp")
-        return pq.PGconn.ping(address.encode()) == pq.Ping.OK
+        host, began = str(home.short_path / "postgres" / "data"), time.monotonic()
+        address = make_conninfo(host=host, port=5432, user="labelapp", connect_timeout=_SECONDS_TO_ANSWER)
+        # One that listens and says nothing is frozen, not starting. Connecting will fail, and say so.
+        return pq.PGconn.ping(address.encode()) == pq.Ping.OK or time.monotonic() - began > _SECONDS_TO_ANSWER - 1
 
     # SIGINT is Postgres's fast shutdown: it ends the sessions and writes a checkpoint.
     return Service(

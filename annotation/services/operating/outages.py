@@ -9,8 +9,10 @@ from psycopg import errors
 
 from annotation.core.errors import OutOfSpace, Unavailable, lacks_space
 
-# The SQLSTATEs of a broken connection, too many connections, and a server that is stopping or starting.
-_GONE = ("08", "53300", "57P")
+# The SQLSTATEs of a broken connection, too many connections, a server that is stopping or starting, and a session
+# that it has ended for its silence.
+_GONE = ("08", "53300", "57P", "25P03")
+_BUSY = errors.DeadlockDetected | errors.LockNotAvailable | errors.OutOfMemory | errors.QueryCanceled
 _ASK = "Try again in a moment; if it lasts, ask the operator to run `labelapp doctor`."
 _MAKE_ROOM = "Ask the operator to make room, then try again."
 
@@ -28,7 +30,7 @@ def outage_of(error: BaseException | None) -> Unavailable | None:
         return Unavailable(f"The database cannot be reached. {_ASK}")
     if any(isinstance(cause, errors.ReadOnlySqlTransaction) for cause in causes):
         return Unavailable(f"The database takes no writes at present. {_ASK}")
-    if any(isinstance(cause, errors.DeadlockDetected | errors.OutOfMemory | errors.QueryCanceled) for cause in causes):
+    if any(isinstance(cause, _BUSY) for cause in causes):
         return Unavailable(f"The database is too busy. {_ASK}")
     return None
 
@@ -53,8 +55,9 @@ def waiting_out_outages() -> Iterator[None]:
 def connection_lost(error: BaseException | None) -> bool:
     """If so, nobody can tell whether the last commit landed."""
     return any(
-        isinstance(cause, psycopg.OperationalError) and (cause.sqlstate or "08").startswith(_GONE)
+        cause.sqlstate.startswith(_GONE) if cause.sqlstate else isinstance(cause, psycopg.OperationalError)
         for cause in _causes(error)
+        if isinstance(cause, psycopg.Error)
     )
 
 
