@@ -3,7 +3,7 @@ import os
 import re
 from collections.abc import Iterable
 from http import HTTPStatus
-from wsgiref.types import StartResponse, WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -15,7 +15,7 @@ _django = get_wsgi_application()
 _OTHER_CHARSET = re.compile(r';\s*charset(?!="?(?:utf-?8|us-ascii|iso-8859-1)"?\s*(?:;|$))', re.I)
 
 
-def _refusal(environ: WSGIEnvironment) -> tuple[HTTPStatus, str] | None:
+def refusal_of(environ: WSGIEnvironment) -> tuple[HTTPStatus, str] | None:
     """What is wrong with the body, told from the headers alone."""
     # Django would decode with any of Python's codecs, and some of those fail, or unpack.
     if _OTHER_CHARSET.search(environ.get("CONTENT_TYPE", "")):
@@ -34,12 +34,20 @@ def _refusal(environ: WSGIEnvironment) -> tuple[HTTPStatus, str] | None:
     return None
 
 
+def problem(status: HTTPStatus, detail: str, *headers: tuple[str, str]) -> WSGIApplication:
+    """For a reply that Django has no part in."""
+
+    def reply(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        start_response(f"{status.value} {status.phrase}", [("Content-Type", "application/problem+json"), *headers])
+        document = {"type": "about:blank", "title": status.phrase, "status": status, "detail": detail}
+        return [json.dumps(document).encode()]
+
+    return reply
+
+
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    if refusal := _refusal(environ):
-        status, detail = refusal
-        start_response(f"{status.value} {status.phrase}", [("Content-Type", "application/problem+json")])
-        problem = {"type": "about:blank", "title": status.phrase, "status": status, "detail": detail}
-        return [json.dumps(problem).encode()]
+    if refusal := refusal_of(environ):
+        return problem(*refusal)(environ, start_response)
     # LABELAPP_URL says how a request reached us, so a proxy need forward no header and none can be forged.
     if url := settings.PUBLIC_URL:
         environ["wsgi.url_scheme"] = url.scheme

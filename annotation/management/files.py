@@ -99,7 +99,7 @@ def write_file(chunks: Iterable[bytes], path: Path) -> None:
     """A failed export leaves no half file, and spares the one that was there."""
     # Such as /dev/stdout, which must not be replaced.
     special = path.exists() and not path.is_file()
-    partial = path if special else path.resolve().with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = path if special else _partial(path)
     try:
         with partial.open("wb") as file:
             file.writelines(chunks)
@@ -118,10 +118,23 @@ def _write_folder(chunks: Iterable[bytes], path: Path) -> None:
         raise InvalidInput(f"The folder {path} is not empty. Name a new one.")
     with TemporaryFile() as archive:
         archive.writelines(chunks)
+        partial = _partial(path / "export" if path.is_dir() else path)
         try:
-            ZipFile(archive).extractall(path)
+            ZipFile(archive).extractall(partial)
+            if path.is_dir():  # It may be a mount point, or somebody's current folder.
+                for entry in partial.iterdir():
+                    entry.rename(path / entry.name)
+            else:
+                partial.rename(path)
         except OSError as error:
             raise _unwritable(path, error) from error
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+
+def _partial(path: Path) -> Path:
+    """Where an output is written, so that nothing has its name before it is whole."""
+    return path.resolve().with_name(f".{path.name}.{os.getpid()}.partial")
 
 
 def _unwritable(path: Path, error: OSError) -> InvalidInput:

@@ -72,10 +72,8 @@ def launch_of(part: str, listener: Listener) -> Launch:
     worker = [*celery, "worker", level, "--without-mingle", "--without-gossip"]
     commands = {
         "web": [
-            *(sys.executable, "-m", "granian", "labelapp.wsgi:application", "--interface=wsgi", "--no-ws"),
+            *(sys.executable, "-m", "granian", "labelapp.asgi:application", "--interface=asginl", "--no-ws"),
             *(f"--host={listener.ip}", f"--port={listener.port}", f"--workers={settings.WEB_WORKERS}"),
-            # Threads, so that an export holds up no one else. Each keeps its database connection while it lives.
-            *(f"--blocking-threads={settings.WEB_THREADS}", "--blocking-threads-idle-timeout=600"),
             *("--respawn-failed-workers", "--workers-kill-timeout=3", "--log-level=error"),
         ],
         "worker": [*worker, f"--queues={settings.QUICK_QUEUE}", f"--concurrency={settings.JOB_WORKERS}"],

@@ -120,15 +120,15 @@ def pick_round(client, headers):
 
 
 @contextmanager
-def web_server(port):
+def web_server(port, **variables):
     """The web server alone, on the test's database."""
 
     def listens():
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    command = [sys.executable, "-m", "granian", "--interface=wsgi", f"--port={port}", "labelapp.wsgi:application"]
-    process = subprocess.Popen([*command, "--blocking-threads=2"], env=product_environment(), process_group=0)
+    command = [sys.executable, "-m", "granian", "--interface=asginl", f"--port={port}", "labelapp.asgi:application"]
+    process = subprocess.Popen(command, env=product_environment(LABELAPP_WEB_THREADS=2, **variables), process_group=0)
     try:
         wait_for(listens, what="the web server")
         yield

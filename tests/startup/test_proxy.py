@@ -1,9 +1,7 @@
 """A site behind real nginx, set up as docs/deployment.md says: HTTPS, a port of its own and a path prefix."""
 
-import grp
 import json
 import os
-import pwd
 import re
 import signal
 import ssl
@@ -14,26 +12,17 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from labelapp.embedded.programs import find_programs
 from tests.browser.chromium import launch
 from tests.factories import jsonl, line
-from tests.processes import ROOT, Cli, wait_for
+from tests.nginx import documented_block, nginx, programs
+from tests.processes import Cli, wait_for
 from tests.startup.sites import free_port, server_pid, status_of, up
 
-NGINX = """
-daemon off;
-user {user} {group};
-master_process off;
-pid nginx.pid;
-events {{}}
-http {{
-    access_log off;
-    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
+SERVERS = """
     ssl_certificate cert.pem;
     ssl_certificate_key key.pem;
     server {{ listen 127.0.0.1:{keeping_port} ssl; {keeping} }}
     server {{ listen 127.0.0.1:{stripping_port} ssl; {stripping} }}
-}}
 """
 
 
@@ -45,32 +34,22 @@ class Proxy:
         self.url = f"https://localhost:{self.port}/team"
 
     def start(self):
-        programs = find_programs("nginx", 1, installed=lambda: None, instead="LABELAPP_CONDA_CHANNEL")
         key = "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem"
         name = "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
-        openssl = [programs / "openssl", *f"req -x509 -days 1 -out cert.pem {key} {name}".split()]
+        openssl = [programs() / "openssl", *f"req -x509 -days 1 -out cert.pem {key} {name}".split()]
         subprocess.run(openssl, cwd=self.folder, capture_output=True, check=True)
-        documented = re.search(r"```nginx\n(.*?)```", (ROOT / "docs" / "deployment.md").read_text(), re.DOTALL)[1]
-        keeping = re.sub(r"location \S+", "location /team/", documented).replace(":8000", f":{self.site_port}")
+        keeping = re.sub(r"location \S+", "location /team/", documented_block(self.site_port))
         stripping = keeping.replace(f":{self.site_port};", f":{self.site_port}/;")
         assert stripping != keeping
         ports = {"keeping_port": self.port, "stripping_port": self.stripping_port}
-        # Its default group does not exist on Debian.
-        account = {"user": pwd.getpwuid(os.getuid()).pw_name, "group": grp.getgrgid(os.getgid()).gr_name}
-        (self.folder / "nginx.conf").write_text(NGINX.format(keeping=keeping, stripping=stripping, **ports, **account))
-        return subprocess.Popen([programs / "nginx", "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"])
+        return nginx(self.folder, SERVERS.format(keeping=keeping, stripping=stripping, **ports))
 
 
 @pytest.fixture(scope="module")
 def proxy(tmp_path_factory):
     proxy = Proxy(tmp_path_factory.mktemp("nginx"))
-    with proxy.start() as process:
-        try:
-            wait_for(lambda: (proxy.folder / "nginx.pid").exists() or process.poll() is not None, what="nginx")
-            assert process.poll() is None
-            yield proxy
-        finally:
-            process.terminate()
+    with proxy.start():
+        yield proxy
 
 
 @pytest.fixture(scope="module")
