@@ -91,6 +91,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "annotation.web.once.OnceMiddleware",
+    "annotation.web.middleware.ReadingMiddleware",
     "annotation.web.middleware.ErrorPagesMiddleware",
     "annotation.web.middleware.ContentSecurityPolicyMiddleware",
 ]
