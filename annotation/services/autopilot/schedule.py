@@ -32,9 +32,11 @@ def queue_due_turns() -> None:
 
 
 def acting_user(pilot: Autopilot) -> User | None:
-    """Whoever switched it on, while they are still an admin of the project. Otherwise the first operator."""
+    """Whoever switched it on, while they are an admin of the project and not paused. Otherwise the first operator."""
     active = User.objects.filter(is_active=True)
-    admin = Q(is_superuser=True) | Q(memberships__project=pilot.project_id, memberships__role=Role.ADMIN)
+    admin = Q(is_superuser=True) | Q(
+        memberships__project=pilot.project_id, memberships__role=Role.ADMIN, memberships__paused=False
+    )
     starter = active.filter(admin, pk=pilot.started_by_id).first() if pilot.started_by_id else None
     return starter or active.filter(is_superuser=True).order_by("pk").first()
 
