@@ -4,6 +4,7 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.web.markup import answer_to_html, text_to_html
+from annotation.web.markup.excerpts import excerpt_to_html
 
 register = template.Library()
 
@@ -18,6 +19,12 @@ def typeset(text: str | None) -> SafeString:
 def typeset_document(text: str | None) -> SafeString:
     """As `typeset`, for text such as guidelines, whose lines run on."""
     return mark_safe(text_to_html(text or "", keep_lines=False))
+
+
+@register.filter
+def typeset_excerpt(text: str) -> SafeString:
+    """Its opening, as inline HTML. This one needs no _katex.html."""
+    return mark_safe(excerpt_to_html(text))
 
 
 @register.filter

@@ -198,6 +198,13 @@ def test_the_command_prints_tables_json_plots_and_the_report(tmp_path, capsys):
     assert not re.search(r"<script|<link|\b(src|href)=\"(?!#)", html)
 
 
+def test_the_reports_tables_typeset_formulas(tmp_path):
+    import_lines([reviewed(1, [1] * 3, [-1], says=2, problem="What is $\\frac{4}{2}$?")])
+    call_command("evaluate", "report", "--project=p", f"--output={tmp_path / 'report.html'}")
+    html = (tmp_path / "report.html").read_text()
+    assert ("<td>What is <math><mrow><mfrac>" in html, "\\frac" in html) == (True, False)
+
+
 def test_best_of_n_on_the_llama_pool():
     import_bytes(shared_file("pools/llama_math500_n16.jsonl").read_bytes(), split="test")
     accuracy = run("best-of-n", n=(1, 4, 16))["accuracy"]
