@@ -42,3 +42,8 @@ document.addEventListener("submit", async (event) => {
     busy = false;
   }
 });
+
+// The first click moves the page to its notice, so the second of a double click could land on another format.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("[data-download]")) event.preventDefault();
+});
