@@ -18,7 +18,8 @@ _DEFINES = re.compile(r"\\(?:def|newcommand|newenvironment|DeclareMathOperator)"
 
 def excerpt_to_html(text: str, length: int = 90) -> str:
     """A formula that begins within the first `length` characters is kept whole."""
-    parts, room = [], length
+    parts: list[str] = []
+    room = length
     for words, html in _parts(text):
         if room <= 0 or (html is None and len(words) > room):
             return "".join(parts) + escape(words[: max(room, 0)]).rstrip() + "…"
