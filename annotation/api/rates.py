@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from annotation.core.buckets import Buckets
+from annotation.core.nouns import counted
 from annotation.services.team.client_address import client_address
 
 STRANGERS_PER_MINUTE = 600
@@ -19,7 +20,7 @@ _users, _addresses = Buckets(), Buckets()
 class TooManyRequests(Throttled):
     def __init__(self, cause: str, wait: float, remedy: str) -> None:
         self.wait = math.ceil(wait)
-        APIException.__init__(self, f"{cause} Try again in {self.wait} second{'s' * (self.wait > 1)}, or {remedy}.")
+        APIException.__init__(self, f"{cause} Try again in {counted(self.wait, 'second')}, or {remedy}.")
 
 
 class RateLimitedView(APIView):
@@ -41,5 +42,5 @@ def _count(request: Request, user_id: int | None) -> None:
             cause = f"Your address made more than {STRANGERS_PER_MINUTE:,} requests a minute without a valid token."
             raise TooManyRequests(cause, wait, "send a valid token, which works at once")
     elif wait := _users.take(user_id, per_minute=rate):
-        cause = f"Your account made more than {rate:,} requests a minute."
+        cause = f"Your account made more than {counted(rate, 'request')} a minute."
         raise TooManyRequests(cause, wait, "ask the operator to raise LABELAPP_API_RATE")

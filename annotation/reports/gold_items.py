@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, Q
 
+from annotation.core.nouns import counted
 from annotation.core.protocol import Mode
 from annotation.models import Assignment, Project, RoundItem
 from annotation.models.rounds import WAITING
@@ -80,7 +81,8 @@ def _giveaways(project: Project) -> list[str]:
     if not bare or not answered_work.exists():
         return []
     return [
-        f"{bare:,} gold items have no reference answer and real work has one, so annotators can tell them apart. "
+        f"{counted(bare, 'gold item has', 'gold items have')} no reference answer and real work has one, "
+        "so annotators can tell them apart. "
         "Import the answers, or hide all answers in the settings."
     ]
 
@@ -95,7 +97,7 @@ def _shortages(project: Project, measuring: int, practice: int) -> list[str]:
         return ["Screening is on but has no gold items, so new annotators cannot start. Add some, or turn it off."]
     if measuring < project.screening_items:
         return [
-            f"Screening asks for {project.screening_items:,} gold items and has {measuring:,}. "
+            f"Screening asks for {counted(project.screening_items, 'gold item')} and has {measuring:,}. "
             "It uses those, which is a weaker test. Add more."
         ]
     if measuring == project.screening_items and project.gold_rate:

@@ -6,6 +6,7 @@ from annotation.core.formats.parts import check_step_scores
 from annotation.core.formats.values import BadRecord
 from annotation.core.labels import Label, Review, by_position, plain_ratings
 from annotation.core.limits import MAX_STEP_BYTES, MAX_STEPS
+from annotation.core.nouns import counted
 from annotation.core.records import Record
 from annotation.core.words import ModelKind
 
@@ -65,7 +66,7 @@ def _fault(candidates: Sequence[Label], position: int, step_count: int) -> str:
     if first.position != position:
         return "it has no label, but a later step has. Label the steps in order"
     if first.text is None and position >= step_count:
-        return f"the solution has only {step_count} steps. Give at most one label for each"
+        return f"the solution has only {counted(step_count, 'step')}. Give at most one label for each"
     if first.text is None and first.written:
         return "a written step has no text. Give its text"
     if len(candidates) == 1:

@@ -9,6 +9,7 @@ from annotation.core.formats.reader import Context
 from annotation.core.formats.values import BadRecord
 from annotation.core.labels import Review, plain_labels
 from annotation.core.limits import MAX_LINES, MAX_STEPS
+from annotation.core.nouns import counted
 from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.steps import poor_cuts, split_steps, split_to_count
 from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, Outcome, Source, Split
@@ -81,7 +82,8 @@ def one_solution(
 def implied_finish(ratings: Sequence[int], step_count: int, field: str) -> FinishReason:
     if len(ratings) > step_count or (len(ratings) < step_count and NEGATIVE not in ratings):
         raise BadField(
-            f"has {len(ratings)} labels for {step_count} steps. Give one for each step, or stop at a negative one.",
+            f"has {counted(len(ratings), 'label')} for {counted(step_count, 'step')}. "
+            "Give one for each step, or stop at a negative one.",
             field,
         )
     return FinishReason.FOUND_ERROR if NEGATIVE in ratings else FinishReason.SOLUTION
@@ -119,7 +121,7 @@ def cut(solution: str, context: Context, *, count: int | None = None, field: str
     steps = split_steps(solution, rule)
     if len(steps) != count:
         raise BadField(
-            f"has {count} values, but the solution splits into {len(steps)} steps. "
+            f"has {counted(count, 'value')}, but the solution splits into {counted(len(steps), 'step')}. "
             "Give one for each step, or choose the rule that splits the steps as they were scored.",
             field,
         )
@@ -183,7 +185,8 @@ def check_step_scores(record: Record) -> None:
         for name, score in occurrence.scores.items():
             if score.steps is not None and len(score.steps) != step_count:
                 raise BadRecord(
-                    f'"scores" of the model "{name}" has {len(score.steps)} step scores for {step_count} steps. '
+                    f'"scores" of the model "{name}" has {counted(len(score.steps), "step score")} '
+                    f"for {counted(step_count, 'step')}. "
                     "Give one for each step."
                 )
 
@@ -209,4 +212,7 @@ def pool(
 def check_parallel(fields: Fields, solutions: Sequence[Any], **lists: Sequence[Any] | None) -> None:
     for name, values in lists.items():
         if values is not None and len(values) != len(solutions):
-            raise fields.error(name, f"has {len(values)} values for {len(solutions)} solutions. Give one for each.")
+            raise fields.error(
+                name,
+                f"has {counted(len(values), 'value')} for {counted(len(solutions), 'solution')}. Give one for each.",
+            )

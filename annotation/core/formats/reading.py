@@ -18,6 +18,7 @@ from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.registry import DETECTED, READER_BY_NAME, READERS
 from annotation.core.formats.values import BadRecord, clean
 from annotation.core.limits import MAX_RECORD_BYTES
+from annotation.core.nouns import counted
 from annotation.core.records import Record
 from annotation.core.words import ModelKind
 
@@ -65,11 +66,11 @@ class Reading:
 
     @property
     def notes(self) -> list[str]:
-        counted = (
-            note.format(count=f"{count:,}", records=_counted(count, "record"), solutions=_counted(count, "solution"))
+        noted = (
+            note.format(count=f"{count:,}", records=counted(count, "record"), solutions=counted(count, "solution"))
             for note, count in self._context.notes.items()
         )
-        return [*self._source.notes, *counted]
+        return [*self._source.notes, *noted]
 
     def __iter__(self) -> Iterator[Record | Reject]:
         if self._context.incomplete:
@@ -152,7 +153,3 @@ def _check_options(options: ReadOptions) -> None:
     for name in options.mapping:
         if name not in FIELDS:
             raise InvalidInput(f'"{name}" is no field that a column can be mapped to. Use one of: {", ".join(FIELDS)}.')
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

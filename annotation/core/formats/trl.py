@@ -9,6 +9,7 @@ from annotation.core.formats.options import WriteOptions
 from annotation.core.formats.reader import Context, Reader
 from annotation.core.formats.writer import Writer, json_lines, rated_paths
 from annotation.core.labels import Review, plain_labels
+from annotation.core.nouns import counted
 from annotation.core.records import Problem, Record
 from annotation.core.words import NEGATIVE, POSITIVE, UNNAMED, FinishReason, Source
 
@@ -28,7 +29,9 @@ def read(fields: Fields, context: Context) -> list[Record]:
     exact = fields.get("ratings", _ratings)
     for name, values in (("labels", ratings), ("ratings", exact)):
         if values is not None and len(values) != len(steps):
-            raise fields.error(name, f"has {len(values)} labels for {len(steps)} steps. Give one for each step.")
+            raise fields.error(
+                name, f"has {counted(len(values), 'label')} for {counted(len(steps), 'step')}. Give one for each step."
+            )
     ratings = exact or ratings
     # Other people's `finish_reason` tells why the generator stopped, and stays an extra field.
     gave_up = fields.peek("finish_reason") == FinishReason.GIVE_UP

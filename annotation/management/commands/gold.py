@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from tempfile import TemporaryFile
 from typing import Any
 
+from annotation.core.nouns import counted
 from annotation.core.words import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
@@ -39,7 +40,8 @@ class Command(ProjectCommand):
             if result.imported.rejected:
                 result.notes.append(save_rejects(rejects, options["rejects"], name))
         text = (
-            f"Added {result.added:,} {'practice' if gold.practice else 'gold'} items and "
-            f"{result.imported.solutions:,} solutions. {result.already_gold:,} were gold before."
+            f"Added {counted(result.added, 'practice item' if gold.practice else 'gold item')} and "
+            f"{counted(result.imported.solutions, 'solution')}. "
+            f"{counted(result.already_gold, 'was', 'were')} gold before."
         )
         self.report(options, result, text, result.notes)

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.errors import InvalidInput
+from annotation.core.nouns import counted
 from annotation.core.words import ModelKind
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.services.access import CONSOLE
@@ -50,7 +51,7 @@ class Command(ProjectCommand):
         self.stderr.write(f"Added {name}. If scoring stops, labelapp score goes on with it.", style_func=str)
         with progress_bar() as progress:
             scored = score_pool(actor=CONSOLE, slug=slug, name=name, progress=progress)
-        self.report(options, scored, f"{name} scored {scored['scored']:,} solutions.")
+        self.report(options, scored, f"{name} scored {counted(scored['scored'], 'solution')}.")
 
     def _list(self, slug: str, options: dict[str, Any]) -> None:
         rows = [

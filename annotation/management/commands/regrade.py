@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from annotation.core.nouns import counted
 from annotation.core.words import GraderName
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.services.access import CONSOLE
@@ -17,5 +18,5 @@ class Command(ProjectCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         with progress_bar() as progress:
             done = change_grader(actor=CONSOLE, slug=options["project"], grader=options["grader"], progress=progress)
-        changed = f"{done.final_answers:,} final answers and {done.outcomes:,} outcomes changed"
+        changed = f"{counted(done.final_answers, 'final answer')} and {counted(done.outcomes, 'outcome')} changed"
         self.report(options, done, f'Graded with "{done.grader}": {changed}.')

@@ -3,6 +3,7 @@ from typing import Any
 
 from annotation.core.errors import InvalidInput
 from annotation.core.formats.containers.rows import Source
+from annotation.core.nouns import counted
 from annotation.core.words import ModelKind
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.management.files import open_input, shown_name
@@ -40,4 +41,4 @@ class Command(ProjectCommand):
             notes.append(f"Solutions that it cannot score: {unscored:,}. Its page gives the reasons.")
         if repeated := scored.get("repeated"):
             notes.append(f"Scores left out, because the solution has one already: {repeated:,}.")
-        self.report(options, scored, f"{name} scored {scored['scored']:,} solutions.", notes)
+        self.report(options, scored, f"{name} scored {counted(scored['scored'], 'solution')}.", notes)

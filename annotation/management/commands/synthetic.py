@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.errors import InvalidInput
+from annotation.core.nouns import counted
 from annotation.core.teaching import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.reports.synthetic import TeacherLabels
@@ -43,7 +44,9 @@ class Command(ProjectCommand):
         elif action == "check":
             size, seed = options["size"], options["seed"] or 0
             picked = synthetic.send_for_check(actor=CONSOLE, slug=slug, teacher=teacher, size=size, seed=seed)
-            self.report(options, picked, f"Round {picked['round']}: {len(picked['items']):,} solutions to check.")
+            self.report(
+                options, picked, f"Round {picked['round']}: {counted(len(picked['items']), 'solution')} to check."
+            )
         elif action == "remove":
             removed = synthetic.remove_labels(actor=CONSOLE, slug=slug, teacher=teacher)
             self.report(options, {"removed": removed}, f"Removed {removed:,} model-made reviews by {teacher}.")
@@ -59,18 +62,20 @@ class Command(ProjectCommand):
             taught = synthetic.label_with_model(
                 actor=CONSOLE, slug=options["project"], teaching=teaching, progress=progress
             )
-        notes = {
-            "replaced": "{replaced:,} of its reviews were made under other settings, and have been replaced.",
-            "unscored": "{unscored:,} train solutions have no step scores from it, and got no labels.",
-        }
-        counts: dict[str, Any] = dict(taught)
-        text = "{teacher} labelled {reviews:,} solutions and found an error in {with_error:,}.".format(**counts)
-        self.report(options, taught, text, [note.format(**counts) for name, note in notes.items() if counts[name]])
+        notes = []
+        if replaced := taught["replaced"]:
+            notes.append(f"Replaced {counted(replaced, 'review')} that it had made under other settings.")
+        if unscored := taught["unscored"]:
+            notes.append(f"{counted(unscored, 'train solution')} got no labels, for lack of step scores from it.")
+        labelled = counted(taught["reviews"], "solution")
+        text = f"{taught['teacher']} labelled {labelled} and found an error in {taught['with_error']:,}."
+        self.report(options, taught, text, notes)
 
 
 def _describe(entry: TeacherLabels) -> str:
     lines = [
-        f"{entry.teacher}: {entry.supervision} labels at {entry.negative_above} on {entry.reviews:,} solutions, "
+        f"{entry.teacher}: {entry.supervision} labels at {entry.negative_above} "
+        f"on {counted(entry.reviews, 'solution')}, "
         f"{entry.with_error:,} with an error"
     ]
     for title, agreement in (("in random checks", entry.in_checks), ("on all that they reviewed", entry.overall)):

@@ -1,5 +1,6 @@
 import threading
 
+from annotation.core.nouns import counted
 from annotation.ml.served.errors import BudgetSpent
 
 
@@ -15,5 +16,7 @@ class Budget:
     def take(self) -> None:
         with self._lock:
             if self.limit is not None and self.spent >= self.limit:
-                raise BudgetSpent(f"The budget of {self.limit:,} requests is spent. Start the job again to go on.")
+                raise BudgetSpent(
+                    f"The budget of {counted(self.limit, 'request')} is spent. Start the job again to go on."
+                )
             self.spent += 1

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import msgspec
 
 from annotation.core.formats.math_shepherd import TAG as SHEPHERD_TAG
+from annotation.core.nouns import counted
 from annotation.core.providers import Provider
 from annotation.core.scores import Score
 from annotation.ml.interfaces import Attempts, Unscored
@@ -79,7 +80,8 @@ class PoolingScorer:
             return Unscored("It is too long for the server's context.")
         if len(rows) != len(steps):
             raise self._client.error(
-                f"gave {len(rows):,} scores for a solution of {len(steps):,} steps. Ask the operator to check that "
+                f"gave {counted(len(rows), 'score')} for a solution of {counted(len(steps), 'step')}. "
+                "Ask the operator to check that "
                 f'it serves a PRM with STEP pooling, and that its step_tag_id is that of "{self._tag}".'
             )
         return Score.from_steps([self._good(row) for row in rows])

@@ -12,6 +12,7 @@ from django.utils import timezone
 from annotation.core.errors import InvalidInput
 from annotation.core.formats.checks import check_record
 from annotation.core.formats.values import BadRecord
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress, silent
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.sampling import SolutionPlan
@@ -104,7 +105,7 @@ def generate_solutions(
             recipe.samples.create(problem_id=ask.problem_id, number=ask.number, run=run, spent=sampler.spent, **columns)
 
         def tick() -> None:
-            progress((had + sampler.answered) / wanted, f"{had + sampler.answered:,} of {wanted:,} samples")
+            progress((had + sampler.answered) / wanted, f"{had + sampler.answered:,} of {counted(wanted, 'sample')}")
 
         try:
             sampler.draw(_asks(recipe, problem_ids, plan), keep=keep, tick=tick)
@@ -170,12 +171,12 @@ def _import_pending(project: Project, result: Generated) -> None:
         empty += sum(not record.steps for record in records.values())
         oversized += len(samples) - len(records)
     result.outcomes = dict(sorted(outcomes.items()))
-    counted = {
+    shortfalls = {
         "Samples that were cut off, and count as no_answer (a higher length cap gives fewer)": result.cut_off,
         "Samples with no text at all (hidden reasoning counts towards the length cap)": empty,
         "Samples left out because they have too many steps, or too long a step": oversized,
     }
-    result.notes += [f"{what}: {count:,}." for what, count in counted.items() if count]
+    result.notes += [f"{what}: {count:,}." for what, count in shortfalls.items() if count]
 
 
 def _record(sample: Sample) -> Record | None:

@@ -12,6 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Max, QuerySet
 
 from annotation.core.formats import WriteOptions, native
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress
 from annotation.core.records import Record
 from annotation.core.sampling import MAX_BUDGET, Sampling, check_range
@@ -106,7 +107,8 @@ class Sampler:
         notes = self.generator.notes()
         if self.budget_spent:
             notes.append(
-                f"The budget of {self.generator.budget.limit:,} requests is spent. What came back is kept, "
+                f"The budget of {counted(self.generator.budget.limit or 0, 'request')} is spent. "
+                "What came back is kept, "
                 "and starting again with the same settings asks only for the rest."
             )
         if self._refused:

@@ -12,6 +12,7 @@ from annotation.core.formats.containers import read_rows
 from annotation.core.formats.containers.rows import Row, Source, cleaned_row
 from annotation.core.formats.fields import Fields
 from annotation.core.formats.values import BadRecord
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress
 from annotation.core.scores import Score
 from annotation.core.words import ModelKind, Role
@@ -114,7 +115,8 @@ def _fitted(place: str, score: Score, model: RewardModel, step_count: int) -> Sc
         raise InvalidInput(f'{place}: "{model}" is an ORM, which has no step scores. Give "score" alone.')
     if len(score.steps) != step_count:
         raise InvalidInput(
-            f"{place}: there are {len(score.steps):,} step scores for a solution of {step_count:,} steps. "
+            f"{place}: there {'is' if len(score.steps) == 1 else 'are'} {counted(len(score.steps), 'step score')} "
+            f"for a solution of {counted(step_count, 'step')}. "
             "Score the steps as they were exported, without cutting them anew."
         )
     return score

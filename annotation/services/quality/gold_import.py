@@ -13,6 +13,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.formats import Reading, Reject
 from annotation.core.gold import check_accepted, known_first_error, read_accepted
 from annotation.core.limits import MAX_UPLOAD_BYTES
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress, part, silent
 from annotation.core.records import solution_id
 from annotation.core.words import Role, Source
@@ -173,7 +174,8 @@ def _choose(
     if result.without_answer:
         result.notes.append(f"Solutions with no settled first error, which are not gold: {result.without_answer:,}.")
     if count := len(by_models & chosen):
-        result.notes.append(f"{count:,} gold items rest on labels that a model made. Check them on the Gold page.")
+        resting = counted(count, "gold item rests", "gold items rest")
+        result.notes.append(f"{resting} on labels that a model made. Check them on the Gold page.")
     return [new[digest] for digest in stated if digest in chosen]
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from annotation.core.errors import Forbidden
+from annotation.core.nouns import counted
 from annotation.models import SignInAttempt
 from annotation.services.storage.locks import Lock, take_turn
 
@@ -22,7 +23,7 @@ class Throttled(Forbidden):
         self.seconds = max(math.ceil(wait.total_seconds()), 1)
         minutes = math.ceil(self.seconds / 60)
         super().__init__(
-            f"Too many wrong passwords. Try again in {minutes} minute{'s' * (minutes > 1)}, "
+            f"Too many wrong passwords. Try again in {counted(minutes, 'minute')}, "
             "or ask the operator for a sign-in link, which works at once."
         )
 

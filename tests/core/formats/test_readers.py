@@ -60,7 +60,7 @@ def test_qwen_score_is_the_verdict_and_its_reward_an_orm():
 
 
 def test_qwen_lists_must_be_parallel():
-    assert '"pred_score" has 1 values for 2 solutions' in refusal(QWEN | {"pred_score": [[1]]})
+    assert '"pred_score" has 1 value for 2 solutions' in refusal(QWEN | {"pred_score": [[1]]})
 
 
 def test_gsm8k_has_a_solution_under_each_model():

@@ -33,7 +33,7 @@ def test_one_misfit_refuses_the_whole_row():
 
 
 def test_missing_score_list_is_refused():
-    assert "1 values for 2 solutions" in refusal(ROW | {"scores": [[0.5, 0.5, 0.5]]})
+    assert "1 value for 2 solutions" in refusal(ROW | {"scores": [[0.5, 0.5, 0.5]]})
 
 
 def test_empty_completion_is_left_out_with_a_note():

@@ -48,7 +48,7 @@ def test_a_solution_that_is_too_long_is_marked_and_the_rest_are_scored(server, d
 @pytest.mark.parametrize("count", [0, 1, 3])
 def test_the_wrong_number_of_scores_is_an_error(server, count):
     server.script(pooled([[0.5, 0.5]] * count))
-    with pytest.raises(ModelError, match=f"gave {count} scores for a solution of 2 steps.*step_tag_id"):
+    with pytest.raises(ModelError, match=f"gave {count} scores? for a solution of 2 steps.*step_tag_id"):
         score(server, ["One.", "Two."])
 
 

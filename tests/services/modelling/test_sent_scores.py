@@ -53,7 +53,7 @@ def test_a_spreadsheet_gives_the_same_scores(ids, save):
 @pytest.mark.parametrize(
     ("fields", "fault"),
     [
-        ({"step_scores": [0.5]}, "1 step scores for a solution of 2 steps"),
+        ({"step_scores": [0.5]}, "1 step score for a solution of 2 steps"),
         ({"step_scores": []}, "0 step scores"),
         ({"step_scores": [0.5, 3]}, "probability"),
         ({"step_scores": [0.5, math.nan]}, "step_scores"),

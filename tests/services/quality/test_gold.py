@@ -151,7 +151,7 @@ def test_import_of_native_records_says_what_it_left_out_and_what_a_model_labelle
     by_model = [{"annotator": "m", "source": "model", "ratings": [-1]}]
     result = gold_from([line(1, accepted="none"), line(2), line(3, reviews=by_model), line(4, meta={"accepted": 0})])
     assert (accepted(), result.without_answer) == ([[-1], [0], [0]], 1)
-    assert "1 gold items rest on labels that a model made" in result.notes[-1]
+    assert "1 gold item rests on labels that a model made" in result.notes[-1]
 
 
 def test_a_limit_draws_from_the_whole_file_and_one_file_gives_both_kinds():

@@ -7,6 +7,7 @@ from typing import Any
 from annotation.core.formats.columns import header_score
 from annotation.core.formats.containers.rows import Row, cleaned_row
 from annotation.core.formats.values import clean
+from annotation.core.nouns import counted
 
 HEADER_SEARCH_ROWS = 30
 
@@ -39,7 +40,7 @@ class Grid:
         self._rows = chain(first[self.skipped + (bool(first) and not first[self.skipped][2]) :], filled)
 
     def notes(self) -> list[str]:
-        return [f"Skipped {self.skipped} row{'s' * (self.skipped > 1)} above the header."] if self.skipped else []
+        return [f"Skipped {counted(self.skipped, 'row')} above the header."] if self.skipped else []
 
     def rows(self) -> Iterator[Row]:
         width = len(self.names)
@@ -52,9 +53,8 @@ class Grid:
                 {name: None if is_blank(cell) else cell for name, title, cell in named if title or not is_blank(cell)},
             )
             if not fault and not all(map(is_blank, cells[width:])):
-                fault = (
-                    f"the row has {len(cells)} cells, but the header has {width}. Quote text that holds the separator."
-                )
+                found = counted(len(cells), "cell")
+                fault = f"the row has {found}, but the header has {width}. Quote text that holds the separator."
                 row = cleaned_row(place, row.value | {"further cells": cells[width:]})
             row.fault = fault or row.fault
             yield row
