@@ -31,7 +31,6 @@ def answer_once(request: Request, act: Callable[[], Response]) -> Response:
         f"call by {request.user.pk} " + (f"with {key}" if key else f"of {request_hash}"),
         request_hash,
         request.headers.get("Authorization") or request.COOKIES.get(settings.CSRF_COOKIE_NAME, ""),
-        has_files=bool(request.FILES),
     )
     with sending.turn() as receipt:
         if receipt and (key or stands_for_a_repeat(receipt.job_id)):

@@ -23,8 +23,6 @@ from annotation.models.jobs import Receipt
 
 # A copy that arrived in time may still be waiting for its turn.
 _KEPT_AFTER_EXPIRY = timedelta(hours=1)
-# Postgres hears nothing while a file of up to 2 GB goes into storage.
-_STORING_A_FILE = "15min"
 _NONCE_BYTES = 16
 _CHECK = b"labelapp receipt"
 
@@ -36,7 +34,6 @@ class Sending:
     request_hash: str
     # What the sender holds and the database does not. The reply is stored encrypted under it.
     credential: str
-    has_files: bool = False
     arrived_at: datetime = field(default_factory=timezone.now)
 
     @contextmanager
@@ -46,8 +43,6 @@ class Sending:
         with transaction.atomic():
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [key_hash])
-                if self.has_files:
-                    cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{_STORING_A_FILE}'")
             yield Receipt.objects.filter(pk=key_hash, expires_at__gte=self.arrived_at).first()
 
     def keep(self, reply: Any, *, lasts: timedelta, job_id: int | None = None, location: str = "") -> None:

@@ -50,7 +50,7 @@ class OnceMiddleware:
             return self.get_response(request)
         cookie = request.COOKIES[settings.CSRF_COOKIE_NAME]
         request_hash = hash_request(token, request.get_full_path(), request.POST, request.FILES)
-        sending = Sending(f"form {token}", request_hash, cookie, has_files=bool(request.FILES))
+        sending = Sending(f"form {token}", request_hash, cookie)
         # The cookie's own token names no rendering, so it tells only the copies that are under way together.
         lasts = timedelta() if token == cookie else _HTMX_LASTS if "HX-Request" in request.headers else _RENDERING_LASTS
         try:

@@ -23,8 +23,6 @@ WORK: dict[str, Callable[[str], AbstractContextManager[Callable[[list[Any]], Any
 }
 # Then the worker looks at its queue, where beat's messages may be waiting.
 _SECONDS_AT_A_STRETCH = 20
-# Postgres then ends the session of a helper that froze or lost its network, which frees its chunk.
-_LONGEST_CHUNK = "120s"
 _OWNER_IS_GONE = f"pg_try_advisory_xact_lock_shared(hashtextextended(offer, {Lock.OFFER}))"
 _CLAIM = f"""
     SELECT id, work, setting, items FROM annotation_chunk
@@ -46,7 +44,6 @@ def help_with(offer: str, queue: str) -> None:
     with ExitStack() as stack:
         while time.monotonic() < until and not _a_job_waits(queue):
             with transaction.atomic(), connection.cursor() as cursor:
-                cursor.execute(f"SET LOCAL idle_in_transaction_session_timeout = '{_LONGEST_CHUNK}'")
                 cursor.execute(_CLAIM, [offer])
                 if not (claimed := cursor.fetchone()):
                     return
