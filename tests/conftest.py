@@ -19,6 +19,7 @@ from labelapp.backup.tables import raise_wide_counters
 from labelapp.embedded.postgres import postgres_service
 from labelapp.embedded.redis import redis_service
 from labelapp.home import Home
+from tests.clock import clock  # noqa: F401
 from tests.processes import Cli, product_environment, wait_for
 
 hypothesis.settings.register_profile(

@@ -11,6 +11,7 @@ from annotation.core.summary import summarise
 from annotation.core.words import Role
 from annotation.models import Project, Review
 from annotation.reports.labels import labels_by_review
+from annotation.reports.round_status import round_statuses
 from annotation.services.access import CONSOLE
 from annotation.services.datasets.exports import ExportOptions, export_project
 from annotation.services.datasets.importing import ImportOptions, InputFile, import_files
@@ -65,6 +66,11 @@ def make_queue(size=3, slug="p", *, overlap=1, step_count=3, **settings):
     import_lines([line(n, score=1 / (n + 1), step_count=step_count) for n in range(1, size + 1)], slug)
     make_round(size, slug, overlap=overlap)
     return Project.objects.get(slug=slug)
+
+
+def status_of(number=1, slug="p"):
+    [status] = round_statuses(Project.objects.get(slug=slug), [number])
+    return status
 
 
 def make_member(name="ann", slug="p", role=Role.ANNOTATOR):

@@ -24,6 +24,7 @@ from annotation.services.datasets.uploads import store_upload
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.report import start_report
 from annotation.services.jobs.start import start_round
+from annotation.services.labelling.own_reports import report_fault
 from annotation.services.labelling.queue import next_work
 from annotation.services.projects import acknowledge_guidelines
 from annotation.services.quality.gold import save_gold
@@ -46,6 +47,7 @@ RULES = {
     "owner": """
         revoke-token api:token label-reopen label-submit label-offers label-resume
         api:assignment api:step api:draft api:submit api:review api:skip api:resume api:candidates
+        api:time api:own-reports api:own-report
     """,
     "annotator": """
         project label label-next label-acknowledge label-preview history own-figures
@@ -67,7 +69,7 @@ RULES = {
         api:guidelines api:guidelines-version api:requeue-outdated api:restore-outdated
         rounds round round-state browse:POST api:rounds api:round api:items api:chosen-round api:offer
         import preview import-gold api:imports api:rejects api:gold-imports api:gold-quality
-        api:round-gain api:round-preview
+        round-close round-missing api:round-gain api:round-preview
         export new-snapshot api:export api:snapshots api:snapshot api:snapshot-file
         outcomes overrule problem api:outcomes api:outcome api:problem api:reference-answer api:regrade
         models make-current score api:models api:scoring api:current-model
@@ -100,6 +102,8 @@ BODIES = {
     "label-offers": '{"path": []}',
     "api:candidates": {"path": []},
     "api:draft": {"labels": []},
+    "api:time": '{"time": {"clock": "a", "elapsed_ms": 1}}',
+    "api:own-reports": {"report": "bad_cuts", "comment": "Two in one."},
 }
 # The last part of these addresses is a kind of thing, which every project has.
 KINDS = ("api:export", "api:evaluation", "experiment")
@@ -152,7 +156,6 @@ def objects(callers, tmp_path):
     ann, admin = callers["annotator"], {"actor": callers["admin"], "slug": "p"}
     solution = label_next(ann, [-1]).solution
     review = Review.objects.get()
-    Review.objects.update(report="bad_cuts", comment="Cut badly.")
     gold = label_next(ann, [-1]).solution
     save_gold(**admin, solution=gold, accepted=[0])
     change_guidelines(**admin, text="Be strict.")
@@ -172,6 +175,8 @@ def objects(callers, tmp_path):
     invited = invite(**admin)
     endpoint = add_endpoint(**admin, url="https://receiver.invalid/").pk
     issue_token(actor=ann, name="spare")
+    in_hand = next_work(actor=ann, slug="p").id
+    reported, _ = report_fault(actor=ann, assignment_id=in_hand, report="bad_cuts", comment="Cut badly.")
     return {
         **dict.fromkeys(("p", "projects"), "p"),
         **dict.fromkeys(("people", "members", "accounts"), "ann"),
@@ -179,7 +184,7 @@ def objects(callers, tmp_path):
         **dict.fromkeys(("import", "imports"), upload.pk),
         **dict.fromkeys(("evaluation", "evaluations"), "first-error"),
         "evaluation-reports": report.pk,
-        **dict.fromkeys(("assignments", "label"), next_work(actor=ann, slug="p").id),
+        **dict.fromkeys(("assignments", "label"), in_hand),
         "acknowledge": 2,
         "models": RewardModel.objects.get().pk,
         "providers": provider.name,
@@ -191,7 +196,7 @@ def objects(callers, tmp_path):
         "jobs": start_round(**admin, plan=Plan(size=1)).pk,
         "link": issue_sign_in_path(ann).split("/")[-2],
         "problems": review.solution.problem_id,
-        "reports": review.pk,
+        "reports": reported.pk,
         "rounds": 1,
         "snapshots": "first",
         "steps": 0,

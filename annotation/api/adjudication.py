@@ -44,6 +44,7 @@ class CaseReviewSerializer(Output):
     comment = serializers.CharField(source="row.comment")
     meta = serializers.DictField(source="row.meta", help_text="`accepted_source`, in a ruling that accepted a review.")
     stays_because = serializers.CharField(help_text="Why it cannot be sent back. Empty if it can.")
+    sent_back = serializers.CharField(help_text="The comment with which it was sent back, until it is corrected.")
 
 
 class AdjudicationCaseSerializer(QueuedCaseSerializer):
@@ -161,7 +162,7 @@ class RulingView(_ReviewerView):
 class SendBackView(_ReviewerView):
     @extend_schema(tags=["quality"], request=SendBackSerializer, responses=AdjudicationCaseSerializer)
     def post(self, request: Request, slug: str, solution: str) -> Response:
-        """Makes a review a draft again, and its annotator's next work."""
+        """Asks a review's annotator for a new version. The review counts as it is until that comes."""
         body = self.body(SendBackSerializer)
         adjudication.send_back(actor=self.actor, slug=slug, solution=solution, review_id=body.pop("review"), **body)
         return self.case(slug, solution)

@@ -9,18 +9,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField, reply
-from annotation.api.labels import LabelSerializer, RatingField, RatingSerializer
+from annotation.api.labels import MAX_MS, LabelSerializer, RatingField, RatingSerializer
 from annotation.core.drafts import Stamp
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import Purpose
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.limits import MAX_REMARK
 from annotation.core.protocol import Mode, Need
-from annotation.core.words import FinishReason, ReportKind
+from annotation.core.words import FinishReason, ReportKind, Source
+from annotation.core.worktime import Clock
 from annotation.models.rounds import LeaseState
-from annotation.services.labelling import queue, reviews
+from annotation.services.labelling import own_reports, queue, reviews
 
 _MAX_VERSION = 10**9
+_LATE = "It was submitted without a place in its round, so it is kept but does not count."
 
 
 class LabelledSerializer(Output):
@@ -50,14 +52,26 @@ class ProtocolSerializer(Output):
     error_kinds = serializers.ListField(child=serializers.CharField())
 
 
+class NewReportSerializer(Input):
+    report = WordField(ReportKind, help_text="A bad problem is not served again until a reviewer decides.")
+    comment = serializers.CharField(max_length=MAX_REMARK, help_text="What is wrong.")
+
+
+class OwnReportSerializer(Output):
+    id = serializers.IntegerField()
+    report = WordField(ReportKind)
+    comment = serializers.CharField()
+
+
 class WorkSerializer(SavedSerializer):
     id = serializers.IntegerField()
     purpose = serializers.ChoiceField([Purpose.WORK.value, Purpose.PRACTICE.value, Purpose.SCREENING.value])
-    sent_back = serializers.CharField(help_text="The comment of a reviewer who returned it. Otherwise empty.")
+    sent_back = serializers.CharField(help_text="The comment with which it was sent back. Otherwise empty.")
     protocol = ProtocolSerializer()
     solution = serializers.CharField()
     problem = ShownProblemSerializer(source="*")
     steps = serializers.ListField(child=serializers.CharField())
+    reports = OwnReportSerializer(many=True, help_text="Your own on it.")
 
 
 class AssignmentSerializer(WorkSerializer):
@@ -65,6 +79,7 @@ class AssignmentSerializer(WorkSerializer):
     finish_reason = WordField(FinishReason, allow_null=True)
     report = WordField(ReportKind, allow_null=True)
     comment = serializers.CharField(allow_null=True)
+    late = serializers.BooleanField(help_text=_LATE)
 
 
 class PastSerializer(Output):
@@ -86,9 +101,31 @@ class SubmittedSerializer(LabelledSerializer):
     review = serializers.IntegerField(source="review.pk")
     finish_reason = WordField(FinishReason, source="review.finish_reason")
     version = serializers.IntegerField(source="review.version")
+    late = serializers.BooleanField(source="review.late", help_text=_LATE)
+    corrected = serializers.IntegerField(help_text="Your other reviews in which the same steps were corrected too.")
 
 
-class DraftSerializer(Input):
+class ClockSerializer(Input):
+    clock = serializers.CharField(max_length=64, help_text="A random id of this client's count on this assignment.")
+    elapsed_ms = serializers.IntegerField(min_value=0, max_value=MAX_MS, help_text="All that it has counted so far.")
+    active_ms = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_MS)
+    ago_ms = serializers.IntegerField(
+        required=False, min_value=0, max_value=MAX_MS, help_text="How long ago it last counted."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> Clock:
+        return Clock(**attrs)
+
+
+class TimedSerializer(Input):
+    time = ClockSerializer(required=False, help_text="Is booked in place of the labels' own times.")
+
+
+class TimeSerializer(Input):
+    time = ClockSerializer()
+
+
+class DraftSerializer(TimedSerializer):
     ratings = serializers.ListField(child=RatingField(), required=False, help_text="Short for plain `labels`.")
     labels = LabelSerializer(many=True, required=False)
     writer = serializers.CharField(required=False, max_length=64, help_text="A random id of this client or tab.")
@@ -111,8 +148,9 @@ class DraftSerializer(Input):
 
 class SubmitSerializer(DraftSerializer):
     finish_reason = WordField(FinishReason, required=False, allow_null=True, help_text="Follows from the ratings.")
-    report = WordField(ReportKind, required=False, allow_null=True, help_text="Goes to the admins, with the comment.")
+    report = WordField(ReportKind, required=False, allow_null=True, help_text="Makes a report, with the comment.")
     comment = serializers.CharField(required=False, allow_blank=True, max_length=MAX_REMARK)
+    source: Any = WordField(Source, required=False, help_text="`model` for labels that a model made.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         return {"only_ratings": "ratings" in attrs} | super().validate(attrs)
@@ -162,7 +200,7 @@ class SubmitView(View):
 class ReviewView(View):
     @extend_schema(tags=["labelling"], request=SubmitSerializer, responses=SubmittedSerializer)
     def put(self, request: Request, id: int) -> Response:
-        """Replaces your submitted review, within 7 days. What it said before stays on record."""
+        """Makes a new version of your submitted review, within 7 days. The one before stays on record."""
         revised = reviews.revise_review(actor=self.actor, assignment_id=id, **self.body(SubmitSerializer))
         return reply(SubmittedSerializer, revised)
 
@@ -175,10 +213,37 @@ class AssignmentView(View):
 
 
 class SkipView(View):
-    @extend_schema(tags=["labelling"], request=None, responses={204: None})
+    @extend_schema(tags=["labelling"], request=TimedSerializer, responses={204: None})
     def post(self, request: Request, id: int) -> Response:
         """Leaves the solution to others."""
-        queue.skip_work(actor=self.actor, assignment_id=id)
+        queue.skip_work(actor=self.actor, assignment_id=id, **self.body(TimedSerializer))
+        return Response(status=204)
+
+
+class TimeView(View):
+    @extend_schema(tags=["labelling"], request=TimeSerializer, responses={204: None})
+    def put(self, request: Request, id: int) -> Response:
+        """Books what the clock has counted since it was last sent, as far as the server's clock allows."""
+        reviews.save_time(actor=self.actor, assignment_id=id, **self.body(TimeSerializer))
+        return Response(status=204)
+
+
+class OwnReportsView(View):
+    @extend_schema(
+        tags=["labelling"], request=NewReportSerializer, responses={201: OwnReportSerializer, 200: OwnReportSerializer}
+    )
+    def post(self, request: Request, id: int) -> Response:
+        """Reports a fault to the reviewers at once, whatever then becomes of the review. The same again gives 200."""
+        made, created = own_reports.report_fault(actor=self.actor, assignment_id=id, **self.body(NewReportSerializer))
+        shown = {"id": made.pk, "report": made.kind, "comment": made.comment}
+        return reply(OwnReportSerializer, shown, status=201 if created else 200)
+
+
+class OwnReportView(View):
+    @extend_schema(tags=["labelling"], responses={204: None})
+    def delete(self, request: Request, id: int, report: int) -> Response:
+        """Withdraws a report that no reviewer has decided on."""
+        own_reports.withdraw_report(actor=self.actor, assignment_id=id, report_id=report)
         return Response(status=204)
 
 
@@ -200,6 +265,9 @@ urlpatterns = [
     path("assignments/<int:id>/", AssignmentView.as_view(), name="assignment"),
     path("assignments/<int:id>/review/", ReviewView.as_view(), name="review"),
     path("assignments/<int:id>/skip/", SkipView.as_view(), name="skip"),
+    path("assignments/<int:id>/time/", TimeView.as_view(), name="time"),
+    path("assignments/<int:id>/reports/", OwnReportsView.as_view(), name="own-reports"),
+    path("assignments/<int:id>/reports/<int:report>/", OwnReportView.as_view(), name="own-report"),
     path("assignments/<int:id>/resume/", ResumeView.as_view(), name="resume"),
     path("projects/<slug:slug>/history/", HistoryView.as_view(), name="history"),
     path("assignments/<int:id>/steps/<int:index>/", StepView.as_view(), name="step"),

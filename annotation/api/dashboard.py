@@ -12,8 +12,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, View, WordField
+from annotation.core.round_status import Phase
 from annotation.core.words import RATINGS, Role, Source
-from annotation.reports.dashboard import Days, Period
+from annotation.reports.dashboard import Days
+from annotation.reports.days import Period
 from annotation.reports.solutions import RATING_NAMES
 from annotation.services.projects import get_project
 from annotation.services.seeing import dashboard
@@ -50,6 +52,8 @@ class FirstErrorCountSerializer(Output):
 class ForecastSerializer(Output):
     number = serializers.IntegerField()
     state = serializers.CharField()
+    phase = WordField(Phase)
+    reason = serializers.CharField(help_text="Why nothing can be served, and the way out. Otherwise empty.")
     wanted = serializers.IntegerField()
     done = serializers.IntegerField()
     hours_left = serializers.FloatField(allow_null=True, help_text="People's hours.")

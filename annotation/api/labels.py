@@ -10,7 +10,7 @@ from annotation.core.labels import Label
 from annotation.core.limits import MAX_REMARK, MAX_STEP_BYTES, MAX_STEPS
 from annotation.core.words import RATINGS
 
-_MAX_MS = 10**12
+MAX_MS = 10**12
 
 
 @extend_schema_field({"type": "integer", "enum": list(RATINGS)})
@@ -32,8 +32,8 @@ class RatingSerializer(Input):
     unsure = serializers.BooleanField(required=False)
     error_kind = serializers.CharField(required=False, allow_blank=True, max_length=100)
     critique = serializers.CharField(required=False, allow_blank=True, max_length=MAX_REMARK, trim_whitespace=False)
-    elapsed_ms = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=_MAX_MS)
-    active_ms = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=_MAX_MS)
+    elapsed_ms = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_MS)
+    active_ms = serializers.IntegerField(required=False, allow_null=True, min_value=0, max_value=MAX_MS)
 
 
 class LabelSerializer(RatingSerializer):

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField
-from annotation.core.words import ReportKind
+from annotation.core.words import ReportKind, ReportState
 from annotation.services.quality.problem_reports import close_report, list_reports
 
 
@@ -13,14 +13,19 @@ class ClosedSerializer(Input):
     closed = serializers.BooleanField(required=False)
 
 
+class ReportDecisionSerializer(ClosedSerializer):
+    upheld = serializers.BooleanField(required=False, help_text="The problem is bad, and is not to be served again.")
+
+
 class ReportSerializer(Output):
     id = serializers.IntegerField()
-    report = WordField(ReportKind)
+    report = WordField(ReportKind, source="kind")
+    state = WordField(ReportState)
     comment = serializers.CharField()
     annotator = serializers.CharField()
     solution = serializers.CharField(source="solution.digest")
-    problem = serializers.IntegerField(source="solution.problem_id")
-    finished_at = serializers.DateTimeField(allow_null=True)
+    problem = serializers.IntegerField(source="problem_id")
+    finished_at = serializers.DateTimeField(source="created_at", allow_null=True, help_text="When it was made.")
 
 
 class ReportsView(View):
@@ -31,10 +36,10 @@ class ReportsView(View):
 
 
 class ReportView(View):
-    @extend_schema(tags=["quality"], request=ClosedSerializer, responses={204: None})
+    @extend_schema(tags=["quality"], request=ReportDecisionSerializer, responses={204: None})
     def put(self, request: Request, slug: str, id: int) -> Response:
         """Closes a report, or opens it again with `closed` false."""
-        close_report(actor=self.actor, slug=slug, review_id=id, **self.body(ClosedSerializer))
+        close_report(actor=self.actor, slug=slug, report_id=id, **self.body(ReportDecisionSerializer))
         return Response(status=204)
 
 

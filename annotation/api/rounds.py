@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.api.shares import GapSerializer, ShareSerializer
+from annotation.core.round_status import Phase
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
 from annotation.core.words import Split
 from annotation.models import Round
@@ -49,9 +50,11 @@ class RoundSerializer(Output):
     only_for = serializers.SerializerMethodField(help_text="Empty means everyone.")
     plan = PlanSerializer()
     notes = serializers.ListField(child=serializers.CharField())
-    size = serializers.IntegerField()
-    wanted = serializers.IntegerField(help_text="Reviews.")
-    done = serializers.IntegerField(help_text="Reviews.")
+    size = serializers.IntegerField(source="status.size")
+    wanted = serializers.IntegerField(source="status.wanted", help_text="The reviews done, and those still to come.")
+    done = serializers.IntegerField(source="status.done", help_text="The reviews that count.")
+    phase = WordField(Phase, source="status.phase")
+    reason = serializers.CharField(source="status.reason", help_text="Why nothing can be served, and the way out.")
     created_at = serializers.DateTimeField()
 
     def get_only_for(self, round_: Round) -> list[str]:
@@ -59,7 +62,9 @@ class RoundSerializer(Output):
 
 
 def _shown(found: Sequence[Round]) -> Any:
-    return RoundSerializer(found, many=True, context={"names": round_control.names_by_id(found)}).data
+    return RoundSerializer(
+        rounds.with_statuses(found), many=True, context={"names": round_control.names_by_id(found)}
+    ).data
 
 
 class ItemSerializer(Output):

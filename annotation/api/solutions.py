@@ -34,17 +34,23 @@ class ModelScoreSerializer(Output):
     classes = serializers.ListField(child=serializers.ListField(child=serializers.FloatField()), allow_null=True)
 
 
-class DossierReviewSerializer(Output):
-    annotator = serializers.CharField()
+class ReviewVersionSerializer(Output):
     source: Any = WordField(Source)
     labels = LabelSerializer(many=True)
     finish_reason = serializers.CharField(allow_null=True, help_text="Null for a draft.")
-    finished_at = serializers.DateTimeField(allow_null=True)
+    revised_at = serializers.DateTimeField(allow_null=True, help_text="Null for a first version.")
     elapsed_ms = serializers.IntegerField(allow_null=True)
-    round = serializers.IntegerField(allow_null=True)
-    guidelines = serializers.IntegerField(allow_null=True)
     report = serializers.CharField(allow_null=True)
     comment = serializers.CharField()
+    sent_back = serializers.CharField(help_text="The comment with which this version was sent back. Otherwise empty.")
+
+
+class DossierReviewSerializer(ReviewVersionSerializer):
+    annotator = serializers.CharField()
+    finished_at = serializers.DateTimeField(allow_null=True, help_text="When it was first submitted.")
+    round = serializers.IntegerField(allow_null=True)
+    guidelines = serializers.IntegerField(allow_null=True)
+    versions = ReviewVersionSerializer(many=True, help_text="The earlier ones, oldest first.")
     adjudicated = serializers.BooleanField()
     counts = serializers.BooleanField(help_text="Whether it has a say in the final labels.")
 
@@ -58,7 +64,7 @@ class FinalLabelsSerializer(Output):
 
 class HistoryEventSerializer(Output):
     at = serializers.DateTimeField()
-    kind = serializers.CharField(help_text="round, gold, assignment, review, ruling, revision or outcome.")
+    kind = serializers.CharField(help_text="round, gold, assignment, review, ruling, report, revision or outcome.")
     who = serializers.CharField()
     text = serializers.CharField()
 

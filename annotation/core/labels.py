@@ -1,7 +1,7 @@
 """Labels and reviews as plain values."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from functools import lru_cache
 from itertools import count, groupby
@@ -32,6 +32,21 @@ class Label:
     active_ms: int | None = None
     # What a file said about this label beyond the fields above.
     meta: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A review as it was submitted, before a later version took its place. The fields are those of `Review`."""
+
+    source: Source
+    labels: Sequence[Label]
+    finish_reason: FinishReason | None
+    revised_at: datetime | None = None
+    elapsed_ms: int | None = None
+    comment: str = ""
+    report: ReportKind | None = None
+    sent_back: str = ""
+    influenced: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +81,24 @@ class Review:
     outdated: bool = False
     # The version of the project's guidelines that was in force.
     guidelines: int | None = None
+    # When this version was made, unless it is the first. `finished_at` stays that of the first.
+    revised_at: datetime | None = None
+    # The comment with which this version was sent back. It counts until the next one is submitted.
+    sent_back: str = ""
+    # Made after a reviewer's comment, or by someone who could read the other reviews. Agreement leaves it out.
+    influenced: bool = False
+    # The earlier ones, oldest first.
+    versions: Sequence[Version] = ()
 
     @property
     def counts(self) -> bool:
         """Whether it has a say in its solution's final labels."""
-        set_aside = self.late or self.quality_control or self.screening or self.excluded or self.outdated
-        return self.finish_reason is not None and not set_aside
+        return self.finish_reason is not None and not any(getattr(self, mark) for mark in SET_ASIDE)
+
+
+# The marks that keep a submitted review from counting.
+SET_ASIDE = ("late", "quality_control", "screening", "excluded", "outdated")
+VERSION_FIELDS = tuple(field.name for field in fields(Version))
 
 
 # Most labels are one of few values, and a frozen dataclass is slow to make.
@@ -87,6 +114,12 @@ def plain_ratings(labels: Sequence[Label]) -> list[int] | None:
     """The ratings, if `plain_labels` makes these very labels of them."""
     ratings = [label.rating for label in labels if label.rating is not None]
     return ratings if list(labels) == plain_labels(ratings) else None
+
+
+def independent_version(review: Review) -> Review | Version | None:
+    """The last that its author made without anyone else's say."""
+    newest_first: list[Review | Version] = [review, *reversed(review.versions)]
+    return next((version for version in newest_first if not version.influenced), None)
 
 
 def with_saved_details(plain: Iterable[Label], saved: Iterable[Label]) -> list[Label]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import msgspec
 
 from annotation.core.labels import Label
+from annotation.core.protocol import Protocol
 from annotation.core.words import NEGATIVE
 
 
@@ -44,6 +45,30 @@ def mark_carried(labels: Iterable[Label], carried: Sequence[int]) -> list[Label]
     offered = dict(enumerate(carried))
     marks = ((label, label.text is None and offered.get(label.position) == label.rating) for label in labels)
     return [label if label.carried == mark else replace(label, carried=mark) for label, mark in marks]
+
+
+def changed_ratings(before: Sequence[Label], after: Sequence[Label]) -> list[Label]:
+    """The ratings of the solution's own steps that were not there before."""
+    old = {(label.position, label.rating) for label in before if label.text is None}
+    return [label for label in after if label.text is None and (label.position, label.rating) not in old]
+
+
+def shared_steps(steps: Sequence[str], other: Sequence[str]) -> int:
+    """How many opening steps two solutions have in common."""
+    pairs = enumerate(zip(steps, other, strict=False))
+    return next((position for position, (step, twin) in pairs if step != twin), min(len(steps), len(other)))
+
+
+def corrected(
+    labels: Sequence[Label], corrections: Iterable[Label], protocol: Protocol, *, only_carried: bool
+) -> Sequence[Label]:
+    """One review's labels, after its author has rated some of the same steps differently in another solution."""
+    for correction in corrections:
+        old = next((label for label in labels if label.position == correction.position), None)
+        if old and old.rating != correction.rating and (old.carried or not only_carried):
+            new = replace(old, rating=correction.rating, unsure=correction.unsure, error_kind="", critique="")
+            labels = protocol.with_label(labels, new)
+    return labels
 
 
 class SeenPrefixes:

@@ -8,7 +8,6 @@ from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE
 
 # About 1,100 words a minute, which is past skimming.
 CHARACTERS_A_SECOND = 100
-_LONGEST_MS = 2**63 - 1
 
 
 class Summary(NamedTuple):
@@ -22,9 +21,6 @@ class Summary(NamedTuple):
     carried_positives: int
     carried_neutrals: int
     carried_negatives: int
-    # None where the client measured none.
-    active_ms: int | None
-    carried_ms: int
     unsure: bool
     # It has a say on the solution's own steps.
     on_own_steps: bool
@@ -40,9 +36,7 @@ class Haste(NamedTuple):
 
 def summarise(labels: Sequence[Label]) -> Summary:
     ratings = [label.rating for label in labels]
-    carried = [label for label in labels if label.carried]
-    again = [label.rating for label in carried]
-    active = [label.active_ms for label in labels if label.active_ms is not None]
+    again = [label.rating for label in labels if label.carried]
     return Summary(
         first_error=first_error(labels),
         positives=ratings.count(POSITIVE),
@@ -51,18 +45,17 @@ def summarise(labels: Sequence[Label]) -> Summary:
         carried_positives=again.count(POSITIVE),
         carried_neutrals=again.count(NEUTRAL),
         carried_negatives=again.count(NEGATIVE),
-        active_ms=min(sum(active), _LONGEST_MS) if active else None,
-        carried_ms=min(sum(label.elapsed_ms or 0 for label in carried), _LONGEST_MS),
         unsure=any(label.unsure for label in labels),
         on_own_steps=not leaves_the_solution(labels),
     )
 
 
-def haste(labels: Sequence[Label], step_lengths: Sequence[int], *, elapsed_ms: int, lease_ms: float) -> Haste:
+def haste(labels: Sequence[Label], step_lengths: Sequence[int], *, lease_ms: float) -> Haste:
     """A client's times are believed as far as they fit into the lease. Otherwise the lease's stands for all steps."""
     rated = [label for label in labels if label.rating is not None and not label.carried and not label.written]
     lengths = (step_lengths[label.position] if label.text is None else len(label.text) for label in rated)
     needs = [length * 1000 / CHARACTERS_A_SECOND for length in lengths]
+    elapsed_ms = sum(label.elapsed_ms or 0 for label in labels)
     believed, short_lease = elapsed_ms <= lease_ms * 1.1 + 2000, lease_ms < sum(needs)
     fast = (
         label.elapsed_ms < needed if believed and label.elapsed_ms is not None else short_lease

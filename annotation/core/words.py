@@ -50,6 +50,16 @@ class ReportKind(StrEnum):
     BAD_CUTS = "bad_cuts"
 
 
+class ReportState(StrEnum):
+    OPEN = "open"
+    # A reviewer has seen to it.
+    CLOSED = "closed"
+    # A reviewer agrees that the problem is bad.
+    UPHELD = "upheld"
+    # By its author.
+    WITHDRAWN = "withdrawn"
+
+
 class ModelKind(StrEnum):
     PRM = "prm"
     ORM = "orm"

@@ -7,7 +7,9 @@ from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload
 from annotation.models.gold import GoldItem
 from annotation.models.jobs import Chunk, Job
+from annotation.models.ledger import ClosedDays, Submission, TimeSpan
 from annotation.models.pool import Occurrence, OutcomeChange, Problem, Solution
+from annotation.models.problem_reports import Report
 from annotation.models.projects import GuidelineVersion, Membership, Project
 from annotation.models.providers import Provider
 from annotation.models.reviews import Label, LabelRevision, Review
@@ -20,6 +22,7 @@ __all__ = [
     "AuditEvent",
     "CandidateStep",
     "Chunk",
+    "ClosedDays",
     "GoldItem",
     "GuidelineVersion",
     "Invitation",
@@ -32,6 +35,7 @@ __all__ = [
     "Problem",
     "Project",
     "Provider",
+    "Report",
     "Review",
     "RewardModel",
     "Round",
@@ -41,6 +45,8 @@ __all__ = [
     "SignInLink",
     "Snapshot",
     "Solution",
+    "Submission",
+    "TimeSpan",
     "Upload",
     "User",
 ]

@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from annotation.core.labels import SET_ASIDE
 from annotation.core.words import RATINGS, FinishReason, ReportKind, Source
 from annotation.models.accounts import User
 from annotation.models.pool import Solution
@@ -19,7 +20,7 @@ class Review(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="reviews", db_index=False)
     annotator = models.TextField(blank=True)
     source = models.TextField(choices=choices(Source))
-    # Null while the review is a draft.
+    # Null until the review is submitted. From then on the row holds its latest submitted version.
     finish_reason = models.TextField(choices=choices(FinishReason), null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     elapsed_ms = models.BigIntegerField(null=True, blank=True)
@@ -29,7 +30,6 @@ class Review(models.Model):
     screening = models.BooleanField(default=False)
     comment = models.TextField(blank=True)
     report = models.TextField(choices=choices(ReportKind), null=True, blank=True)
-    report_closed_at = models.DateTimeField(null=True, blank=True)
     meta = models.JSONField(default=dict, blank=True)
     # The fields of `annotation.core.summary.Summary`. They have no defaults in SQL, so that no writer forgets them.
     first_error = models.PositiveIntegerField(null=True, blank=True)
@@ -39,8 +39,6 @@ class Review(models.Model):
     carried_positives = models.IntegerField(default=0)
     carried_neutrals = models.IntegerField(default=0)
     carried_negatives = models.IntegerField(default=0)
-    active_ms = models.BigIntegerField(null=True, blank=True)
-    carried_ms = models.BigIntegerField(default=0)
     unsure = models.BooleanField(default=False)
     on_own_steps = models.BooleanField(default=False)
     # Those of `annotation.core.summary.Haste`.
@@ -52,18 +50,17 @@ class Review(models.Model):
     excluded = models.BooleanField(default=False, db_default=False)
     outdated = models.BooleanField(default=False, db_default=False)
     guidelines = models.PositiveIntegerField(null=True, blank=True)
+    revised_at = models.DateTimeField(null=True, blank=True)
+    sent_back = models.TextField(blank=True, db_default="", default="")
+    influenced = models.BooleanField(default=False, db_default=False)
+    # A list of `annotation.core.labels.Version`, which only grows. Null while there is one version.
+    versions = models.JSONField(null=True, blank=True)
+    # The labels of the next version, while its author works on a review that was sent back.
+    draft = models.JSONField(null=True, blank=True)
     # `annotation.core.labels.Review.counts`, for queries.
     counts = models.GeneratedField(
         expression=models.ExpressionWrapper(
-            models.Q(
-                finish_reason__isnull=False,
-                late=False,
-                quality_control=False,
-                screening=False,
-                excluded=False,
-                outdated=False,
-            ),
-            models.BooleanField(),
+            models.Q(finish_reason__isnull=False, **dict.fromkeys(SET_ASIDE, False)), models.BooleanField()
         ),
         output_field=models.BooleanField(),
         db_persist=True,
@@ -85,7 +82,12 @@ class Review(models.Model):
             models.Index(fields=["project"], condition=models.Q(excluded=True), name="review_excluded"),
             models.Index(fields=["project", "id"], name="review_in_order"),
             models.Index(fields=["user", "project", "finished_at"], name="review_by_user"),
-            models.Index(fields=["project", "id"], condition=models.Q(report__isnull=False), name="review_reported"),
+            models.Index(
+                fields=["project", "round", "counts"],
+                condition=models.Q(assignment__isnull=False, finish_reason__isnull=False),
+                name="review_in_round",
+            ),
+            models.Index(fields=["project"], condition=~models.Q(sent_back=""), name="review_sent_back"),
         ]
 
 
@@ -113,7 +115,7 @@ class Label(models.Model):
 
 
 class LabelRevision(models.Model):
-    """A label, or the ending of a review, as it stood before someone changed or removed it."""
+    """A label, or the ending of a withdrawn ruling, as it stood before someone changed or removed it."""
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="revisions")
     before = models.JSONField()

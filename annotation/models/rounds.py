@@ -4,9 +4,11 @@ from enum import StrEnum
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from annotation.core.gold import Purpose
+from annotation.core.round_status import RoundStatus
 from annotation.models.accounts import User
 from annotation.models.gold import GoldItem
 from annotation.models.pool import Problem, Solution
@@ -36,6 +38,9 @@ class Round(models.Model):
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
+    # `annotation.services.picking.rounds.with_statuses` fills it in.
+    status: RoundStatus
+
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "number"], name="one_round_a_number"),
@@ -43,16 +48,16 @@ class Round(models.Model):
         ]
 
 
-# An item that can be handed out. The SQL in `annotation.services.labelling.lease_sql` repeats it, to use the index.
+# An item with a place to hand out, while its round is open. `annotation.reports.serving` repeats it in SQL.
 WAITING = models.Q(free_places__gt=0, withdrawn=False, settled_by__isnull=True)
 
 
 class RoundItem(models.Model):
-    """Served in the order of `id`."""
+    """Served in the order of `id`. It stays when its round is closed, so a solution can be in several rounds."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
     round = models.ForeignKey(Round, models.CASCADE, related_name="items")
-    solution = models.OneToOneField(Solution, models.PROTECT, related_name="item")
+    solution = models.ForeignKey(Solution, models.PROTECT, related_name="items", related_query_name="item")
     problem = models.ForeignKey(Problem, models.PROTECT, related_name="+")
     reason = models.TextField()
     score = models.FloatField(null=True, blank=True)
@@ -82,16 +87,21 @@ class LeaseState(StrEnum):
     # Submitted after the place had gone to someone else.
     LATE = "late"
     SKIPPED = "skipped"
-    # A reviewer returned it. It keeps its place, and is the annotator's next work.
+    # Its review was sent back. It keeps its place for the length of a lease, and is the annotator's next work.
     SENT_BACK = "sent_back"
-    # Submitted, but its review no longer counts and its place went back to the queue.
+    # Submitted, but its place went back to the queue: its review was set aside, or corrected too late to keep it.
     REPLACED = "replaced"
+
+
+# It holds a place, and its annotator is still to finish it.
+HELD = (LeaseState.OPEN.value, LeaseState.SENT_BACK.value)
+SUBMITTED = (LeaseState.SUBMITTED.value, LeaseState.LATE.value, LeaseState.REPLACED.value)
 
 
 class Assignment(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
     purpose = models.TextField(choices=choices(Purpose), default=Purpose.WORK.value)
-    # Work has an item until its round is closed; every other purpose has a gold item.
+    # Work has an item, and every other purpose a gold item.
     item = models.ForeignKey(
         RoundItem, models.SET_NULL, null=True, blank=True, related_name="assignments", db_index=False
     )
@@ -105,12 +115,12 @@ class Assignment(models.Model):
     annotator = models.ForeignKey(User, models.PROTECT, related_name="assignments", db_index=False)
     state = models.TextField(choices=choices(LeaseState), default=LeaseState.OPEN.value)
     created_at = models.DateTimeField(default=timezone.now)
+    # When it was last handed out or taken up again.
+    opened_at = models.DateTimeField(default=timezone.now, db_default=Now())
     expires_at = models.DateTimeField()
     # The project's protocol at the time, so that a change of settings cannot make work in progress invalid.
     protocol = models.JSONField()
     guidelines = models.PositiveIntegerField()
-    # What the reviewer who sent it back wrote.
-    sent_back = models.TextField(blank=True, db_default="")
     # The first error and finish reason by which a gold answer is still judged, if it was revised on a later day.
     gold_answer = models.JSONField(null=True, blank=True)
     # The annotator's own ratings of the same opening steps, offered as a start.
@@ -131,8 +141,13 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["annotator", "project", "id"], name="assignment_history"),
             models.Index(fields=["annotator", "problem"], name="assignment_by_problem"),
-            models.Index(fields=["annotator"], condition=models.Q(state="sent_back"), name="assignment_sent_back"),
+            models.Index(fields=["project", "annotator"], condition=models.Q(state__in=HELD), name="assignment_held"),
         ]
+
+    @property
+    def is_submitted(self) -> bool:
+        """False again while a review that was sent back waits for its next version."""
+        return self.state in SUBMITTED
 
 
 class CandidateStep(models.Model):

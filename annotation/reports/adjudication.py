@@ -22,6 +22,7 @@ class Cause(StrEnum):
     DISAGREEMENT = "disagreement"
     UNSURE = "unsure"
     REPORTED = "reported"
+    SENT_BACK = "sent_back"
     MISSED_ERROR = "missed_error"
     PRM_DISAGREES = "prm_disagrees"
 
@@ -30,6 +31,7 @@ CAUSE_TITLES = {
     Cause.DISAGREEMENT: "Disagreement",
     Cause.UNSURE: "Unsure",
     Cause.REPORTED: "Reported",
+    Cause.SENT_BACK: "Sent back",
     Cause.MISSED_ERROR: "Wrong answer, no error",
     Cause.PRM_DISAGREES: "PRM disagrees",
 }
@@ -37,6 +39,7 @@ CAUSE_HELP = {
     Cause.DISAGREEMENT: "The reviews differ on which steps are negative.",
     Cause.UNSURE: "Someone marked a step as unsure.",
     Cause.REPORTED: "A report about the problem, its reference answer or its cuts is open.",
+    Cause.SENT_BACK: "A review was sent back, and counts as it was until it is corrected.",
     Cause.MISSED_ERROR: "A review rates no step negative, but the final answer is wrong.",
     Cause.PRM_DISAGREES: (
         f"The current PRM is at least {CONFIDENT:.0%} sure that a step before a review's first error is wrong, "
@@ -67,8 +70,11 @@ _CAUSES = f"""
         SELECT solution_id, '{Cause.UNSURE}' FROM annotation_review review
         WHERE project_id = %(project)s AND counts AND unsure AND {_HEARD}
         UNION
-        SELECT solution_id, '{Cause.REPORTED}' FROM annotation_review
-        WHERE project_id = %(project)s AND report IS NOT NULL AND report_closed_at IS NULL AND {{among}}
+        SELECT solution_id, '{Cause.REPORTED}' FROM annotation_report
+        WHERE project_id = %(project)s AND state = 'open' AND {{among}}
+        UNION
+        SELECT solution_id, '{Cause.SENT_BACK}' FROM annotation_review
+        WHERE project_id = %(project)s AND sent_back <> '' AND counts AND {{among}}
         UNION
         SELECT solution_id, '{Cause.MISSED_ERROR}' FROM voice
         WHERE first_error IS NULL AND NOT EXISTS (SELECT FROM not_wrong WHERE solution_id = voice.solution_id)

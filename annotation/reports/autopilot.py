@@ -8,26 +8,26 @@ from annotation.core.words import Source, Split
 from annotation.models import Assignment, Project, RewardModel, Round, RoundItem
 from annotation.models.autopilot import Autopilot
 from annotation.models.rounds import WAITING, LeaseState, RoundState
-from annotation.reports.progress import rounds_with_progress
+from annotation.reports.round_status import round_statuses
 
 
 def situation_of(pilot: Autopilot) -> Situation:
     project = pilot.project
     # The queue before the reviews: the review that empties the one is then always counted among the others.
     queued = _queued(project)
-    rounds = list(own_rounds(project).order_by("number").values_list("number", "state", "wanted"))  # type: ignore[misc]
+    rounds = round_statuses(project, list(own_rounds(project).values_list("number", flat=True)))
     return Situation(
         policy=pilot.policy,
         queued=queued,
         new_reviews=max(review_count(project) - pilot.reviews_at_training, 0),
-        spent=sum(wanted for *_, wanted in rounds),
-        paused_round=next((number for number, state, _ in rounds if state == RoundState.PAUSED), None),
+        spent=sum(status.wanted for status in rounds),
+        paused_round=next((status.number for status in rounds if status.paused), None),
         exhausted=bool(pilot.exhausted_at) and pilot.exhausted_at == pool_mark(project),
     )
 
 
 def own_rounds(project: Project) -> QuerySet[Round]:
-    return rounds_with_progress(project).filter(decisions__action=Action.PICKED)
+    return project.rounds.filter(decisions__action=Action.PICKED)
 
 
 def picked_by(*models: RewardModel) -> QuerySet[RoundItem, int]:
@@ -46,7 +46,7 @@ def review_count(project: Project) -> int:
 def pool_mark(project: Project) -> str:
     """Changes when solutions arrive, or a closed round gives some back."""
     last = project.solutions.aggregate(last=Max("position"))["last"]
-    return f"{last} {RoundItem.objects.filter(round__project=project).count()}"
+    return f"{last} {RoundItem.objects.filter(round__project=project).exclude(round__state=RoundState.CLOSED).count()}"
 
 
 def _queued(project: Project) -> int:

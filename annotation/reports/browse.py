@@ -12,8 +12,8 @@ from django.db.models.lookups import GreaterThan, IContains
 
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import NO_ERROR
-from annotation.core.words import FinishReason, Outcome, Source, Split
-from annotation.models import GoldItem, Label, Problem, Project, Review, RewardModel, RoundItem, Solution
+from annotation.core.words import FinishReason, Outcome, ReportState, Source, Split
+from annotation.models import GoldItem, Label, Problem, Project, Report, Review, RewardModel, RoundItem, Solution
 
 _ID_PREFIX = 8
 
@@ -42,7 +42,9 @@ _REVIEW_FLAGS = {
     Flag.FOUND_ERROR: Q(finish_reason=FinishReason.FOUND_ERROR),
     Flag.NO_ERROR: Q(finish_reason=FinishReason.SOLUTION),
     Flag.UNSURE: Q(unsure=True),
-    Flag.REPORTED: Q(report__isnull=False) | Q(finish_reason=FinishReason.BAD_PROBLEM),
+    Flag.REPORTED: Q(report__isnull=False)
+    | Q(finish_reason=FinishReason.BAD_PROBLEM)
+    | Q(assignment__in=Report.objects.exclude(state=ReportState.WITHDRAWN).values("assignment")),
     Flag.GIVE_UP: Q(finish_reason=FinishReason.GIVE_UP),
     Flag.LATE: Q(late=True),
     Flag.EXCLUDED: Q(excluded=True),

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from annotation.core.words import Outcome
-from annotation.models import GoldItem, Problem, Review, RewardModel, Score, Solution
+from annotation.models import GoldItem, Problem, Review, RewardModel, RoundItem, Score, Solution
 from annotation.reports.progress import total
 
 Row = dict[str, Any]
@@ -14,7 +14,7 @@ Row = dict[str, Any]
 
 def problem_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
     solutions = Solution.objects.filter(problem=OuterRef("pk")).values("problem")
-    reviews = Review.objects.filter(solution__problem=OuterRef("pk"), finish_reason__isnull=False)
+    reviews = Review.objects.filter(solution__problem=OuterRef("pk"), counts=True, adjudicated=False)
     rows = Problem.objects.values(
         "id",
         "text",
@@ -28,7 +28,8 @@ def problem_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
 
 
 def solution_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
-    reviews = Review.objects.filter(solution=OuterRef("pk"), finish_reason__isnull=False).values("solution")
+    reviews = Review.objects.filter(solution=OuterRef("pk"), counts=True, adjudicated=False).values("solution")
+    latest_item = RoundItem.objects.filter(solution=OuterRef("pk")).order_by("-round")
     rows = Solution.objects.values(
         "id",
         "digest",
@@ -38,7 +39,7 @@ def solution_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
         "outcome",
         problem_text=F("problem__text"),
         split=F("problem__split"),
-        round=F("item__round__number"),
+        round=Subquery(latest_item.values("round__number")[:1]),
         score=_score(model, "pk"),
         review_count=total(reviews, Count("*")),
         is_gold=Exists(GoldItem.objects.filter(solution=OuterRef("pk"), retired=False)),
@@ -50,6 +51,7 @@ def review_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
     rows = Review.objects.values(
         *("id", "annotator", "source", "finish_reason", "finished_at", "first_error", "round", "report", "comment"),
         *("counts", "late", "adjudicated", "excluded", "outdated", "quality_control", "screening", "unsure"),
+        "sent_back",
         digest=F("solution__digest"),
         problem_text=F("solution__problem__text"),
         outcome=F("solution__outcome"),

@@ -29,7 +29,9 @@ from django.db.models.functions import Abs, Coalesce, Rank
 from annotation.core.protocol import Mode
 from annotation.core.selection import Candidate
 from annotation.core.words import Outcome, Source, Split
-from annotation.models import GoldItem, Project, Review, RewardModel, RoundItem, Solution
+from annotation.models import Assignment, GoldItem, Project, Report, Review, RewardModel, RoundItem, Solution
+from annotation.models.problem_reports import STOPS_PROBLEM
+from annotation.models.rounds import HELD, WAITING, RoundState
 from annotation.reports.planner import reading_everything
 from annotation.reports.prefixes import settled_among
 from annotation.reports.shuffle import shuffled_by
@@ -43,7 +45,10 @@ _BATCH = 250
 # The check would refuse those that a round holds too, but they are most of the best, and this is cheaper.
 _WALK = """
     SELECT eligible.* FROM ({order} OFFSET 0) ordered (solution), LATERAL ({check} OFFSET 0) eligible
-    WHERE (SELECT true FROM annotation_rounditem WHERE solution_id = ordered.solution) IS NULL
+    WHERE (
+        SELECT true FROM annotation_rounditem WHERE solution_id = ordered.solution
+            AND (SELECT state FROM annotation_round WHERE id = round_id) <> 'closed' LIMIT 1
+    ) IS NULL
 """
 
 
@@ -80,7 +85,8 @@ class CandidatePool:
 
     def eligible(self) -> QuerySet[Solution]:
         reviewed = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, counts=True)
-        return self.project.solutions.filter(~Exists(reviewed), *_conditions(self.project, self.split).values())
+        conditions = _conditions(self.project, self.split).values()
+        return self.project.solutions.filter(~Exists(reviewed), ~Exists(_in_round()), *conditions)
 
     def _by(self, order: OrderBy, **wanted: Any) -> Iterator[Candidate]:
         if self.model is None:
@@ -127,16 +133,25 @@ def has_scoring_to_do(model: RewardModel) -> bool:
 
 def with_obstacles(project: Project, solutions: QuerySet[Solution], split: Split) -> Iterator[tuple[int, str | None]]:
     """Each solution's id, in order, with why a round of this split cannot take it, if so."""
-    cases = (When(~condition, then=Value(obstacle)) for obstacle, condition in _conditions(project, split).items())
+    held = Assignment.objects.filter(item=OuterRef("pk"), state__in=HELD)
+    conditions = _conditions(project, split) | {
+        "already in a round": Q(~Exists(_in_round().filter(WAITING | Exists(held))))
+    }
+    cases = (When(~condition, then=Value(obstacle)) for obstacle, condition in conditions.items())
     rows = solutions.filter(project=project).annotate(obstacle=Case(*cases, output_field=TextField()))
     return rows.values_list("pk", "obstacle").iterator(chunk_size=5000)
+
+
+def _in_round() -> QuerySet[RoundItem]:
+    """A closed round holds nothing."""
+    return RoundItem.objects.filter(solution=OuterRef("pk")).exclude(round__state=RoundState.CLOSED)
 
 
 def _conditions(project: Project, split: Split) -> dict[str, Q]:
     """What a solution needs to go into any round, each under the words for those that lack it."""
     conditions = {
         "held out" if split is Split.TRAIN else "not held out": Q(problem__split=split),
-        "already in a round": Q(~Exists(RoundItem.objects.filter(solution=OuterRef("pk")))),
+        "reported as bad": Q(~Exists(Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("problem")))),
         "gold": Q(~Exists(GoldItem.objects.filter(solution=OuterRef("pk"), retired=False))),
     }
     return conditions if project.mode == Mode.CANDIDATES else {**conditions, "without steps": Q(step_count__gt=0)}

@@ -8,7 +8,7 @@ from django.db.models import Count, Q
 from annotation.core.nouns import counted
 from annotation.core.protocol import Mode
 from annotation.models import Assignment, Project, RoundItem
-from annotation.models.rounds import WAITING
+from annotation.models.rounds import WAITING, RoundState
 from annotation.reports.gold import gold_answers
 
 # A good annotator is at the pass mark on at least this many other items.
@@ -78,6 +78,7 @@ def _giveaways(project: Project) -> list[str]:
         return []
     bare = project.gold_items.filter(retired=False, practice=False, solution__problem__answer=None).count()
     answered_work = RoundItem.objects.filter(WAITING, round__project=project, problem__answer__isnull=False)
+    answered_work = answered_work.exclude(round__state=RoundState.CLOSED)
     if not bare or not answered_work.exists():
         return []
     return [

@@ -1,8 +1,9 @@
 """Reads reviews and labels as plain values, without building model instances."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields
+from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
@@ -42,8 +43,12 @@ def load_reviews(reviews: QuerySet[models.Review]) -> list[tuple[int, Review]]:
     """Each review with the id of its solution, in the order that they were begun or imported."""
     rows = list(reviews.order_by("pk").values_list("pk", "solution", *REVIEW_COLUMNS))
     labels = labels_by_review([row[0] for row in rows])
-    loaded = []
-    for review_id, solution_id, *columns in rows:
-        given = dict(zip(REVIEW_COLUMNS, columns, strict=True), labels=labels[review_id])
-        loaded.append((solution_id, msgspec.convert(given, Review)))
-    return loaded
+    return [(solution_id, as_review(columns, labels[review_id])) for review_id, solution_id, *columns in rows]
+
+
+def as_review(columns: Iterable[Any], labels: Sequence[Label]) -> Review:
+    """From the values of `REVIEW_COLUMNS`."""
+    given = dict(zip(REVIEW_COLUMNS, columns, strict=True), labels=labels)
+    if given["versions"] is None:
+        del given["versions"]
+    return msgspec.convert(given, Review)

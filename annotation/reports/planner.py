@@ -19,6 +19,11 @@ def reading_everything() -> AbstractContextManager[None]:
     return _planned(enable_nestloop="off", jit="off")
 
 
+def without_compiling() -> AbstractContextManager[None]:
+    """For a query that nearly always stops early, but looks so costly that Postgres would first compile it."""
+    return _planned(jit="off")
+
+
 def reading_all_text() -> AbstractContextManager[None]:
     """Postgres takes a look at a long text for as cheap as one at a number, and so would not share out the work."""
     return _planned(parallel_setup_cost="0", parallel_tuple_cost="0", cpu_operator_cost="0.05", jit="off")

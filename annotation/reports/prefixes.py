@@ -21,11 +21,12 @@ _COUNTS = """
 _REVIEWS_OF = "LATERAL (SELECT * FROM annotation_review WHERE solution_id = {solution}.id OFFSET 0)"
 
 # The review that settles the solution `s`, if any. Its first error lies in steps that `s` shares; its annotator was
-# sure; no further review of its solution is awaited; and nobody who read those same steps put the error elsewhere.
+# sure; it is not sent back; no further review of its solution is awaited; and nobody who read those same steps put the
+# error elsewhere.
 SETTLING_REVIEW = f"""
     SELECT review.id FROM annotation_solution twin, {_REVIEWS_OF.format(solution="twin")} review
     WHERE twin.problem_id = s.problem_id AND twin.id <> s.id AND {_COUNTS.format(review="review")}
-        AND review.first_error IS NOT NULL
+        AND review.first_error IS NOT NULL AND review.sent_back = ''
         AND twin.steps[:review.first_error + 1] = s.steps[:review.first_error + 1]
         AND NOT EXISTS (
             SELECT FROM annotation_label WHERE review_id = review.id AND unsure AND position <= review.first_error
@@ -34,7 +35,7 @@ SETTLING_REVIEW = f"""
         AND (review.adjudicated OR NOT EXISTS (
             SELECT FROM annotation_rounditem item WHERE item.solution_id = twin.id AND item.overlap > (
                 SELECT count(*) FROM annotation_assignment WHERE item_id = item.id AND state = 'submitted'
-            ) OFFSET 0
+            ) AND (SELECT state FROM annotation_round WHERE id = item.round_id) <> 'closed' OFFSET 0
         ))
         AND NOT EXISTS (
             SELECT FROM annotation_solution other, {_REVIEWS_OF.format(solution="other")} dissent
@@ -55,8 +56,8 @@ _OWN_RATINGS = """
         LATERAL (SELECT * FROM annotation_review WHERE assignment_id = assignment.id OFFSET 0) review,
         LATERAL (SELECT steps FROM annotation_solution WHERE id = assignment.solution_id OFFSET 0) solution
     WHERE annotator_id = %(user)s AND assignment.problem_id = %(problem)s
-        AND finish_reason IN ('solution', 'found_error', 'give_up') AND NOT outdated
-    ORDER BY finished_at
+        AND finish_reason IN ('solution', 'found_error', 'give_up') AND source = 'human' AND NOT outdated
+    ORDER BY coalesce(revised_at, finished_at)
 """
 
 
@@ -91,5 +92,5 @@ def savings(project: Project) -> Savings:
         solutions=Count("*"), settled_ratings=Sum(F("settled_by__first_error") + 1, default=0)
     )
     carried = F("carried_positives") + F("carried_neutrals") + F("carried_negatives")
-    finished = project.reviews.filter(finish_reason__isnull=False)
-    return Savings(**settled, **finished.aggregate(carried_ratings=Sum(carried, default=0)))
+    counted = project.reviews.filter(counts=True)
+    return Savings(**settled, **counted.aggregate(carried_ratings=Sum(carried, default=0)))

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Case, Count, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, When
+from django.db.models import Count, Exists, IntegerField, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from annotation.core.words import Outcome, Source, Split
-from annotation.models import Assignment, Project, RewardModel, Round, RoundItem, Score
-from annotation.models.rounds import WAITING, LeaseState, RoundState
+from annotation.core.round_status import Phase, RoundStatus
+from annotation.core.words import Outcome, ReportState, Source, Split
+from annotation.models import Assignment, Project, Report, RewardModel, Round, RoundItem, Score
+from annotation.models.problem_reports import STOPS_PROBLEM
 from annotation.reports.prefixes import Savings, savings
+from annotation.reports.round_status import round_statuses
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,63 +20,76 @@ class ProjectProgress:
     test_problems: int
     solutions: int
     outcomes: dict[str, int]
-    # Finished reviews, by source.
+    # The reviews that count, by source. Rulings are apart.
     reviews: dict[str, int]
-    # The labels of finished reviews, by rating.
+    # The labels of people's reviews that count, by rating.
     labels: dict[str, int]
-    # Reviews that the rounds still ask for and nobody holds, and those being worked on.
-    waiting: int
-    in_progress: int
+    rulings: int
+    # Submitted, but practice, screening, gold, late, excluded or outdated.
+    not_counted: int
+    open_reports: int
     saved: Savings
+    # Oldest first.
+    rounds: list[RoundStatus]
+
+    @property
+    def waiting(self) -> int:
+        """Reviews that open rounds still ask for and nobody holds."""
+        return sum(status.free for status in self.rounds if not (status.paused or status.closed))
+
+    @property
+    def in_progress(self) -> int:
+        return sum(status.in_progress for status in self.rounds)
+
+    @property
+    def all_labelled(self) -> bool:
+        return all(status.phase is Phase.LABELLED for status in self.rounds)
+
+    @property
+    def unfinished(self) -> list[RoundStatus]:
+        """The rounds that are still to be labelled."""
+        return [status for status in self.rounds if status.phase not in (Phase.LABELLED, Phase.CLOSED)]
 
 
 def project_progress(project: Project) -> ProjectProgress:
     splits = _counts(project.problems.all(), "split")
     outcomes = _counts(project.solutions.all(), "outcome")
-    finished = project.reviews.filter(finish_reason__isnull=False)
-    sources = _counts(finished, "source")
-    waiting = RoundItem.objects.filter(WAITING, round__project=project, round__state=RoundState.OPEN)
+    ratings = ("positive", "neutral", "negative")
+    reviews, labels = dict.fromkeys((source.value for source in Source), 0), dict.fromkeys(ratings, 0)
+    rulings = not_counted = 0
+    submitted = project.reviews.filter(finish_reason__isnull=False).values_list("source", "counts", "adjudicated")
+    for source, counts, ruling, number, *sums in submitted.annotate(
+        Count("pk"), *(Sum(f"{name}s") for name in ratings)
+    ):
+        if ruling:
+            rulings += number if counts else 0
+        elif not counts:
+            not_counted += number
+        else:
+            reviews[source] = number
+            if source == Source.HUMAN:
+                labels = dict(zip(ratings, sums, strict=True))
     return ProjectProgress(
         problems=sum(splits.values()),
         test_problems=splits.get(Split.TEST, 0),
         solutions=sum(outcomes.values()),
         outcomes={outcome.value: outcomes.get(outcome, 0) for outcome in Outcome},
-        reviews={source.value: sources.get(source, 0) for source in Source},
-        labels=finished.aggregate(**{name: Sum(f"{name}s", default=0) for name in ("positive", "neutral", "negative")}),
-        waiting=waiting.aggregate(places=Sum("free_places", default=0))["places"],
-        in_progress=Assignment.objects.filter(project=project, state=LeaseState.OPEN).count(),
+        reviews=reviews,
+        labels=labels,
+        rulings=rulings,
+        not_counted=not_counted,
+        open_reports=project.reports.filter(state=ReportState.OPEN).count(),
         saved=savings(project),
-    )
-
-
-def rounds_with_progress(project: Project) -> QuerySet[Round]:
-    """Newest first, each with its `size`, the reviews `wanted` and those `done`."""
-    items = RoundItem.objects.filter(round=OuterRef("pk")).values("round")
-    # A place that is not free is submitted, unless someone still holds it. Those are few, and have indexes.
-    held = Assignment.objects.filter(Q(state=LeaseState.OPEN) | Q(state=LeaseState.SENT_BACK), project=project)
-    held = held.filter(item__round=OuterRef("pk"))
-    taken = F("overlap") - F("free_places")
-    return (
-        project.rounds.select_related("model")
-        .annotate(
-            size=total(items, Count("pk")),
-            wanted=Case(
-                When(state=RoundState.CLOSED, then=total(items, Sum(taken))),
-                default=total(
-                    items, Sum(Case(When(WAITING, then="overlap"), default=taken, output_field=IntegerField()))
-                ),
-            ),
-            done=total(items, Sum(taken)) - total(held.values("item__round"), Count("pk")),
-        )
-        .order_by("-number")
+        rounds=round_statuses(project),
     )
 
 
 def items_with_progress(round_: Round) -> QuerySet[RoundItem]:
-    """In serving order, each with the reviews `done`."""
-    submitted = Assignment.objects.filter(item=OuterRef("pk"), state=LeaseState.SUBMITTED).values("item")
+    """In serving order, each with the reviews `done`, and whether its problem is `reported` as bad."""
+    counted = Assignment.objects.filter(item=OuterRef("pk"), review__counts=True).values("item")
+    reported = Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("problem"))
     items = round_.items.select_related("solution__problem").defer("solution__steps")
-    return items.annotate(done=total(submitted, Count("pk"))).order_by("pk")
+    return items.annotate(done=total(counted, Count("pk")), reported=Exists(reported)).order_by("pk")
 
 
 def models_with_progress(project: Project) -> QuerySet[RewardModel]:

@@ -11,7 +11,7 @@ from django.db.models import Q
 
 from annotation import models
 from annotation.core.consensus import final_reviews, is_tied
-from annotation.core.labels import Label, Review, first_error, rated_path
+from annotation.core.labels import Label, Review, Version, first_error, rated_path
 from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE
 from annotation.reports.labels import load_reviews
 
@@ -60,6 +60,7 @@ class Step:
 @dataclass(frozen=True, slots=True)
 class Dossier:
     solution: models.Solution
+    # In the latest round that picked it.
     item: models.RoundItem | None
     gold: models.GoldItem | None
     copies: int
@@ -75,13 +76,14 @@ class Dossier:
 def dossier(project: models.Project, solution: models.Solution) -> Dossier:
     reviews = [review for _, review in load_reviews(solution.reviews.all())]
     scores = list(solution.scores.select_related("model").order_by("model__name"))
-    item = models.RoundItem.objects.filter(solution=solution).select_related("round__created_by").first()
+    items = list(solution.items.select_related("round__created_by").order_by("round"))
     gold = models.GoldItem.objects.filter(solution=solution).select_related("created_by").first()
     final = [_final_labels(review, solution.steps) for review in final_reviews(reviews)]
-    history = [*_selection(item, gold), *_assignments(solution), *_endings(reviews), *_changes(solution)]
+    history = [*_selection(items, gold), *_assignments(solution), *_endings(reviews)]
+    history += [*_reports(solution), *_changes(solution)]
     return Dossier(
         solution=solution,
-        item=item,
+        item=items[-1] if items else None,
         gold=gold,
         copies=solution.occurrences.count(),
         occurrences=list(solution.occurrences.order_by("pk")[:SHOWN_OCCURRENCES]),
@@ -136,8 +138,8 @@ def _name(user: models.User | None) -> str:
     return user.username if user else ""
 
 
-def _selection(item: models.RoundItem | None, gold: models.GoldItem | None) -> Iterator[Event]:
-    if item:
+def _selection(items: Sequence[models.RoundItem], gold: models.GoldItem | None) -> Iterator[Event]:
+    for item in items:
         text = f"Put into round {item.round.number} ({item.reason})."
         yield Event(item.round.created_at, "round", _name(item.round.created_by), text)
     if gold:
@@ -149,18 +151,30 @@ def _assignments(solution: models.Solution) -> Iterator[Event]:
     for assignment in assignments.select_related("annotator").order_by("pk"):
         where = f"in round {assignment.round}" if assignment.round else f"as {assignment.purpose.replace('_', ' ')}"
         text = f"Handed out {where}; now {assignment.state.replace('_', ' ')}."
-        if assignment.sent_back:
-            text += f" Sent back with: {assignment.sent_back}"
         yield Event(assignment.created_at, "assignment", assignment.annotator.username, text)
 
 
 def _endings(reviews: Sequence[Review]) -> Iterator[Event]:
     for review in reviews:
-        if review.finished_at and review.finish_reason:
-            error = first_error(review.labels)
-            found = review.finish_reason.replace("_", " ") if error is None else f"first error at step {error + 1}"
-            kind, deed = ("ruling", "Ruled") if review.adjudicated else ("review", "Submitted")
-            yield Event(review.finished_at, kind, review.annotator, f"{deed}: {found}.")
+        versions: list[Review | Version] = [*review.versions, review]
+        for number, version in enumerate(versions, 1):
+            if (at := version.revised_at or review.finished_at) and version.finish_reason:
+                error = first_error(version.labels)
+                found = version.finish_reason.replace("_", " ") if error is None else f"first error at step {error + 1}"
+                kind, deed = ("ruling", "Ruled") if review.adjudicated else ("review", "Submitted")
+                text = f"{deed}{f' version {number}' if review.versions else ''}: {found}."
+                text += f" Comment: {version.comment}" if version.comment else ""
+                text += f" Sent back with: {version.sent_back}" if version.sent_back else ""
+                yield Event(at, kind, review.annotator, text)
+
+
+def _reports(solution: models.Solution) -> Iterator[Event]:
+    for report in solution.reports.order_by("pk"):
+        kind = report.get_kind_display()
+        if report.created_at:
+            yield Event(report.created_at, "report", report.annotator, f"Reported {kind}. {report.comment}".strip())
+        if report.decided_at:
+            yield Event(report.decided_at, "report", report.decided_by, f"The report of {kind} is {report.state}.")
 
 
 def _changes(solution: models.Solution) -> Iterator[Event]:

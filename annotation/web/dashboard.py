@@ -10,7 +10,7 @@ from django.utils.http import content_disposition_header
 from annotation.core.errors import InvalidInput
 from annotation.core.words import Role, Source
 from annotation.reports import dashboard_plots
-from annotation.reports.dashboard import Period
+from annotation.reports.days import Period
 from annotation.services.projects import get_project
 from annotation.services.seeing import dashboard
 from annotation.web.pages import actor_of, choices, errors_on, project_page

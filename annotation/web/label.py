@@ -16,7 +16,6 @@ from annotation.core.protocol import Mode
 from annotation.models import User
 from annotation.services.labelling.candidate_steps import list_candidates
 from annotation.services.labelling.queue import Work, get_work, next_work, own_progress
-from annotation.services.labelling.reviews import stands_because
 from annotation.services.labelling.screening import Barred, GuidelinesChanged
 from annotation.services.projects import acknowledge_guidelines, get_project
 from annotation.web.markup import text_to_html
@@ -132,7 +131,7 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
         "version": work.version,
         "revising": work.finished_at is not None,
         "purpose": work.purpose,
-        "readOnly": work.finished_at is not None and bool(stands_because(work.purpose, work.finished_at)),
+        "readOnly": bool(work.stands_because),
         "report": work.report,
         "comment": work.comment or "",
         "openings": openings,

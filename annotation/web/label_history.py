@@ -10,7 +10,7 @@ from django.views.decorators.http import require_GET, require_POST
 from annotation.core.errors import Conflict
 from annotation.core.gold import Purpose
 from annotation.services.labelling.queue import list_history, resume_work
-from annotation.services.labelling.reviews import REVISABLE_FOR, stands_because
+from annotation.services.labelling.revising import REVISABLE_FOR, stands_because
 from annotation.services.labelling.screening import Barred
 from annotation.services.projects import get_project
 from annotation.web.pages import actor_of, page_of, project_page
@@ -26,7 +26,7 @@ def history(request: HttpRequest, slug: str) -> HttpResponse:
     rows = []
     for assignment in page:
         review, purpose = getattr(assignment, "review", None), Purpose(assignment.purpose).as_shown
-        may_revise = review and review.finished_at and not stands_because(purpose, review.finished_at)
+        may_revise = review and assignment.is_submitted and not stands_because(assignment, review)
         rows.append((assignment, review, purpose, may_revise))
     return project_page(
         request, project, "history", "label/history.html", page=page, rows=rows, days=REVISABLE_FOR.days

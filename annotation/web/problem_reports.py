@@ -19,12 +19,13 @@ def reports(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
-def close(request: HttpRequest, slug: str, review_id: int) -> HttpResponse:
-    close_report(actor=actor_of(request), slug=slug, review_id=review_id, closed="reopen" not in request.POST)
+def close(request: HttpRequest, slug: str, report_id: int) -> HttpResponse:
+    closed, upheld = "reopen" not in request.POST, "uphold" in request.POST
+    close_report(actor=actor_of(request), slug=slug, report_id=report_id, closed=closed, upheld=upheld)
     return redirect("reports", slug)
 
 
 urlpatterns = [
     path("p/<slug:slug>/reports/", reports, name="reports"),
-    path("p/<slug:slug>/reports/<int:review_id>/", close, name="close-report"),
+    path("p/<slug:slug>/reports/<int:report_id>/", close, name="close-report"),
 ]

@@ -11,7 +11,7 @@ from annotation.models import Project
 from annotation.services import projects
 from annotation.services.jobs.kinds import KINDS
 from annotation.services.jobs.table import list_jobs
-from annotation.services.picking.rounds import list_rounds
+from annotation.services.picking.rounds import list_rounds, with_statuses
 from annotation.services.seeing.overview import get_progress
 from annotation.web.pages import actor_of, bind, errors_on, project_page
 
@@ -89,7 +89,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "projects/overview.html",
         progress=get_progress(actor=actor, slug=slug),
         model=project.current_model,
-        rounds=list_rounds(actor=actor, slug=slug)[:5] if admin else [],
+        rounds=with_statuses(list_rounds(actor=actor, slug=slug)[:5]) if admin else [],
         jobs=[(job, KINDS[job.kind].title) for job in jobs],
         alone=admin and not project.memberships.exclude(user=actor).exists(),
     )

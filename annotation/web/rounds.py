@@ -16,7 +16,13 @@ from annotation.reports.round_gain import gain_plot
 from annotation.reports.round_profile import profile_plots
 from annotation.services.jobs.start import start_round
 from annotation.services.modelling.reward_models import list_models
-from annotation.services.picking.round_control import MOST_PRIORITY, eligible_people, update_round
+from annotation.services.picking.round_control import (
+    MOST_PRIORITY,
+    ask_for_missing,
+    eligible_people,
+    short_of_reviews,
+    update_round,
+)
 from annotation.services.picking.rounds import (
     get_gain,
     get_profiles,
@@ -24,6 +30,7 @@ from annotation.services.picking.rounds import (
     list_items,
     list_rounds,
     preview_while_waiting,
+    with_statuses,
 )
 from annotation.services.projects import get_project
 from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
@@ -76,13 +83,14 @@ def rounds(request: HttpRequest, slug: str) -> HttpResponse:
             # So that the round which is picked next is the one on show.
             form.data = {**request.POST.dict(), "seed": preview.plan.seed, "model": preview.plan.model or ""}
     page = page_of(request, list_rounds(actor=actor, slug=slug))
+    shown["rounds"] = with_statuses(page)
     return project_page(request, project, "rounds", "rounds/list.html", form=form, page=page, **shown)
 
 
 @login_required
 def round_detail(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     actor = actor_of(request)
-    round_ = get_round(actor=actor, slug=slug, number=number)
+    [round_] = with_statuses([get_round(actor=actor, slug=slug, number=number)])
     people = eligible_people(round_)
     named = [name for name, user in people.items() if user in round_.only_for]
     form = bind(request, ServingForm, initial={"priority": round_.priority, "only_for": named})
@@ -95,6 +103,8 @@ def round_detail(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     page = page_of(request, list_items(actor=actor, slug=slug, number=number))
     gain = get_gain(actor=actor, slug=slug, number=number)
     shown = {"round": round_, "page": page, "form": form, "named": named, "gain": gain, "plot": gain_plot(gain)}
+    if round_.state == RoundState.CLOSED:
+        shown["short"] = short_of_reviews(round_).count()
     if round_.state == RoundState.PAUSED and not gain.reasons:
         shown["plots"] = profile_plots(*get_profiles(actor=actor, slug=slug, number=number))
     return project_page(request, round_.project, "rounds", "rounds/detail.html", **shown)
@@ -113,8 +123,24 @@ def set_state(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return redirect("round", slug, number)
 
 
+@login_required
+def confirm_closing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    [round_] = with_statuses([get_round(actor=actor_of(request), slug=slug, number=number)])
+    if round_.state == RoundState.CLOSED:
+        return redirect("round", slug, number)
+    return project_page(request, round_.project, "rounds", "rounds/close.html", round=round_)
+
+
+@login_required
+@require_POST
+def ask_again(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    return redirect("round", slug, ask_for_missing(actor=actor_of(request), slug=slug, number=number)["round"])
+
+
 urlpatterns = [
     path("p/<slug:slug>/rounds/", rounds, name="rounds"),
     path("p/<slug:slug>/rounds/<int:number>/", round_detail, name="round"),
     path("p/<slug:slug>/rounds/<int:number>/state/", set_state, name="round-state"),
+    path("p/<slug:slug>/rounds/<int:number>/close/", confirm_closing, name="round-close"),
+    path("p/<slug:slug>/rounds/<int:number>/missing/", ask_again, name="round-missing"),
 ]

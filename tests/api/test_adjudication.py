@@ -34,7 +34,7 @@ def test_the_annotator_reads_the_comment_and_nothing_else_of_the_case():
     dispute = Dispute()
     address = f"{ROOT}/adjudication/{dispute.solutions[0]}/"
     reply = api_client(dispute.rita).post(f"{address}send-back/", {"review": dispute.anns, "comment": "Look again."})
-    assert [review["annotator"] for review in reply.json()["reviews"]] == ["bob"]
+    assert [review["sent_back"] for review in reply.json()["reviews"]] == ["Look again.", ""]
     ann = api_client(dispute.ann)
     assert ann.post(f"{ROOT}/next/").json()["sent_back"] == "Look again."
     replies = [ann.get(address), ann.put(f"{address}ruling/", {}), ann.get(f"{ROOT}/agreement/")]

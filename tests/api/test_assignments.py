@@ -30,6 +30,7 @@ def test_next_gives_the_work_and_nothing_that_would_sway_the_annotator():
         "protocol",
         "purpose",
         "sent_back",
+        "reports",
     }
 
 
@@ -111,5 +112,5 @@ def test_next_and_submit_take_a_fixed_number_of_queries(size, step_count, django
     # BEGIN and COMMIT are counted too.
     with django_assert_num_queries(10):
         work = client.post(NEXT).json()
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(12):
         client.post(f"/api/v1/assignments/{work['id']}/submit/", {"ratings": [1] * step_count})

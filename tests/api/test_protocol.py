@@ -133,8 +133,10 @@ def test_a_recent_review_can_be_revised_and_the_old_one_stays_on_record():
     assert [row["finish_reason"] for row in client.get(P + "history/").json()["results"]] == ["found_error"]
     assert [client.put(url + "review/", {"ratings": [1, 1, 0]}).status_code for _ in range(2)] == [200, 200]
     assert client.get(url).json()["ratings"] == export_lines()[0]["reviews"][0]["ratings"] == [1, 1, 0]
-    ending, label = (revision.before for revision in LabelRevision.objects.order_by("pk"))
-    assert (ending["finish_reason"], label["position"], label["rating"]) == ("found_error", 1, -1)
+    [earlier] = export_lines()[0]["reviews"][0]["versions"]
+    assert (earlier["finish_reason"], earlier["ratings"]) == ("found_error", [1, -1])
+    label = LabelRevision.objects.get().before
+    assert (label["position"], label["rating"]) == (1, -1)
 
     Review.objects.update(finished_at=timezone.now() - timedelta(days=8))
     assert client.put(url + "review/", {"ratings": [-1]}).status_code == 409

@@ -75,7 +75,8 @@ def test_each_decision_lands_on_the_next_case_of_the_same_cause(client):
     assert client.post(first, {"withdraw": ""}).url == first
     assert "names no review" in client.post(first, {"accept": "x"}).text
     assert client.post(first, {"send_back": dispute.anns, "comment": "Again."}).url == second
-    assert client.post(second, {"bad_problem": ""}).url == "/p/p/adjudication/?cause=disagreement"
+    assert client.post(second, {"bad_problem": ""}).url == first
+    assert client.post(first, {"accept": dispute.bobs}).url == "/p/p/adjudication/?cause=disagreement"
     assert client.get("/p/p/adjudication/?cause=x").status_code == 400
 
 

@@ -35,6 +35,7 @@ def test_a_solution_shows_its_ratings_scores_final_labels_and_history(client, ad
     assert [(event["kind"], event["who"]) for event in shown["history"]] == [
         ("round", ""),
         *((kind, name) for name in ("ann", "bob") for kind in ("assignment", "review")),
+        ("review", "ann"),
         *[("revision", "ann")] * 2,
     ]
     page = client.get("/p/p" + address).text
@@ -147,7 +148,7 @@ def test_lists_take_as_many_queries_at_a_thousand_rows_as_at_ten_and_a_cursor_pa
             counts[address] = len(captured)
         return counts
 
-    api.get(f"{API}/figures/")
+    api.get(f"{API}/hours/")
     assert queries(10, 20) == queries(20, 1120)
 
     seen, address = [], f"{API}/browse/solutions/?order=lowest_score&limit=520"

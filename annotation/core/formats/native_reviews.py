@@ -2,11 +2,13 @@
 
 `ratings` runs along the review's path. A review that only rates the solution's own steps has anything more under
 `details`; one with candidates or written steps has every label under `steps`.
+Its earlier `versions` have the same form.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -14,11 +16,20 @@ from annotation.core.formats import fields as as_
 from annotation.core.formats import parts
 from annotation.core.formats.fields import Fields
 from annotation.core.formats.marks import LABEL_MARKS, REVIEW_MARKS, read_label_marks, read_review_marks
-from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path, rates_own_steps_only
+from annotation.core.labels import (
+    VERSION_FIELDS,
+    Label,
+    Review,
+    Version,
+    by_position,
+    plain_labels,
+    rated_path,
+    rates_own_steps_only,
+)
 from annotation.core.words import NEGATIVE, UNNAMED, FinishReason, Source
 
 _LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_MARKS, "meta")
-_REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_MARKS, "meta")
+_REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_MARKS, "sent_back", "influenced", "meta")
 _label_details = attrgetter(*_LABEL_DETAILS)
 _ratings = as_.listing(as_.rating)
 
@@ -57,8 +68,17 @@ def read_review(fields: Fields, steps: Sequence[str]) -> Review:
         quality_control=bool(fields.get("quality_control", as_.flag)),
         screening=bool(fields.get("screening", as_.flag)),
         **read_review_marks(fields),
+        revised_at=fields.get("revised_at", as_.moment),
+        sent_back=fields.get("sent_back", as_.text) or "",
+        influenced=bool(fields.get("influenced", as_.flag)),
+        versions=fields.get("versions", as_.listing(as_.nested(partial(_read_version, steps=steps)))) or (),
         meta=_meta(fields),
     )
+
+
+def _read_version(fields: Fields, steps: Sequence[str]) -> Version:
+    review = read_review(fields, steps)
+    return Version(**{name: getattr(review, name) for name in VERSION_FIELDS})
 
 
 def _check_finish(fields: Fields, finish: FinishReason | None, ratings: list[int], step_count: int) -> None:
@@ -110,12 +130,22 @@ def write_review(review: Review, steps: Sequence[str]) -> dict[str, Any]:
     }
     if review.finished_at:
         line["finished_at"] = review.finished_at.astimezone(UTC)
+    if review.revised_at:
+        line["revised_at"] = review.revised_at.astimezone(UTC)
     line |= _set_fields(review, ("elapsed_ms", "round"), _REVIEW_DETAILS)
     if not rates_own_steps_only(review.labels):
         positions = by_position(review.labels)
         line["steps"] = [{"candidates": [_candidate(label) for label in candidates]} for candidates in positions]
     elif any(details := [_details(label) for label in review.labels]):
         line["details"] = details
+    if review.versions:
+        line["versions"] = [_write_version(version, steps) for version in review.versions]
+    return line
+
+
+def _write_version(version: Version, steps: Sequence[str]) -> dict[str, Any]:
+    line = write_review(Review("", **{name: getattr(version, name) for name in VERSION_FIELDS}), steps)
+    del line["annotator"]
     return line
 
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from django.utils import timezone
 
 from annotation.core.drafts import Stamp, Stored
 from annotation.core.errors import NotFound
 from annotation.core.gold import Purpose
-from annotation.core.labels import Label
+from annotation.core.labels import VERSION_FIELDS, Label
 from annotation.core.prefixes import carried_labels
 from annotation.core.protocol import Protocol
 from annotation.core.summary import Haste, haste, summarise
-from annotation.core.words import Source
+from annotation.core.words import Role, Source
 from annotation.models import Assignment, Project, Review, RoundItem, Solution, User, prepared
 from annotation.reports.labels import labels_by_review
 from annotation.services.labelling.label_store import replace_labels
@@ -36,7 +37,10 @@ _SOLUTION = prepared.Columns(Solution, "solution", defer=["steps"])
 _ITEM = prepared.Columns(RoundItem, "item")
 _REVIEW = prepared.Columns(Review, "review")
 _DESK = f"""
-    SELECT member.excluded, ARRAY(SELECT length(step) FROM unnest(solution.steps) step),
+    SELECT member.excluded, member.role, ARRAY(SELECT length(step) FROM unnest(solution.steps) step), (
+            SELECT ARRAY[kind, comment] FROM annotation_report
+            WHERE assignment_id = own.id AND state <> 'withdrawn' ORDER BY id + 0 DESC LIMIT 1
+        ),
         {_ASSIGNMENT}, {_PROJECT}, {_SOLUTION}, {_ITEM}, {_REVIEW}
     FROM {OWN_ASSIGNMENT} LEFT JOIN annotation_rounditem item ON item.id = own.item_id
     WHERE {IS_OWN} FOR NO KEY UPDATE OF own
@@ -50,27 +54,54 @@ class Desk:
     protocol: Protocol
     # Unsaved until the first write.
     review: Review
-    # Before the first write, the carried ratings.
+    # What the person goes on from: the draft, the submitted version or, before the first write, the carried ratings.
     stored: Stored
+    # The rows of the review's labels.
+    saved: Sequence[Label]
     step_lengths: Sequence[int]
+    # The person can read other people's reviews.
+    sees_others: bool
+    # The kind and comment of their last report on it that they have not withdrawn.
+    report: list[str] | None
 
     @property
     def step_count(self) -> int:
         return self.assignment.solution.step_count
 
+    @property
+    def correcting(self) -> bool:
+        """Its review was sent back, and its next version is still to be submitted."""
+        return self.review.finish_reason is not None and not self.assignment.is_submitted
+
+    def write_draft(self, labels: Sequence[Label], stamp: Stamp | None, version: int) -> None:
+        if self.review.finish_reason is None:
+            return self.write(labels, stamp, version)
+        self.review.draft = msgspec.to_builtins(labels)
+        return self._save(stamp, version)
+
     def write(self, labels: Sequence[Label], stamp: Stamp | None, version: int) -> None:
-        before = self.stored.labels if self.review.pk else []
+        """Makes these the review's labels. Where it is submitted, call `keep_version` first."""
         vars(self.review).update(summarise(labels)._asdict() | self._haste(labels)._asdict())
+        self._save(stamp, version)
+        replace_labels(self.review, before=self.saved, after=labels, actor=self.actor)
+
+    def keep_version(self) -> None:
+        """Puts the submitted version on record, before the next takes its place."""
+        review = self.review
+        kept = {name: self.saved if name == "labels" else getattr(review, name) for name in VERSION_FIELDS}
+        review.versions = [*(review.versions or ()), msgspec.to_builtins(kept)]
+        review.revised_at = timezone.now()
+
+    def _save(self, stamp: Stamp | None, version: int) -> None:
         self.review.writer = stamp.writer if stamp else ""
         self.review.version = version
         prepared.save(self.review)
-        replace_labels(self.review, before=before, after=labels, actor=self.actor)
 
     def _haste(self, labels: Sequence[Label]) -> Haste:
         if self.review.finished_at is None:
             return Haste()
-        lease_ms = (self.review.finished_at - self.assignment.created_at).total_seconds() * 1000
-        return haste(labels, self.step_lengths, elapsed_ms=self.review.elapsed_ms or 0, lease_ms=lease_ms)
+        ended = self.review.revised_at or self.review.finished_at
+        return haste(labels, self.step_lengths, lease_ms=(ended - self.assignment.created_at).total_seconds() * 1000)
 
 
 def own_row(statement: str, actor: User, assignment_id: int) -> tuple[Any, ...]:
@@ -90,13 +121,13 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
     """Locks the assignment until the transaction ends."""
     # A double click waits here, then finds what the first one stored.
     take_turn_at_assignment(actor.pk, assignment_id)
-    excluded, step_lengths, *columns = own_row(_DESK, actor, assignment_id)
+    excluded, role, step_lengths, report, *columns = own_row(_DESK, actor, assignment_id)
     row = iter(columns)
     assignment, project, solution = _ASSIGNMENT.take(row), _PROJECT.take(row), _SOLUTION.take(row)
     assert assignment
     assert project
     assert solution
-    assignment.project, assignment.solution = project, solution
+    assignment.project, assignment.solution, assignment.annotator = project, solution, actor
     if item := _ITEM.take(row):
         assignment.item = item
     review = _REVIEW.take(row) or Review(
@@ -106,14 +137,18 @@ def open_desk(actor: User, assignment_id: int) -> Desk:
         user=actor,
         annotator=actor.username,
         source=Source.HUMAN,
-        round=assignment.round,
         guidelines=assignment.guidelines,
     )
-    # Set on a draft too, since a lapsed gold item can come back for another purpose.
+    # Set on a draft too, since it can move to a later round, and a lapsed gold item come back for another purpose.
+    review.round = assignment.round
     review.quality_control = assignment.purpose == Purpose.HIDDEN_GOLD
     review.screening = assignment.purpose in (Purpose.PRACTICE, Purpose.SCREENING)
     # An operator who is no member has the mark only on their reviews.
     review.excluded |= bool(excluded)
-    labels = labels_by_review([review.pk])[review.pk] if review.pk else carried_labels(assignment.carried)
-    protocol = msgspec.convert(assignment.protocol, Protocol)
-    return Desk(actor, assignment, protocol, review, Stored(labels, review.writer, review.version), step_lengths)
+    saved = labels_by_review([review.pk])[review.pk] if review.pk else []
+    labels = saved if review.pk else carried_labels(assignment.carried)
+    if review.draft is not None and not assignment.is_submitted:
+        labels = msgspec.convert(review.draft, list[Label])
+    protocol, stored = msgspec.convert(assignment.protocol, Protocol), Stored(labels, review.writer, review.version)
+    sees_others = actor.is_superuser or role != Role.ANNOTATOR
+    return Desk(actor, assignment, protocol, review, stored, saved, step_lengths, sees_others, report)

@@ -6,25 +6,28 @@ index that fits, where `=` would let it walk the primary key past everyone's fin
 """
 
 from annotation.models import Membership, prepared
+from annotation.reports.serving import REPORTED, WAITING, new_to
 
 _RELEASE = """
     WITH lapsed AS (
         UPDATE annotation_assignment SET state = 'expired'
         WHERE id IN (
-            SELECT id FROM annotation_assignment WHERE project_id = %(project)s AND {which}
-            ORDER BY id FOR NO KEY UPDATE
+            SELECT id FROM annotation_assignment
+            WHERE project_id = %(project)s AND state IN ('open', 'sent_back') AND {which} ORDER BY id FOR NO KEY UPDATE
         )
         RETURNING item_id
-    ), released AS (
-        UPDATE annotation_rounditem item SET free_places = free_places + freed.places
-        FROM (SELECT item_id, count(*) AS places FROM lapsed GROUP BY item_id) freed
-        WHERE item.id = freed.item_id
-        RETURNING item.id, round_id
     )
-    SELECT ARRAY(SELECT id FROM released WHERE (SELECT state FROM annotation_round WHERE id = round_id) = 'closed')
+    UPDATE annotation_rounditem item SET free_places = free_places + freed.places
+    FROM (SELECT item_id, count(*) AS places FROM lapsed GROUP BY item_id) freed WHERE item.id = freed.item_id
 """
-RELEASE_LAPSED = _RELEASE.format(which="state = 'open' AND expires_at <= %(now)s AND annotator_id <> %(user)s")
-RELEASE_ALL = _RELEASE.format(which="state IN ('open', 'sent_back') AND annotator_id = %(user)s")
+# Sent-back work waits for its author while its round could hand it to nobody else.
+_LAPSED = """
+    expires_at <= %(now)s AND annotator_id <> %(user)s AND (state = 'open' OR (
+        SELECT state FROM annotation_round WHERE project_id = %(project)s AND number = round
+    ) = 'open')
+"""
+RELEASE_LAPSED = _RELEASE.format(which=_LAPSED)
+RELEASE_ALL = _RELEASE.format(which="annotator_id = %(user)s")
 
 _LAST_PROBLEM = """(
     SELECT problem_id FROM annotation_assignment
@@ -43,18 +46,9 @@ _LAST_RUN = f"""
 """
 MEMBER = prepared.Columns(Membership, "member")
 
-# What waits for the person: not what they have had before, or have an imported review or a ruling of.
-_WAITING = """
+_WAITING = f"""
     SELECT id FROM annotation_rounditem item
-    WHERE free_places > 0 AND NOT withdrawn AND settled_by_id IS NULL AND {wish}
-        AND NOT EXISTS (
-            SELECT FROM annotation_assignment WHERE annotator_id = %(user)s AND problem_id = item.problem_id
-                AND solution_id = item.solution_id AND (state <> 'expired' OR gold_id IS NOT NULL) OFFSET 0
-        )
-        AND NOT EXISTS (
-            SELECT FROM annotation_review WHERE solution_id = item.solution_id AND assignment_id + 0 IS NULL
-                AND source = 'human' AND annotator = %(name)s OFFSET 0
-        )
+    WHERE {WAITING} AND {{wish}} AND {new_to("%(user)s", "%(name)s")} AND NOT {REPORTED}
 """
 # The further condition always holds: it locks the expired assignment that a claim would open again, before its item.
 _FIRST_WAITING = f"""
@@ -97,13 +91,14 @@ CLAIM = f"""
         RETURNING id, round_id, solution_id, problem_id
     )
     INSERT INTO annotation_assignment (
-        project_id, purpose, item_id, round, solution_id, problem_id, annotator_id, state, created_at, expires_at,
-        protocol, guidelines, carried
+        project_id, purpose, item_id, round, solution_id, problem_id, annotator_id, state, created_at, opened_at,
+        expires_at, protocol, guidelines, carried
     )
     SELECT %(project)s, 'work', id, (SELECT number FROM annotation_round WHERE id = round_id), solution_id, problem_id,
-        %(user)s, 'open', %(now)s, %(until)s, %(protocol)s::jsonb, %(guidelines)s, '{{}}'
+        %(user)s, 'open', %(now)s, %(now)s, %(until)s, %(protocol)s::jsonb, %(guidelines)s, '{{}}'
     FROM taken
-    ON CONFLICT (item_id, annotator_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at, guidelines = (
+    ON CONFLICT (item_id, annotator_id) DO UPDATE
+    SET state = 'open', opened_at = excluded.opened_at, expires_at = excluded.expires_at, guidelines = (
         SELECT coalesce(min(review.guidelines), %(guidelines)s) FROM annotation_review review
         WHERE assignment_id = annotation_assignment.id
     )
@@ -121,7 +116,8 @@ _NEW_PROBLEM_WAITS = f"""
 # they may get.
 RENEW = f"""
     WITH renewed AS (
-        UPDATE annotation_assignment SET state = 'open', expires_at = %(until)s
+        UPDATE annotation_assignment SET state = 'open', expires_at = %(until)s,
+            opened_at = CASE WHEN state = 'open' AND expires_at > %(now)s THEN opened_at ELSE %(now)s END
         WHERE state IN ('open', 'sent_back') AND id = coalesce(
             (SELECT id FROM annotation_assignment
                 WHERE project_id = %(project)s AND annotator_id = %(user)s AND state = 'open'),
@@ -136,4 +132,6 @@ RENEW = f"""
     LEFT JOIN annotation_membership member ON member.project_id = %(project)s AND member.user_id = %(user)s
 """
 
-SET_STATE = "UPDATE annotation_assignment SET state = %(state)s, expires_at = %(until)s WHERE id = %(id)s"
+SET_STATE = """
+    UPDATE annotation_assignment SET state = %(state)s, opened_at = %(opened)s, expires_at = %(until)s WHERE id = %(id)s
+"""

@@ -4,19 +4,18 @@ A round item has `overlap` places. An open, submitted or sent-back assignment ho
 Callers hold the person's lock. Where both are locked, an assignment comes before its item.
 """
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.core.gold import Purpose
-from annotation.models import Assignment, GoldItem, Membership, Project, Review, RoundItem, User, prepared
-from annotation.models.rounds import LeaseState, RoundState
+from annotation.models import Assignment, GoldItem, Membership, Project, Review, Round, RoundItem, User, prepared
+from annotation.models.rounds import HELD, LeaseState, RoundState
 from annotation.services.labelling import lease_sql
-from annotation.services.labelling.requeueing import return_unlabelled
 
 
 class Holding(NamedTuple):
@@ -45,26 +44,12 @@ def _run(statement: str, project: Project, user: User, **values: Any) -> tuple[A
 
 def release_lapsed(project: Project, asking: User) -> None:
     """Frees the places of other people's lapsed leases. Whoever asks for work does it, so it needs no worker."""
-    _release(lease_sql.RELEASE_LAPSED, project, asking)
+    _run(lease_sql.RELEASE_LAPSED, project, asking)
 
 
 def release_all(project: Project, user: User) -> None:
     """Frees the places of all that the person has not submitted. Their drafts are kept."""
-    _release(lease_sql.RELEASE_ALL, project, user)
-
-
-def _release(statement: str, project: Project, user: User) -> None:
-    (of_closed_rounds,) = _run(statement, project, user) or ()
-    if of_closed_rounds:
-        _return_if_stranded(of_closed_rounds)
-
-
-def _return_if_stranded(item_ids: list[int]) -> None:
-    """A closed round serves nothing, so an item of one that nobody holds any more goes back to the pool."""
-    stranded = RoundItem.objects.filter(pk__in=item_ids, round__state=RoundState.CLOSED, free_places=F("overlap"))
-    if stranded.exists():
-        with transaction.atomic():
-            return_unlabelled(stranded)
+    _run(lease_sql.RELEASE_ALL, project, user)
 
 
 def renew_open(project: Project, user: User) -> Holding:
@@ -83,7 +68,12 @@ def claim(project: Project, user: User) -> int | None:
 
 
 def open_gold(project: Project, user: User, gold: GoldItem, purpose: Purpose) -> int:
-    lease = {"purpose": purpose, "state": LeaseState.OPEN, "expires_at": lease_end(project)}
+    lease = {
+        "purpose": purpose,
+        "state": LeaseState.OPEN,
+        "opened_at": timezone.now(),
+        "expires_at": lease_end(project),
+    }
     fresh = {
         "project": project,
         "solution": gold.solution,
@@ -97,52 +87,81 @@ def open_gold(project: Project, user: User, gold: GoldItem, purpose: Purpose) ->
     return assignment.pk
 
 
-def holds_place(assignment: Assignment) -> bool:
-    """Whether the assignment has a place, after taking a free one back if it had let its own go."""
-    if assignment.gold_id:
+def holds_place(assignment: Assignment, *, may_move: bool = True) -> bool:
+    """Whether the assignment has a place, after taking a free one back if it had let its own go.
+
+    Where its round is closed and a later one has picked the solution, it `may_move` there.
+    """
+    if assignment.item_id is None or assignment.state in (*HELD, LeaseState.SUBMITTED):
         return True
-    if assignment.item_id is None:
-        return _holds_place_after_closing(assignment)
-    if assignment.state not in (LeaseState.EXPIRED, LeaseState.SKIPPED):
-        return assignment.state not in (LeaseState.LATE, LeaseState.REPLACED)
-    return _take_place(assignment.item_id)
+    if assignment.is_submitted:
+        return False
+    item = RoundItem.objects.select_related("round").get(pk=assignment.item_id)
+    if may_move and item.round.state == RoundState.CLOSED:
+        item = RoundItem.objects.filter(solution=item.solution_id).select_related("round").latest("round")
+    own = Assignment.objects.filter(annotator=assignment.annotator_id, problem=assignment.problem_id)
+    others = own.filter(solution=assignment.solution_id).exclude(pk=assignment.pk)
+    if others.filter(Q(item=item) | ~Q(state=LeaseState.EXPIRED)).exists() or not _take_place(item.pk):
+        return False
+    if item.pk != assignment.item_id:
+        _move(assignment, item)
+    return True
+
+
+def move_to_round(round_: Round, assignment_ids: Collection[int]) -> None:
+    """Work in hand in a closed round moves to a new round that picks its solution, which is then not served twice."""
+    found = Assignment.objects.filter(pk__in=assignment_ids, state__in=(LeaseState.OPEN, LeaseState.SUBMITTED))
+    picked = found.filter(Exists(round_.items.filter(solution=OuterRef("solution"))))
+    for assignment in picked.order_by("pk").select_for_update(no_key=True):
+        item = round_.items.select_related("round").get(solution=assignment.solution_id)
+        if _take_place(item.pk):
+            _free_place(assignment)
+            _move(assignment, item)
+
+
+def in_hand_after_closing(project: Project) -> list[int]:
+    """For `move_to_round`. Read before picking, since one of them may be submitted meanwhile."""
+    held = Assignment.objects.filter(project=project, state=LeaseState.OPEN, item__round__state=RoundState.CLOSED)
+    return list(held.filter(review__finish_reason=None).values_list("pk", flat=True))
+
+
+def _move(assignment: Assignment, item: RoundItem) -> None:
+    assignment.item, assignment.round = item, item.round.number
+    assignment.save(update_fields=["item", "round"])
+    Review.objects.filter(assignment=assignment).update(round=assignment.round)
 
 
 def _take_place(item_id: int) -> bool:
     return bool(RoundItem.objects.filter(pk=item_id, free_places__gt=0).update(free_places=F("free_places") - 1))
 
 
-def _holds_place_after_closing(assignment: Assignment) -> bool:
-    """It moves to a later round that has picked the solution. Otherwise the closed round's overlap still holds."""
-    later = RoundItem.objects.filter(solution=assignment.solution_id).first()
-    if later is None:
-        assert assignment.round
-        overlap: int = assignment.project.rounds.get(number=assignment.round).plan["overlap"]
-        before = Review.objects.filter(
-            solution=assignment.solution_id,
-            round=assignment.round,
-            assignment__state__in=(LeaseState.SUBMITTED, LeaseState.SENT_BACK),
-        )
-        return before.exclude(assignment=assignment).count() < overlap
-    if later.assignments.filter(annotator=assignment.annotator_id).exists() or not _take_place(later.pk):
-        return False
-    assignment.item = later
-    assignment.save(update_fields=["item"])
-    return True
+def _free_place(assignment: Assignment) -> None:
+    if assignment.item_id:
+        RoundItem.objects.filter(pk=assignment.item_id).update(free_places=F("free_places") + 1)
 
 
 def set_state(assignment: Assignment, state: LeaseState) -> None:
-    """Saves the end of its lease too. The caller sees to its place."""
+    """Saves the times of its lease too. The caller sees to its place."""
     assignment.state = state
-    prepared.run(lease_sql.SET_STATE, id=assignment.pk, state=state.value, until=assignment.expires_at)
+    times = {"opened": assignment.opened_at, "until": assignment.expires_at}
+    prepared.run(lease_sql.SET_STATE, id=assignment.pk, state=state.value, **times)
 
 
 def give_up_place(assignment: Assignment, state: LeaseState) -> None:
-    if assignment.item_id and assignment.state in (LeaseState.OPEN, LeaseState.SUBMITTED, LeaseState.SENT_BACK):
-        RoundItem.objects.filter(pk=assignment.item_id).update(free_places=F("free_places") + 1)
+    if assignment.state in (*HELD, LeaseState.SUBMITTED):
+        _free_place(assignment)
     set_state(assignment, state)
-    if assignment.item_id:
-        _return_if_stranded([assignment.item_id])
+
+
+def hand_back(assignment: Assignment) -> None:
+    """Makes a submitted assignment its annotator's next work, under a fresh lease."""
+    assignment.expires_at = lease_end(assignment.project)
+    set_state(assignment, LeaseState.SENT_BACK)
+
+
+def end_correction(assignment: Assignment) -> None:
+    """Its review counts as before, whether or not someone else has taken its place meanwhile."""
+    set_state(assignment, LeaseState.SUBMITTED if holds_place(assignment, may_move=False) else LeaseState.REPLACED)
 
 
 def others_open(assignment: Assignment) -> QuerySet[Assignment]:
@@ -150,20 +169,24 @@ def others_open(assignment: Assignment) -> QuerySet[Assignment]:
     return own.filter(state=LeaseState.OPEN).exclude(pk=assignment.pk)
 
 
-def reopen(assignment: Assignment) -> bool:
+def reopen(assignment: Assignment, *, correcting: bool) -> bool:
     """Gives the assignment a fresh lease, unless its place has gone to someone else."""
-    if not holds_place(assignment):
+    if not holds_place(assignment, may_move=not correcting):
         return False
+    if assignment.state != LeaseState.OPEN:
+        assignment.opened_at = timezone.now()
     assignment.expires_at = lease_end(assignment.project)
     set_state(assignment, LeaseState.OPEN)
     return True
 
 
-def renew(assignment: Assignment) -> None:
-    """Extends the lease. An expired one opens again if its annotator holds no other and is not paused."""
-    if assignment.state == LeaseState.EXPIRED:
-        paused = Membership.objects.filter(project=assignment.project_id, user=assignment.annotator_id, paused=True)
-        if not (others_open(assignment).exists() or paused.exists()):
-            reopen(assignment)
+def renew(assignment: Assignment, *, correcting: bool) -> None:
+    """Extends the lease. An expired one opens again if its annotator holds no other and may work."""
+    if assignment.state == LeaseState.SENT_BACK:
+        hand_back(assignment)
+    elif assignment.state == LeaseState.EXPIRED:
+        member = Membership.objects.filter(project=assignment.project_id, user=assignment.annotator_id)
+        if not (others_open(assignment).exists() or member.filter(Q(paused=True) | Q(excluded=True)).exists()):
+            reopen(assignment, correcting=correcting)
     elif assignment.state == LeaseState.OPEN:
-        reopen(assignment)
+        reopen(assignment, correcting=correcting)

@@ -13,6 +13,7 @@ _RESETTLE = f"""
         FROM annotation_rounditem item JOIN annotation_solution s ON s.id = item.solution_id
         WHERE {{which}} AND (free_places > 0 OR settled_by_id IS NOT NULL) AND overlap = 1
             AND reason NOT IN ('{CONTROL}', '{CHOSEN}')
+            AND (SELECT state FROM annotation_round WHERE id = round_id) <> 'closed'
     ), changed AS (
         SELECT id, review FROM judged JOIN annotation_rounditem item USING (id)
         WHERE settled_by_id IS DISTINCT FROM review FOR NO KEY UPDATE OF item SKIP LOCKED

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import msgspec
 from django.db import transaction
@@ -12,14 +13,17 @@ from annotation.core.gold import Purpose
 from annotation.core.labels import Label
 from annotation.core.prefixes import carried_labels, ratings_to_carry
 from annotation.core.protocol import Mode, Protocol
+from annotation.core.worktime import Clock
 from annotation.models import Assignment, User, prepared
-from annotation.models.rounds import LeaseState
+from annotation.models.rounds import SUBMITTED, LeaseState
 from annotation.reports.days import last_midnight
 from annotation.reports.labels import labels_by_review
 from annotation.reports.prefixes import own_ratings_of_problem
-from annotation.services.labelling import leases, screening
+from annotation.services.labelling import leases, ledger, screening
 from annotation.services.labelling.desk import IS_OWN, OWN_ASSIGNMENT, open_desk, own_row
 from annotation.services.labelling.prefixes import resettle_problem
+from annotation.services.labelling.revising import stands_because
+from annotation.services.labelling.ties import settle_tie
 from annotation.services.projects import get_project
 from annotation.services.storage.locks import take_turn_as_person
 
@@ -32,7 +36,7 @@ class Work:
     project: str
     state: str
     purpose: Purpose
-    # The comment of a reviewer who returned it.
+    # The comment with which it was sent back, until it is submitted again.
     sent_back: str
     solution: str
     problem: str
@@ -48,6 +52,12 @@ class Work:
     finished_at: datetime | None
     report: str | None
     comment: str | None
+    # Submitted after its place had gone to someone else, so it does not count.
+    late: bool
+    # Why it can no longer be revised.
+    stands_because: str | None
+    # The person's own, each with its `id`, `report` and `comment`.
+    reports: list[dict[str, Any]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,25 +68,32 @@ class OwnProgress:
     done: int
 
 
+_SUBMITTED = f"own.state IN {SUBMITTED}"
 # The fields of `Work` that are stored as they are shown.
 _SHOWN = {
     "id": "own.id",
     "project": "project.slug",
     "state": "own.state",
-    "sent_back": "own.sent_back",
+    "sent_back": f"CASE WHEN {_SUBMITTED} THEN '' ELSE coalesce(review.sent_back, '') END",
     "solution": "solution.digest",
     "problem": "problem.text",
     "answer": "CASE WHEN NOT project.hide_answer THEN problem.answer END",
     "steps": "solution.steps",
     "expires_at": "own.expires_at",
     "version": "coalesce(review.version, 0)",
-    "finish_reason": "review.finish_reason",
-    "finished_at": "review.finished_at",
-    "report": "review.report",
-    "comment": "review.comment",
+    **{
+        name: f"CASE WHEN {_SUBMITTED} THEN review.{name} END"
+        for name in ("finish_reason", "finished_at", "report", "comment")
+    },
+    "late": "coalesce(review.late, false)",
+    "reports": """ARRAY(
+        SELECT jsonb_build_object('id', id, 'report', kind, 'comment', comment) FROM annotation_report
+        WHERE assignment_id = own.id AND state <> 'withdrawn' ORDER BY id + 0
+    )""",
 }
 _WORK = f"""
-    SELECT own.purpose, own.problem_id, own.protocol, own.carried, review.id, {", ".join(_SHOWN.values())}
+    SELECT own.purpose, own.problem_id, own.protocol, own.carried, review.id,
+        CASE WHEN NOT {_SUBMITTED} THEN review.draft END, {", ".join(_SHOWN.values())}
     FROM {OWN_ASSIGNMENT} JOIN annotation_problem problem ON problem.id = own.problem_id WHERE {IS_OWN}
 """
 _CARRY = "UPDATE annotation_assignment SET carried = %(carried)s::int2[] WHERE id = %(id)s"
@@ -112,26 +129,30 @@ def get_work(*, actor: User, assignment_id: int) -> Work:
 
 
 @transaction.atomic
-def skip_work(*, actor: User, assignment_id: int) -> None:
+def skip_work(*, actor: User, assignment_id: int, time: Clock | None = None) -> None:
     """Leaves the solution to others. The draft is kept, and `resume_work` takes the skip back."""
-    assignment = open_desk(actor, assignment_id).assignment
+    desk = open_desk(actor, assignment_id)
+    assignment = desk.assignment
     _require_unsubmitted(assignment)
     if assignment.purpose == Purpose.SCREENING:
         raise Conflict("A screening item cannot be skipped. Rate it as well as you can.")
+    ledger.book_time(assignment, time, before=desk.stored.labels, after=desk.stored.labels)
     leases.give_up_place(assignment, LeaseState.SKIPPED)
+    settle_tie(assignment.project, assignment.item)
     resettle_problem(assignment.project, assignment.problem_id)
 
 
 @transaction.atomic
 def resume_work(*, actor: User, assignment_id: int) -> Work:
     """Makes a skipped or expired assignment the open one again. The one that was open goes back to the queue."""
-    assignment = open_desk(actor, assignment_id).assignment
+    desk = open_desk(actor, assignment_id)
+    assignment = desk.assignment
     _require_unsubmitted(assignment)
     if refusal := screening.barred(assignment):
         raise refusal
     for other in leases.others_open(assignment).select_for_update(no_key=True):
         leases.give_up_place(other, LeaseState.EXPIRED)
-    if not leases.reopen(assignment):
+    if not leases.reopen(assignment, correcting=desk.correcting):
         raise Conflict(f"Assignment {assignment_id} has gone to someone else meanwhile. Go on to your next solution.")
     return get_work(actor=actor, assignment_id=assignment_id)
 
@@ -145,19 +166,20 @@ def list_history(*, actor: User, slug: str) -> QuerySet[Assignment]:
 
 def own_progress(*, actor: User, slug: str) -> OwnProgress:
     project = get_project(actor=actor, slug=slug)
-    counts = actor.reviews.filter(project=project, finished_at__isnull=False).aggregate(
+    counts = actor.reviews.filter(project=project, finished_at__isnull=False, adjudicated=False).aggregate(
         done=Count("finished_at"), done_today=Count("finished_at", filter=Q(finished_at__gte=last_midnight()))
     )
     return OwnProgress(**counts)
 
 
 def _require_unsubmitted(assignment: Assignment) -> None:
-    if assignment.state in (LeaseState.SUBMITTED, LeaseState.LATE, LeaseState.REPLACED):
+    if assignment.is_submitted:
         raise Conflict(f"Assignment {assignment.pk} is already submitted. To change it, reopen it from your history.")
 
 
 def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
-    purpose, problem_id, stored_protocol, stored_carried, review_id, *columns = own_row(_WORK, actor, assignment_id)
+    row = own_row(_WORK, actor, assignment_id)
+    purpose, problem_id, stored_protocol, stored_carried, review_id, draft, *columns = row
     shown, carried = dict(zip(_SHOWN, columns, strict=True)), stored_carried
     protocol = msgspec.convert(stored_protocol, Protocol)
     if carry and not review_id and protocol.mode is not Mode.CANDIDATES:
@@ -165,5 +187,10 @@ def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
         carried = ratings_to_carry(shown["steps"], earlier, stop_at_error=protocol.mode is Mode.FIRST_ERROR)
         if carried != stored_carried:
             prepared.run(_CARRY, id=assignment_id, carried=carried)
-    labels = labels_by_review([review_id])[review_id] if review_id else carried_labels(carried)
-    return Work(**shown, purpose=Purpose(purpose).as_shown, protocol=protocol, labels=labels)
+    if draft is not None:
+        labels = msgspec.convert(draft, list[Label])
+    else:
+        labels = labels_by_review([review_id])[review_id] if review_id else carried_labels(carried)
+    submitted = Assignment.objects.select_related("review").get(pk=assignment_id) if shown["finished_at"] else None
+    stands = stands_because(submitted, submitted.review) if submitted else None
+    return Work(**shown, purpose=Purpose(purpose).as_shown, protocol=protocol, labels=labels, stands_because=stands)

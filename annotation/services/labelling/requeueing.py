@@ -1,4 +1,4 @@
-"""Moves places in bulk, for reviews that have stopped counting or count again, and for closed rounds.
+"""Moves places in bulk, for reviews that have stopped counting or count again.
 
 As in `annotation.services.labelling.leases`, an assignment is locked before its item.
 """
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from annotation.core.words import Source
 from annotation.models import Assignment, Project, Review, RoundItem
 from annotation.models.rounds import LeaseState, RoundState
 from annotation.services.labelling.prefixes import resettle_project
@@ -17,7 +18,7 @@ from annotation.services.labelling.prefixes import resettle_project
 class Requeued:
     # Reviews that rounds now ask for again.
     requeued: int
-    # Solutions of closed rounds that went back to the pool, for a later round to pick.
+    # Solutions of closed rounds that are left without a review, for a later round to pick.
     returned: int
 
 
@@ -31,7 +32,8 @@ def requeue(project: Project, reviews: QuerySet[Review]) -> Requeued:
     _add_places(freed, 1)
     closed = RoundItem.objects.filter(pk__in=freed, round__state=RoundState.CLOSED)
     requeued = freed.total() - sum(freed[item] for item in closed.values_list("pk", flat=True))
-    returned = return_unlabelled(closed)
+    counted = Review.objects.filter(solution=OuterRef("solution"), source=Source.HUMAN, counts=True)
+    returned = closed.filter(~Exists(counted)).count()
     resettle_project(project)
     return Requeued(requeued, returned)
 
@@ -51,17 +53,6 @@ def take_places_back(project: Project, reviews: QuerySet[Review]) -> None:
     Assignment.objects.filter(pk__in=restored).update(state=LeaseState.SUBMITTED)
     _add_places(taken, -1)
     resettle_project(project)
-
-
-def return_unlabelled(items: QuerySet[RoundItem]) -> int:
-    """Deletes the items that nobody has submitted, so that their solutions are in the pool again. Drafts are kept."""
-    _locked_places(Assignment.objects.filter(item__in=items))
-    # Waits for the claims that are under way, so that the statements below see their assignments.
-    list(items.order_by("pk").select_for_update(of=("self",)).values_list("pk"))
-    labelled = Assignment.objects.filter(item=OuterRef("pk"), state__in=(LeaseState.SUBMITTED, LeaseState.SENT_BACK))
-    unlabelled = items.filter(~Exists(labelled))
-    Assignment.objects.filter(item__in=unlabelled, state=LeaseState.OPEN).update(state=LeaseState.EXPIRED)
-    return unlabelled.delete()[0]
 
 
 def _locked_places(assignments: QuerySet[Assignment]) -> dict[int, int]:

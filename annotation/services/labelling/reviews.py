@@ -2,29 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotation.core.drafts import Stamp, next_version
 from annotation.core.errors import Conflict, InvalidInput
-from annotation.core.gold import Purpose
 from annotation.core.labels import Label, same_judgement, with_saved_details
-from annotation.core.prefixes import mark_carried
-from annotation.core.words import COMPLETE, FinishReason, ReportKind
-from annotation.models import Assignment, LabelRevision, Review, User
+from annotation.core.prefixes import carried_labels, mark_carried
+from annotation.core.words import COMPLETE, FinishReason, ReportKind, Source
+from annotation.core.worktime import Clock
+from annotation.models import Assignment, Review, User
 from annotation.models.rounds import LeaseState
 from annotation.services import audit
-from annotation.services.labelling import leases, screening
+from annotation.services.labelling import leases, ledger, screening
 from annotation.services.labelling.candidate_steps import check_candidates
+from annotation.services.labelling.corrections import STEPS_LEFT, correct_copies
 from annotation.services.labelling.desk import Desk, open_desk
+from annotation.services.labelling.own_reports import file_report, require_reason
 from annotation.services.labelling.prefixes import resettle_problem
+from annotation.services.labelling.revising import stands_because
 from annotation.services.labelling.screening import PracticeFeedback
-from annotation.services.labelling.ties import break_tie
-
-# How long after submitting a person may change their own review.
-REVISABLE_FOR = timedelta(days=7)
+from annotation.services.labelling.ties import settle_tie
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,8 @@ class Submitted:
     feedback: PracticeFeedback | None
     # False when this changed nothing, because the same had been sent before.
     created: bool
+    # The person's other reviews in which the same steps were corrected with it.
+    corrected: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +51,30 @@ class _Ending:
     finish_reason: FinishReason | None
     report: ReportKind | None
     comment: str
+    # None leaves it as it is: a person's, at first.
+    source: Source | None
 
     def __post_init__(self) -> None:
-        if self.report and not self.comment.strip():
-            raise InvalidInput('The report has no reason. Say what is wrong in "comment".')
-
-    def reported(self, reason: str | None) -> ReportKind | None:
-        return self.report or (ReportKind.BAD_PROBLEM if reason == FinishReason.BAD_PROBLEM else None)
+        if self.report:
+            require_reason(self.comment)
 
     def matches(self, review: Review) -> bool:
         derived = review.finish_reason in COMPLETE
         same_reason = self.finish_reason == review.finish_reason or (self.finish_reason is None and derived)
-        return same_reason and (self.reported(review.finish_reason), self.comment) == (review.report, review.comment)
+        # A report that was made apart lends the review its comment.
+        lent = review.report and not self.report and not self.comment and review.finish_reason != FinishReason.GIVE_UP
+        same_remarks = lent or (self.report in (None, review.report) and self.comment == review.comment)
+        return bool(same_reason and same_remarks) and self.source in (None, review.source)
+
+    def write_on(self, desk: Desk, reason: FinishReason) -> None:
+        review = desk.review
+        review.finish_reason, review.comment, review.source = reason, self.comment, self.source or review.source
+        if self.report or (reason == FinishReason.BAD_PROBLEM and (self.comment or not desk.report)):
+            review.report = self.report or ReportKind.BAD_PROBLEM
+            file_report(desk.assignment, ReportKind(review.report), self.comment)
+        else:
+            review.report, why = desk.report or (None, "")
+            review.comment = self.comment if reason == FinishReason.GIVE_UP else self.comment or why
 
 
 @transaction.atomic
@@ -78,9 +92,19 @@ def remove_labels(*, actor: User, assignment_id: int, position: int) -> Saved:
 
 
 @transaction.atomic
-def save_draft(*, actor: User, assignment_id: int, labels: Sequence[Label], stamp: Stamp | None = None) -> Saved:
-    """Replaces all the labels of an unfinished review."""
-    return _save(open_desk(actor, assignment_id), labels, stamp)
+def save_draft(
+    *, actor: User, assignment_id: int, labels: Sequence[Label], stamp: Stamp | None = None, time: Clock | None = None
+) -> Saved:
+    """Replaces all the labels of an unfinished review, or of the next version of one that was sent back."""
+    return _save(open_desk(actor, assignment_id), labels, stamp, time)
+
+
+@transaction.atomic
+def save_time(*, actor: User, assignment_id: int, time: Clock) -> None:
+    """For time that no label brings: reading, undone ratings, a reopened review that is left as it was."""
+    desk = open_desk(actor, assignment_id)
+    if not (desk.assignment.is_submitted and stands_because(desk.assignment, desk.review)):
+        ledger.book_time(desk.assignment, time)
 
 
 @transaction.atomic
@@ -90,33 +114,43 @@ def submit_review(
     assignment_id: int,
     labels: Sequence[Label] | None,
     stamp: Stamp | None = None,
+    time: Clock | None = None,
     finish_reason: FinishReason | None = None,
     report: ReportKind | None = None,
     comment: str = "",
+    source: Source | None = None,
     only_ratings: bool = False,
 ) -> Submitted:
-    """Finishes the review, with the labels saved so far if none are given.
+    """Finishes the review, or the next version of one that was sent back. Without labels, it takes the saved ones.
 
     `only_ratings` says that the labels stand for bare ratings, which take nothing away from what was saved.
     """
     desk = open_desk(actor, assignment_id)
     assignment, review = desk.assignment, desk.review
-    labels, ending = _labels_or_stored(desk, labels, only_ratings=only_ratings), _Ending(finish_reason, report, comment)
-    if _sent_before(desk, labels, ending):
-        return _submitted(desk, desk.stored.labels, created=False)
+    labels = _labels_or_stored(desk, labels, only_ratings=only_ratings)
+    ending = _Ending(finish_reason, report, comment, source)
+    # Until its author has asked for it again, the same submit can only be a resend of the one that was sent back.
+    unread = assignment.state == LeaseState.SENT_BACK and not stamp
+    if (assignment.is_submitted or unread) and _sent_before(desk, labels, ending):
+        return _unchanged(desk, time)
     reason = _checked_reason(desk, labels, ending)
-    if review.finish_reason:
+    if assignment.is_submitted:
         raise _submitted_before(assignment)
     version = next_version(desk.stored, labels, stamp) or desk.stored.version
-    if assignment.sent_back and stamp and not desk.stored.writer and stamp.base < desk.stored.version:
-        raise InvalidInput(
-            "A reviewer has sent this back since you submitted it. Read their comment, then submit again."
-        )
+    if desk.correcting and stamp and not desk.stored.writer and stamp.base < desk.stored.version:
+        raise InvalidInput("This was sent back since you submitted it. Read the comment, then submit again.")
 
-    review.late = _barred_since(assignment) or not leases.holds_place(assignment)
-    review.finished_at = timezone.now()
-    review.elapsed_ms = _time_taken(assignment, labels)
-    leases.set_state(assignment, LeaseState.LATE if review.late else LeaseState.SUBMITTED)
+    if desk.correcting:
+        if refusal := screening.barred(assignment):
+            raise refusal
+        _begin_version(desk)
+        _book_time(desk, labels, ending, time)
+        leases.end_correction(assignment)
+    else:
+        _book_time(desk, labels, ending, time)
+        review.late = _barred_since(assignment) or not leases.holds_place(assignment)
+        review.finished_at, review.round = timezone.now(), assignment.round
+        leases.set_state(assignment, LeaseState.LATE if review.late else LeaseState.SUBMITTED)
     return _finish(desk, labels, reason, ending, stamp, version)
 
 
@@ -127,40 +161,31 @@ def revise_review(
     assignment_id: int,
     labels: Sequence[Label] | None,
     stamp: Stamp | None = None,
+    time: Clock | None = None,
     finish_reason: FinishReason | None = None,
     report: ReportKind | None = None,
     comment: str = "",
+    source: Source | None = None,
     only_ratings: bool = False,
 ) -> Submitted:
-    """Replaces one's own recent review. What it said before stays on record."""
+    """Makes a new version of one's own recent review. The one before stays on record."""
     desk = open_desk(actor, assignment_id)
-    review = desk.review
-    if review.finished_at is None:
-        raise Conflict(f"Assignment {assignment_id} is not submitted yet, so there is nothing to revise. Submit it.")
-    labels, ending = _labels_or_stored(desk, labels, only_ratings=only_ratings), _Ending(finish_reason, report, comment)
+    if not desk.assignment.is_submitted:
+        state = "was sent back" if desk.correcting else "is not submitted yet"
+        raise Conflict(f"Assignment {assignment_id} {state}, so there is nothing to revise. Submit it.")
+    labels = _labels_or_stored(desk, labels, only_ratings=only_ratings)
+    ending = _Ending(finish_reason, report, comment, source)
     if _sent_before(desk, labels, ending) or (version := next_version(desk.stored, labels, stamp)) is None:
-        return _submitted(desk, desk.stored.labels, created=False)
-    if because := stands_because(Purpose(desk.assignment.purpose), review.finished_at):
+        return _unchanged(desk, time)
+    if because := stands_because(desk.assignment, desk.review):
         raise Conflict(f"Assignment {assignment_id} {because}")
     if refusal := screening.barred(desk.assignment):
         raise refusal
-    screening.keep_shown_answer(desk.assignment, review)
     reason = _checked_reason(desk, labels, ending)
-    before = {"finish_reason": review.finish_reason, "report": review.report, "comment": review.comment}
-    if before != {"finish_reason": reason, "report": ending.reported(reason), "comment": comment}:
-        LabelRevision.objects.create(review=review, before=before, changed_by=actor)
-        review.report_closed_at = None
-    audit.record(desk.assignment.project, actor, "review.revised", review=review.pk)
+    _begin_version(desk)
+    _book_time(desk, labels, ending, time)
+    audit.record(desk.assignment.project, actor, "review.revised", review=desk.review.pk)
     return _finish(desk, labels, reason, ending, stamp, version)
-
-
-def stands_because(purpose: Purpose, finished_at: datetime) -> str | None:
-    """Why its annotator may not revise a submitted review."""
-    if purpose in (Purpose.PRACTICE, Purpose.SCREENING):
-        return "was practice or screening, so its answer stands."
-    if timezone.now() - finished_at > REVISABLE_FOR:
-        return f"was submitted over {REVISABLE_FOR.days} days ago. Ask a reviewer to change it."
-    return None
 
 
 def _barred_since(assignment: Assignment) -> bool:
@@ -168,22 +193,24 @@ def _barred_since(assignment: Assignment) -> bool:
     return assignment.state != LeaseState.OPEN and screening.barred(assignment) is not None
 
 
-def _save(desk: Desk, labels: Sequence[Label], stamp: Stamp | None) -> Saved:
+def _save(desk: Desk, labels: Sequence[Label], stamp: Stamp | None, time: Clock | None = None) -> Saved:
     assignment, stored = desk.assignment, desk.stored
     labels = mark_carried(labels, assignment.carried)
-    unchanged = Saved(stored.labels, stored.version, assignment.expires_at)
-    if desk.review.finish_reason:
+    if assignment.is_submitted:
         # A save that the submit overtook on its way here is no fault.
         overtaken = stamp and stamp.writer == stored.writer and stamp.version <= stored.version
-        if overtaken or same_judgement(labels, stored.labels):
-            return unchanged
-        raise _submitted_before(assignment)
-    desk.protocol.check_draft(labels, desk.step_count)
-    version = next_version(stored, labels, stamp)
+        if not (overtaken or same_judgement(labels, stored.labels)):
+            raise _submitted_before(assignment)
+        version = None
+    else:
+        desk.protocol.check_draft(labels, desk.step_count)
+        version = next_version(stored, labels, stamp)
+    if time or version is not None:
+        ledger.book_time(assignment, time, before=stored.labels, after=labels)
     if version is None:
-        return unchanged
-    desk.write(labels, stamp, version)
-    leases.renew(assignment)
+        return Saved(stored.labels, stored.version, assignment.expires_at)
+    desk.write_draft(labels, stamp, version)
+    leases.renew(assignment, correcting=desk.correcting)
     return Saved(labels, version, assignment.expires_at)
 
 
@@ -195,8 +222,7 @@ def _labels_or_stored(desk: Desk, labels: Sequence[Label] | None, *, only_rating
 
 
 def _sent_before(desk: Desk, labels: Sequence[Label], ending: _Ending) -> bool:
-    finished = desk.review.finish_reason is not None
-    return finished and same_judgement(labels, desk.stored.labels) and ending.matches(desk.review)
+    return same_judgement(labels, desk.saved) and ending.matches(desk.review)
 
 
 def _checked_reason(desk: Desk, labels: Sequence[Label], ending: _Ending) -> FinishReason:
@@ -206,29 +232,45 @@ def _checked_reason(desk: Desk, labels: Sequence[Label], ending: _Ending) -> Fin
     return reason
 
 
+def _begin_version(desk: Desk) -> None:
+    review = desk.review
+    screening.keep_shown_answer(desk.assignment, review)
+    desk.keep_version()
+    others = Review.objects.filter(solution=review.solution_id, counts=True).exclude(pk=review.pk)
+    told = review.sent_back not in ("", STEPS_LEFT)
+    review.influenced = review.influenced or told or (desk.sees_others and others.exists())
+    review.sent_back, review.draft = "", None
+
+
+def _book_time(desk: Desk, labels: Sequence[Label], ending: _Ending, time: Clock | None) -> None:
+    if (ending.source or desk.review.source) == Source.HUMAN:
+        desk.review.elapsed_ms = ledger.book_time(desk.assignment, time, before=desk.stored.labels, after=labels)
+
+
 def _finish(
     desk: Desk, labels: Sequence[Label], reason: FinishReason, ending: _Ending, stamp: Stamp | None, version: int
 ) -> Submitted:
-    review = desk.review
-    review.finish_reason, review.report, review.comment = reason, ending.reported(reason), ending.comment
+    assignment, review = desk.assignment, desk.review
+    ending.write_on(desk, reason)
     desk.write(labels, stamp, version)
-    assignment = desk.assignment
+    if review.source == Source.HUMAN and review.versions:
+        ledger.book_revision(review, labels)
+    elif review.source == Source.HUMAN:
+        ledger.book_review(assignment, review, labels)
+    before = desk.saved if review.versions else carried_labels(assignment.carried)
+    corrected = correct_copies(desk, before=before, after=labels)
     if assignment.gold_id:
         screening.after_gold_answer(assignment)
-    else:
-        break_tie(assignment)
+    settle_tie(assignment.project, assignment.item)
+    if corrected or not assignment.gold_id:
         resettle_problem(assignment.project, assignment.problem_id)
-    return _submitted(desk, labels, created=True)
+    return Submitted(review, labels, screening.practice_feedback(assignment, review), True, corrected)
 
 
-def _submitted(desk: Desk, labels: Sequence[Label], *, created: bool) -> Submitted:
-    return Submitted(desk.review, labels, screening.practice_feedback(desk.assignment, desk.review), created)
-
-
-def _time_taken(assignment: Assignment, labels: Sequence[Label]) -> int:
-    """The client's own times where it sent any, since the lease also runs while no page is open."""
-    measured = sum(label.elapsed_ms or 0 for label in labels)
-    return measured or round((timezone.now() - assignment.created_at).total_seconds() * 1000)
+def _unchanged(desk: Desk, time: Clock | None) -> Submitted:
+    if time:
+        ledger.book_time(desk.assignment, time)
+    return Submitted(desk.review, desk.saved, screening.practice_feedback(desk.assignment, desk.review), False)
 
 
 def _submitted_before(assignment: Assignment) -> Conflict:

@@ -3,13 +3,14 @@
 import hashlib
 from dataclasses import dataclass
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, Exists, OuterRef, Q, When
 
 from annotation.core.errors import Conflict, Forbidden
 from annotation.core.gold import Purpose, Standing, is_low_accuracy, judge, screening_result
 from annotation.core.protocol import Mode
 from annotation.core.words import Role
-from annotation.models import Assignment, GoldItem, Membership, Project, Review, User
+from annotation.models import Assignment, GoldItem, Membership, Project, Report, Review, User
+from annotation.models.problem_reports import STOPS_PROBLEM
 from annotation.reports.days import last_midnight
 from annotation.reports.gold import gold_answers, unseen_gold
 from annotation.reports.shuffle import shuffled_by
@@ -43,7 +44,7 @@ def barred(assignment: Assignment) -> Barred | None:
 
 
 def check_guidelines_seen(project: Project, member: Membership | None) -> None:
-    if member and member.guidelines_seen < project.guidelines_version:
+    if member and member.must_acknowledge(project.guidelines_version):
         raise GuidelinesChanged(
             f"The guidelines have changed, to version {project.guidelines_version}. Read and acknowledge them "
             f"to go on: on the labelling page, or with POST projects/{project.slug}/guidelines/acknowledge/."
@@ -63,7 +64,9 @@ def claim_gold(project: Project, user: User, holding: leases.Holding) -> tuple[i
     screened = _is_being_screened(project, member)
     due = Q(practice=True) if member.standing == Standing.NEW and holding.has_practice else Q()
     if screened or _hidden_gold_due(project, user, holding):
-        due |= Q(practice=False)
+        # Hidden gold is kept back with a reported problem's other solutions, or it would stand out.
+        stopped = Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("solution__problem"))
+        due |= Q(practice=False) if screened else Q(~Exists(stopped), practice=False)
     gold = _draw(project, user, due) if due else None
     if gold is None:
         return None
@@ -117,6 +120,8 @@ def practice_feedback(assignment: Assignment, review: Review) -> PracticeFeedbac
 def _refusal(project: Project, member: Membership | None) -> Barred | None:
     if member and member.paused:
         return Barred(f'Your work in "{project.name}" is paused. Your labels are kept. Ask one of its admins.')
+    if member and member.excluded:
+        return Barred(f'Your labels do not count in "{project.name}", so you get no more work. Ask one of its admins.')
     if member and _has_failed(project, member):
         return Barred(f'You did not pass the screening for "{project.name}". Ask one of its admins how to go on.')
     return None

@@ -1,17 +1,18 @@
-"""Steers a round that has been picked. Work in someone's hands can always be finished."""
+"""Steers a round that has been picked. Only its own row changes, so work in someone's hands goes on as it is."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.core.errors import Conflict, InvalidInput
-from annotation.models import Round, User
-from annotation.models.rounds import RoundState
+from annotation.core.words import Split
+from annotation.models import Review, Round, RoundItem, Solution, User
+from annotation.models.rounds import WAITING, RoundState
 from annotation.services import audit
 from annotation.services.access import Actor
-from annotation.services.labelling.requeueing import return_unlabelled
-from annotation.services.picking.rounds import get_round
+from annotation.services.picking.rounds import PickedRound, choose_round, get_round
 
 MOST_PRIORITY = 1000
 _DEEDS = {RoundState.OPEN: "resumed", RoundState.PAUSED: "paused", RoundState.CLOSED: "closed"}
@@ -45,8 +46,8 @@ def update_round(
         round_.only_for = people
     if state is not None and "state" in changed:
         round_.state = state
-        _record(actor, round_, _DEEDS[state], **(_close(round_) if state == RoundState.CLOSED else {}))
-    round_.save(update_fields=[*wished, "notes"])
+        _record(actor, round_, _DEEDS[state])
+    round_.save(update_fields=list(wished))
     return get_round(actor=actor, slug=slug, number=number)
 
 
@@ -70,11 +71,21 @@ def _ids(round_: Round, names: Sequence[str]) -> list[int]:
     return sorted({eligible[name] for name in names})
 
 
-def _close(round_: Round) -> dict[str, int]:
-    picked = round_.items.count()
-    returned = return_unlabelled(round_.items.all())
-    round_.notes = [*round_.notes, f"Closing the round returned {returned:,} of its {picked:,} solutions to the pool."]
-    return {"returned": returned}
+def short_of_reviews(round_: Round) -> QuerySet[Solution]:
+    """The solutions that a closed round left with only some of their reviews, and that no round has taken since."""
+    short = round_.items.filter(WAITING, assignments__review__counts=True)
+    later = RoundItem.objects.filter(solution=OuterRef("pk"), round__gt=round_)
+    ruled = Review.objects.filter(solution=OuterRef("pk"), adjudicated=True, counts=True)
+    solutions = round_.project.solutions.filter(~Exists(later), ~Exists(ruled), pk__in=short.values("solution"))
+    return solutions.order_by("position")
+
+
+def ask_for_missing(*, actor: Actor, slug: str, number: int) -> PickedRound:
+    """A new round for one more review of each solution that closing this one left short."""
+    round_ = get_round(actor=actor, slug=slug, number=number)
+    if round_.state != RoundState.CLOSED:
+        raise Conflict(f"Round {number} is not closed, so it still asks for its reviews itself.")
+    return choose_round(actor=actor, slug=slug, solutions=short_of_reviews(round_), split=Split(round_.plan["split"]))
 
 
 def _record(actor: Actor, round_: Round, deed: str, **detail: Any) -> None:

@@ -1,6 +1,6 @@
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TypedDict
 
@@ -14,10 +14,12 @@ from annotation.core.words import ModelKind, Role, Split
 from annotation.models import Project, RewardModel, Round, RoundItem, Solution
 from annotation.reports.candidates import CandidatePool, has_scoring_to_do, with_obstacles
 from annotation.reports.planner import within
-from annotation.reports.progress import items_with_progress, rounds_with_progress
+from annotation.reports.progress import items_with_progress
 from annotation.reports.round_gain import Gain, round_gain
 from annotation.reports.round_profile import Profile, profiles
+from annotation.reports.round_status import round_statuses
 from annotation.services.access import Actor, user_of
+from annotation.services.labelling import leases
 from annotation.services.modelling.reward_models import find_model
 from annotation.services.modelling.scoring import score_missing
 from annotation.services.picking.blank_solutions import add_blank_solutions
@@ -80,8 +82,9 @@ def pick_round(*, actor: Actor, slug: str, plan: Plan, progress: Progress = sile
         take_turn(Lock.POOL, slug)
         add_blank_solutions(pool.project, plan.split)
         progress(0.8, "Picking solutions")
+        in_hand = leases.in_hand_after_closing(pool.project)
         picks = _pick(pool, plan)
-        return _create_round(pool.project, actor, pool.model, picks, plan, _notes(picks, plan, pool.model))
+        return _create_round(pool.project, actor, pool.model, picks, plan, _notes(picks, plan, pool.model), in_hand)
 
 
 def preview_while_waiting(*, actor: Actor, slug: str, plan: Plan) -> Preview:
@@ -144,6 +147,7 @@ def choose_round(
     plan = Plan(size=size or MAX_CHOSEN, overlap=overlap, split=split, right_share=0, control=0, seed=0)
     scorer = find_model(project, model) if model else project.current_model
     take_turn(Lock.POOL, slug)
+    in_hand = leases.in_hand_after_closing(project)
     picks: list[Pick] = []
     left_out: Counter[str] = Counter()
     named = solutions if isinstance(solutions, QuerySet) else _by_id(project, solutions)
@@ -160,11 +164,20 @@ def choose_round(
         )
     plan = replace(plan, size=len(picks), per_problem=len(picks), model=scorer.name if scorer else None)
     notes = [f"Left out: {reasons}."] if reasons else []
-    return _create_round(project, actor, scorer, picks, plan, notes, strategy=CHOSEN)
+    return _create_round(project, actor, scorer, picks, plan, notes, in_hand, strategy=CHOSEN)
 
 
 def list_rounds(*, actor: Actor, slug: str) -> QuerySet[Round]:
-    return rounds_with_progress(get_project(actor=actor, slug=slug, need=Role.ADMIN))
+    """Newest first."""
+    return get_project(actor=actor, slug=slug, need=Role.ADMIN).rounds.select_related("model").order_by("-number")
+
+
+def with_statuses(rounds: Iterable[Round]) -> list[Round]:
+    """Gives each of one project's rounds its `status`."""
+    found = {round_.number: round_ for round_ in rounds}
+    for status in round_statuses(next(iter(found.values())).project, found) if found else ():
+        found[status.number].status = status
+    return list(found.values())
 
 
 def get_round(*, actor: Actor, slug: str, number: int) -> Round:
@@ -237,6 +250,7 @@ def _create_round(
     picks: list[Pick],
     plan: Plan,
     notes: list[str],
+    in_hand: list[int],
     **recorded: str,
 ) -> PickedRound:
     round_ = Round.objects.create(
@@ -249,13 +263,16 @@ def _create_round(
     )
     _add_items(round_, picks, plan)
     items = round_.items.order_by("pk").values_list("solution__digest", "reason", "score")
-    return {
+    picked: PickedRound = {
         "round": round_.number,
         "model": plan.model,
         "seed": plan.seed or 0,
         "items": [{"solution": digest, "reason": reason, "score": score} for digest, reason, score in items],
         "notes": notes,
     }
+    # Last, because it locks rows that annotators need.
+    leases.move_to_round(round_, in_hand)
+    return picked
 
 
 def _add_items(round_: Round, picks: list[Pick], plan: Plan) -> None:

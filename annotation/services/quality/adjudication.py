@@ -13,14 +13,24 @@ from annotation.core.labels import Label, same_judgement
 from annotation.core.protocol import Mode, Protocol
 from annotation.core.summary import summarise
 from annotation.core.words import COMPLETE, FinishReason, Role, Source
-from annotation.models import Assignment, LabelRevision, Project, Review, RoundItem, Solution, User
+from annotation.models import Assignment, LabelRevision, Project, Review, Solution, User
 from annotation.models.rounds import LeaseState
 from annotation.services import audit
+from annotation.services.labelling import leases, ledger
 from annotation.services.labelling.candidate_steps import check_candidates
 from annotation.services.labelling.label_store import replace_labels
 from annotation.services.labelling.prefixes import resettle_problem
+from annotation.services.labelling.ties import settle_tie
 from annotation.services.projects import get_project
-from annotation.services.quality.cases import Entry, etag_of, find_solution, load_entries, ruling_among
+from annotation.services.quality.cases import (
+    RECUSED,
+    Entry,
+    etag_of,
+    find_solution,
+    load_entries,
+    ruling_among,
+    same_verdict,
+)
 from annotation.services.storage.locks import Lock, take_turn, take_turn_at_assignment
 from annotation.services.storage.validation import checked_remark
 
@@ -105,14 +115,15 @@ def withdraw_ruling(*, actor: User, slug: str, solution: str, etag: str | None =
         return
     _check_unchanged(entries, etag)
     for ruling in rulings:
-        _unfinish(ruling, actor)
+        _withdraw(ruling, actor)
+    _settle_ties(project, found)
     resettle_problem(project, found.problem_id)
     audit.record(project, actor, "ruling.withdrawn", solution=solution, review=rulings[-1].pk)
 
 
 @transaction.atomic
 def send_back(*, actor: User, slug: str, solution: str, review_id: int, comment: str) -> None:
-    """Makes the review a draft again, and its annotator's next work."""
+    """Asks its annotator for a new version, as their next work. The review counts as it is until that comes."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     found = find_solution(project, solution)
     if not (comment := checked_remark(comment, "comment")):
@@ -121,19 +132,19 @@ def send_back(*, actor: User, slug: str, solution: str, review_id: int, comment:
     if assignment := own.first():
         take_turn_at_assignment(assignment.annotator_id, assignment.pk)
         assignment = own.select_for_update(of=("self",), no_key=True).first()
-    entry = next((entry for entry in load_entries(found) if entry.row.pk == review_id), None)
+    entry = next((entry for entry in load_entries(found, actor) if entry.row.pk == review_id), None)
     if entry is None:
-        if not (assignment and assignment.sent_back):
-            raise NotFound(f"Solution {solution} has no finished review {review_id}. Load the case again.")
-        if assignment.sent_back == comment:
+        raise NotFound(f"Solution {solution} has no finished review {review_id}. Load the case again.")
+    if assignment and not assignment.is_submitted:
+        if entry.sent_back == comment:
             return
         raise Conflict(f"Review {review_id} was sent back already, with another comment. Wait until it returns.")
     if entry.stays_because or assignment is None:
         raise Conflict(f"Review {review_id} cannot be sent back, because {entry.stays_because}. Rule on it instead.")
 
-    _unfinish(entry.row, actor)
-    assignment.state, assignment.sent_back = LeaseState.SENT_BACK, comment
-    assignment.save(update_fields=["state", "sent_back"])
+    # A new version under no writer, so that a tab which is still open must load it again.
+    Review.objects.filter(pk=review_id).update(sent_back=comment, writer="", version=F("version") + 1)
+    leases.hand_back(assignment)
     resettle_problem(project, found.problem_id)
     audit.record(
         project,
@@ -151,7 +162,7 @@ def _open_case(actor: User, slug: str, solution: str) -> tuple[Project, Solution
     found = find_solution(project, solution)
     # A double click waits here, then finds the first one's ruling.
     take_turn(Lock.PROBLEM, found.problem_id)
-    return project, found, load_entries(found)
+    return project, found, load_entries(found, actor)
 
 
 def _rule(
@@ -164,6 +175,8 @@ def _rule(
     _check_unchanged(entries, etag)
     if project.memberships.filter(user=actor, excluded=True).exists():
         raise Forbidden("Your labels are excluded in this project, so a ruling would not count. Ask one of its admins.")
+    if any(entry.own and same_verdict(decision.labels, decision.finish_reason, entry.review) for entry in entries):
+        raise Forbidden(RECUSED)
     ruling = Review.objects.create(
         project=project,
         solution=solution,
@@ -182,10 +195,9 @@ def _rule(
         **summarise(decision.labels)._asdict(),
     )
     replace_labels(ruling, before=[], after=decision.labels, actor=actor)
-    # Nobody need break a tie that is ruled on.
-    RoundItem.objects.filter(solution=solution, tie_broken=True, free_places__gt=0).update(
-        overlap=F("overlap") - 1, free_places=F("free_places") - 1, tie_broken=False
-    )
+    ledger.book_ruling(ruling)
+    _call_off_corrections(solution)
+    _settle_ties(project, solution)
     resettle_problem(project, solution.problem_id)
     audit.record(
         project,
@@ -209,22 +221,24 @@ def _check_unchanged(entries: list[Entry], etag: str | None) -> None:
         raise Conflict("A review or a ruling of this solution changed while you were reading. Look again, then decide.")
 
 
-def _unfinish(review: Review, actor: User) -> None:
-    """Its labels stay, and its ending goes on the record."""
-    before = {
-        "finish_reason": review.finish_reason,
-        "report": review.report,
-        "comment": review.comment,
-        "finished_at": review.finished_at and review.finished_at.isoformat(),
-    }
-    LabelRevision.objects.create(review=review, before=before, changed_by=actor)
-    # A new version under no writer, so that a tab which is still open must load it again.
-    Review.objects.filter(pk=review.pk).update(
-        finish_reason=None,
-        finished_at=None,
-        report=None,
-        report_closed_at=None,
-        comment="",
-        writer="",
-        version=F("version") + 1,
+def _call_off_corrections(solution: Solution) -> None:
+    """Those that their authors are not working on. The ruling has answered what they were sent back for."""
+    waiting = (LeaseState.SENT_BACK, LeaseState.EXPIRED, LeaseState.SKIPPED)
+    sent_back = Assignment.objects.filter(
+        item__solution=solution, state__in=waiting, review__finish_reason__isnull=False
     )
+    for assignment in list(sent_back.order_by("pk").select_for_update(of=("self",), no_key=True)):
+        leases.end_correction(assignment)
+
+
+def _settle_ties(project: Project, solution: Solution) -> None:
+    for item in solution.items.order_by("pk"):
+        settle_tie(project, item)
+
+
+def _withdraw(ruling: Review, actor: User) -> None:
+    """Its labels stay, and its ending goes on the record."""
+    finished_at = ruling.finished_at and ruling.finished_at.isoformat()
+    before = {"finish_reason": ruling.finish_reason, "comment": ruling.comment, "finished_at": finished_at}
+    LabelRevision.objects.create(review=ruling, before=before, changed_by=actor)
+    Review.objects.filter(pk=ruling.pk).update(finish_reason=None, finished_at=None, comment="")

@@ -5,21 +5,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-import msgspec
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import models
 from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.errors import NotFound
 from annotation.core.gold import Purpose
-from annotation.core.labels import Label, Review, first_error, own_ratings
-from annotation.core.words import Role
+from annotation.core.labels import Label, Review, Version, first_error, own_ratings
+from annotation.core.words import NEGATIVE, FinishReason, ReportState, Role, Source
 from annotation.models import Membership, Project, Solution
-from annotation.models.rounds import LeaseState
+from annotation.models.rounds import HELD, LeaseState, RoundState
 from annotation.reports.adjudication import Cause, Queue, find_queue
-from annotation.reports.labels import REVIEW_COLUMNS, labels_by_review, load_reviews
-from annotation.services.access import Actor
+from annotation.reports.labels import REVIEW_COLUMNS, as_review, labels_by_review, load_reviews
+from annotation.services.access import Actor, user_of
 from annotation.services.projects import get_project
+
+RECUSED = (
+    "Your own review is a side in this dispute, so you cannot rule for it. "
+    "Leave the case to another reviewer, send the other review back, or accept it."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,16 @@ class Entry:
     review: Review
     # Why it cannot be sent back. Empty if it can.
     stays_because: str
+    # It is the reviewer's own, and someone else's differs from it. They cannot rule as it does.
+    own: bool = False
+
+    @property
+    def versions(self) -> Sequence[Version]:
+        return self.review.versions
+
+    @property
+    def sent_back(self) -> str:
+        return self.review.sent_back
 
     @property
     def first_error(self) -> int | None:
@@ -67,6 +81,12 @@ class Case:
     scores: list[float] | None
     # Changes whenever a finished review or a ruling does.
     etag: str
+    # All but the withdrawn ones, oldest first.
+    reports: list[models.Report]
+
+    @property
+    def recused(self) -> str:
+        return RECUSED if any(entry.own for entry in self.entries) else ""
 
 
 def get_queue(*, actor: Actor, slug: str) -> Queue:
@@ -107,10 +127,10 @@ def get_case(*, actor: Actor, slug: str, solution: str) -> Case:
     """Any solution, whether or not it is in the queue."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     found = find_solution(project, solution)
-    entries = load_entries(found)
+    entries = load_entries(found, actor)
     reviews = [entry.review for entry in entries]
-    item = models.RoundItem.objects.filter(solution=found, withdrawn=False, settled_by=None).first()
-    out = Q(state=LeaseState.OPEN) | Q(state=LeaseState.SENT_BACK)
+    served = found.items.filter(withdrawn=False, settled_by=None).exclude(round__state=RoundState.CLOSED)
+    held = models.Assignment.objects.filter(item__solution=found, state__in=HELD)
     score = found.scores.filter(model=project.current_model_id).first()
     return Case(
         project=project,
@@ -120,9 +140,10 @@ def get_case(*, actor: Actor, slug: str, solution: str) -> Case:
         ruling=ruling_among(entries),
         final=next(filter(None, (own_ratings(review.labels) for review in final_reviews(reviews))), None),
         tied=is_tied(reviews),
-        awaited=item.free_places + item.assignments.filter(out).count() if item else 0,
+        awaited=sum(served.values_list("free_places", flat=True)) + held.count(),
         scores=score.steps if score else None,
         etag=etag_of(entries),
+        reports=list(found.reports.exclude(state=ReportState.WITHDRAWN).order_by("pk")),
     )
 
 
@@ -134,7 +155,7 @@ def find_solution(project: Project, digest: str, *, lock: bool = False) -> Solut
     return solution
 
 
-def load_entries(solution: Solution) -> list[Entry]:
+def load_entries(solution: Solution, actor: Actor) -> list[Entry]:
     """Answers to gold are no evidence about a case, unless they report something."""
     shown = Q(quality_control=False, screening=False) | Q(report__isnull=False)
     finished = solution.reviews.filter(shown, finish_reason__isnull=False)
@@ -142,9 +163,31 @@ def load_entries(solution: Solution) -> list[Entry]:
     labels = labels_by_review([row.pk for row in rows])
     present = Membership.objects.filter(project=solution.project_id, user__in=[row.user_id for row in rows])
     members = {member.user_id: member for member in present}
-    return [
-        Entry(row, _as_review(row, labels[row.pk]), _stays_because(row, members.get(row.user_id or 0))) for row in rows
+    reviews = [as_review((getattr(row, column) for column in REVIEW_COLUMNS), labels[row.pk]) for row in rows]
+    people = [
+        review for review in reviews if review.counts and review.source is Source.HUMAN and not review.adjudicated
     ]
+    user = user_of(actor)
+    return [
+        Entry(
+            row,
+            review,
+            _stays_because(row, members.get(row.user_id or 0)),
+            own=bool(user and review.annotator == user.username and review in people)
+            and any(not same_verdict(review.labels, review.finish_reason, other) for other in people),
+        )
+        for row, review in zip(rows, reviews, strict=True)
+    ]
+
+
+def same_verdict(labels: Sequence[Label], finish_reason: FinishReason | None, review: Review) -> bool:
+    """Whether they find fault with the same steps, or both with the problem."""
+
+    def verdict(rated: Sequence[Label], reason: FinishReason | None) -> set[int] | None:
+        negative = {label.position for label in rated if label.text is None and label.rating == NEGATIVE}
+        return None if reason == FinishReason.BAD_PROBLEM else negative
+
+    return verdict(labels, finish_reason) == verdict(review.labels, review.finish_reason)
 
 
 def ruling_among(entries: Sequence[Entry]) -> Entry | None:
@@ -152,7 +195,7 @@ def ruling_among(entries: Sequence[Entry]) -> Entry | None:
 
 
 def etag_of(entries: Sequence[Entry]) -> str:
-    versions = [(entry.row.pk, entry.row.version, entry.row.finish_reason) for entry in entries]
+    versions = [(entry.row.pk, len(entry.versions), entry.row.finish_reason, entry.sent_back) for entry in entries]
     return hashlib.sha256(repr(versions).encode()).hexdigest()[:16]
 
 
@@ -165,8 +208,8 @@ def _stays_because(row: models.Review, member: Membership | None) -> str:
         return f"{row.annotator} is no member any more"
     if member.paused:
         return f"{row.annotator} is paused"
-    return "" if row.counts and row.assignment.state == LeaseState.SUBMITTED else "it does not count"
-
-
-def _as_review(row: models.Review, labels: Sequence[Label]) -> Review:
-    return msgspec.convert({column: getattr(row, column) for column in REVIEW_COLUMNS} | {"labels": labels}, Review)
+    if not row.assignment.is_submitted:
+        return "it was sent back already"
+    if not row.counts:
+        return "it does not count"
+    return "" if row.assignment.state == LeaseState.SUBMITTED else "someone else has taken its place"

@@ -10,6 +10,7 @@ from annotation.core.words import Role
 from annotation.models import Membership, Project, Review
 from annotation.services import audit
 from annotation.services.access import Actor
+from annotation.services.labelling import leases
 from annotation.services.labelling.prefixes import resettle_project
 from annotation.services.labelling.requeueing import Requeued, requeue, take_places_back
 from annotation.services.projects import get_project
@@ -35,9 +36,11 @@ def list_annotators(*, actor: Actor, slug: str) -> QuerySet[Review, Any]:
 
 @transaction.atomic
 def exclude_labels(*, actor: Actor, slug: str, annotator: str) -> int:
-    """The person's reviews stop counting, a member's future ones too. Returns how many finished ones changed."""
+    """The person's reviews stop counting, and they get no more work. Returns how many finished ones changed."""
     project, reviews, member = _held(actor, slug, annotator)
     changed = _mark(project, actor, annotator, reviews, member, excluded=True)
+    if user := find_account(annotator):
+        leases.release_all(project, user)
     resettle_project(project)
     return changed
 

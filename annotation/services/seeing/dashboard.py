@@ -5,11 +5,13 @@ from dataclasses import asdict, dataclass, fields, replace
 from annotation.core.formats.step_rows import defused
 from annotation.core.words import Role, Source
 from annotation.models import User
-from annotation.reports.dashboard import Days, Effort, Forecast, Labelling, Period, efforts, forecasts, labelling
-from annotation.reports.days import last_midnight
+from annotation.reports.dashboard import Days, Forecast, Labelling, forecasts, labelling
+from annotation.reports.days import Period, last_midnight
+from annotation.reports.hours import Effort, efforts
 from annotation.reports.quality import Quality, annotator_quality
 from annotation.services import audit
 from annotation.services.access import Actor
+from annotation.services.labelling import ledger
 from annotation.services.projects import get_project
 
 
@@ -45,7 +47,7 @@ def list_forecasts(*, actor: Actor, slug: str) -> list[Forecast]:
 def list_people(*, actor: Actor, slug: str, period: Period) -> list[Person]:
     """Each annotator, and anyone else who worked in the period, by name. Only admins get their flags."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
-    worked = efforts(period.reviews(project))
+    worked = efforts(project, period)
     members = {quality.name: quality for quality in annotator_quality(project).values()}
     if project.role != Role.ADMIN:
         members = {name: replace(quality, flags=[]) for name, quality in members.items()}
@@ -54,12 +56,13 @@ def list_people(*, actor: Actor, slug: str, period: Period) -> list[Person]:
 
 
 def export_hours(*, actor: Actor, slug: str, period: Period) -> bytes:
-    """A CSV file with a row for each person who worked in the period."""
+    """A CSV file with a row for each person who worked in the period. For days that are over, it never changes."""
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    ledger.close_days(project, period.until)
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow([*(column.name for column in fields(Effort)), "since", "until"])
-    for name, effort in sorted(efforts(period.reviews(project)).items()):
+    for name, effort in sorted(efforts(project, period).items()):
         _, *figures = asdict(effort).values()
         cells = [f"{figure:.4f}" if isinstance(figure, float) else figure for figure in figures]
         writer.writerow([defused(name), *cells, period.since, period.until])
@@ -70,7 +73,7 @@ def export_hours(*, actor: Actor, slug: str, period: Period) -> bytes:
 
 def get_own_figures(*, actor: User, slug: str, period: Period) -> OwnFigures:
     project = get_project(actor=actor, slug=slug)
-    effort = next(iter(efforts(period.reviews(project, actor)).values()), Effort(actor.username))
+    effort = next(iter(efforts(project, period, actor).values()), Effort(actor.username))
     quality = annotator_quality(project, user=actor, before=last_midnight()).get(actor.pk)
     return OwnFigures(
         reviews=effort.reviews,

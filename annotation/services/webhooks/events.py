@@ -7,11 +7,13 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from annotation.core.round_status import Phase
 from annotation.core.webhooks import EventType, new_event_id
-from annotation.models import Assignment, Project, RewardModel, Round, RoundItem, Snapshot
-from annotation.models.rounds import WAITING, LeaseState, RoundState
+from annotation.models import Project, Report, RewardModel, Round, RoundItem, Snapshot
+from annotation.models.problem_reports import STOPS_PROBLEM
+from annotation.models.rounds import WAITING, RoundState
 from annotation.models.webhooks import WebhookEvent
-from annotation.reports.progress import rounds_with_progress
+from annotation.reports.round_status import round_statuses
 
 
 def announce(project: Project, type: str, data: dict[str, Any], **columns: Any) -> WebhookEvent:
@@ -35,10 +37,11 @@ def announce_snapshot(snapshot: Snapshot) -> None:
 
 def announce_finished_rounds() -> None:
     """Looks for them, so that a submit need not ask whether it was its round's last."""
-    for found in _newly_finished().select_related("project").order_by("pk"):
-        counted: Any = rounds_with_progress(found.project).get(pk=found.pk)
-        closed = found.state == RoundState.CLOSED
-        data = {"round": found.number, "closed": closed, "solutions": counted.size, "reviews": counted.done}
+    for found in _idle().select_related("project").order_by("pk"):
+        [status] = round_statuses(found.project, [found.number])
+        if status.phase not in (Phase.LABELLED, Phase.CLOSED):
+            continue
+        data = {"round": found.number, "closed": status.closed, "solutions": status.size, "reviews": status.done}
         try:
             with transaction.atomic():
                 announce(found.project, EventType.ROUND_FINISHED, data, round=found)
@@ -47,17 +50,12 @@ def announce_finished_rounds() -> None:
             continue
 
 
-def _newly_finished() -> QuerySet[Round]:
+def _idle() -> QuerySet[Round]:
+    """The unannounced rounds that have nothing left to serve. It costs far less than their statuses."""
     # Read apart, or Postgres would look into every round that there ever was.
     unannounced = list(Round.objects.filter(finish_event=None).values_list("pk", flat=True))
+    stopped = Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("problem"))
     # The first in serving order comes from the queue's index, where EXISTS may scan the table.
-    first_waiting = RoundItem.objects.filter(WAITING, round=OuterRef("pk")).order_by("pk").values("pk")[:1]
-    assignments = Assignment.objects.filter(item__round=OuterRef("pk"))
-    # An abandoned lease counts only if its place would be served again.
-    still_wanted = Q(expires_at__gt=timezone.now()) | Q(item__withdrawn=False, item__settled_by=None)
-    in_hand = assignments.filter(still_wanted, state=LeaseState.OPEN)
-    sent_back = assignments.filter(state=LeaseState.SENT_BACK)
-    # One statement, so that an item on its way from the queue to a person is seen in one place or the other.
-    nothing_left = Q(first_waiting=None) & ~Exists(in_hand) & ~Exists(sent_back)
-    rounds = Round.objects.filter(pk__in=unannounced).alias(first_waiting=Subquery(first_waiting))
-    return rounds.filter(Q(state=RoundState.CLOSED) | nothing_left)
+    waiting = RoundItem.objects.filter(WAITING, ~Exists(stopped), round=OuterRef("pk")).order_by("pk")
+    rounds = Round.objects.filter(pk__in=unannounced).alias(first_waiting=Subquery(waiting.values("pk")[:1]))
+    return rounds.filter(Q(state=RoundState.CLOSED) | Q(first_waiting=None))

@@ -166,11 +166,11 @@ def test_history_holds_what_can_be_returned_to(ann):
     assert history() == [drafted.id, skipped.id]
 
 
-def test_work_that_was_sent_back_neither_lapses_nor_turns_up_in_another_project(ann):
+def test_work_that_was_sent_back_lapses_and_does_not_turn_up_in_another_project(ann):
     work, rita = label_next(ann, [-1]), make_member("rita", role="reviewer")
     send_back(actor=rita, slug="p", solution=work.solution, review_id=ann.reviews.get().pk, comment="Look again.")
     label_next(ann, [-1], "q")
     assert take(ann, "q").project == "q"
     Assignment.objects.update(expires_at=timezone.now())
-    take(rita)
-    assert state_of(work) == "sent_back"
+    assert take(rita).solution == work.solution
+    assert state_of(work) == "expired"

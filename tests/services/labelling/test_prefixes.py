@@ -8,10 +8,19 @@ from annotation.services.access import CONSOLE
 from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.labelling.reviews import revise_review, save_label, submit_review
 from annotation.services.picking.round_control import update_round
-from annotation.services.picking.rounds import choose_round, get_round
+from annotation.services.picking.rounds import choose_round
 from annotation.services.projects import update_project
 from annotation.services.seeing.overview import get_progress
-from tests.factories import export_lines, import_lines, label_next, line, make_member, make_project, make_round
+from tests.factories import (
+    export_lines,
+    import_lines,
+    label_next,
+    line,
+    make_member,
+    make_project,
+    make_round,
+    status_of,
+)
 
 pytestmark = pytest.mark.django_db
 P = {"actor": CONSOLE, "slug": "p"}
@@ -89,7 +98,7 @@ def test_a_solution_whose_first_error_is_known_is_not_served_until_that_is_rever
     first = label_next(ann, [1, -1])
     assert letters(label_next(ann, [1, -1])) == "ax"
     assert take(ann) is None
-    saved, round_ = get_progress(**P).saved, get_round(**P, number=1)
+    saved, round_ = get_progress(**P).saved, status_of()
     assert (saved.solutions, saved.settled_ratings, round_.done, round_.wanted) == (1, 2, 2, 2)
 
     revise_review(actor=ann, assignment_id=first.id, labels=plain_labels([1, 1, -1]))

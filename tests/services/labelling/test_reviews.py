@@ -1,13 +1,10 @@
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
 from annotation.core.drafts import StaleDraft, Stamp
 from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.words import FinishReason, ReportKind
-from annotation.models import Assignment, AuditEvent, LabelRevision, Membership, Review, Round
+from annotation.models import Assignment, AuditEvent, LabelRevision, Membership, Report, Review, Round
 from annotation.services.labelling.candidate_steps import store_candidates
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import remove_labels, revise_review, save_draft, save_label, submit_review
@@ -176,25 +173,30 @@ def test_a_tab_may_submit_the_ratings_that_a_client_saved_since_it_loaded():
     assert desk.submit([-1], stamp=Stamp("tab", 0, 1)).created
 
 
-def test_a_changed_report_is_open_again_and_logged_once():
+def test_a_changed_report_is_a_new_one_and_is_logged_once():
     desk = Desk()
     desk.submit([-1], report=ReportKind.BAD_PROBLEM, comment="Garbled.")
-    Review.objects.update(report_closed_at=timezone.now())
+    Report.objects.update(state="closed")
     for _ in range(2):
         revise_review(**desk.own, labels=None, report=ReportKind.BAD_PROBLEM, comment="The figure is missing.")
-    assert Review.objects.get().report_closed_at is None
+    assert list(Report.objects.order_by("pk").values_list("comment", "state")) == [
+        ("Garbled.", "closed"),
+        ("The figure is missing.", "open"),
+    ]
     assert AuditEvent.objects.filter(action="review.revised").count() == 1
 
 
-def test_a_review_takes_as_long_as_its_steps_did():
-    labels = [Label(0, 1, elapsed_ms=700), Label(1, -1, elapsed_ms=500)]
-    assert submit_review(**Desk().own, labels=labels).review.elapsed_ms == 1200
-
-
-def test_a_review_without_times_takes_as_long_as_its_lease_ran():
+def test_a_review_takes_as_long_as_its_steps_did(clock):
     desk = Desk()
-    Assignment.objects.update(created_at=timezone.now() - timedelta(minutes=30))
-    assert desk.submit([-1]).review.elapsed_ms >= 30 * 60_000
+    clock.wait(seconds=5)
+    labels = [Label(0, 1, elapsed_ms=700), Label(1, -1, elapsed_ms=500)]
+    assert submit_review(**desk.own, labels=labels).review.elapsed_ms == 1200
+
+
+def test_a_review_without_times_takes_as_long_as_its_lease_ran(clock):
+    desk = Desk()
+    clock.wait(minutes=30)
+    assert desk.submit([-1]).review.elapsed_ms == 30 * 60_000
 
 
 def test_someone_who_gives_up_owes_no_alternatives():

@@ -1,23 +1,20 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import plain_labels
-from annotation.models import Assignment, AuditEvent, Project, Review, RoundItem
+from annotation.models import Assignment, AuditEvent, Project, Review
 from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
 from annotation.services.labelling import leases
 from annotation.services.labelling.queue import next_work, skip_work
-from annotation.services.labelling.reviews import submit_review
-from annotation.services.picking.round_control import update_round
+from annotation.services.labelling.reviews import save_draft, submit_review
+from annotation.services.picking.round_control import ask_for_missing, short_of_reviews, update_round
 from annotation.services.quality.adjudication import send_back
 from annotation.services.team.members import remove_member
 from tests.concurrency import at_once
-from tests.factories import import_lines, label_next, line, make_member, make_queue, make_round
-from tests.processes import wait_for
+from tests.factories import export_lines, import_lines, label_next, line, make_member, make_queue, make_round, status_of
 
 pytestmark = pytest.mark.django_db
 
@@ -73,10 +70,11 @@ def test_closing_returns_the_unlabelled_to_the_pool_and_is_final():
     make_queue(3)
     ann = make_member()
     labelled = label_next(ann, [-1])
-    closed = [change(state=RoundState.CLOSED) for _ in range(2)][-1]
-    assert (closed.size, closed.done, closed.wanted) == (1, 1, 1)
-    assert closed.notes == ["Closing the round returned 2 of its 3 solutions to the pool."]
-    assert AuditEvent.objects.get(action="round.closed").detail == {"round": 1, "returned": 2}
+    for _ in range(2):
+        change(state=RoundState.CLOSED)
+    closed = status_of()
+    assert (closed.size, closed.done, closed.wanted, closed.asked) == (3, 1, 1, 3)
+    assert AuditEvent.objects.get(action="round.closed").detail == {"round": 1}
     with pytest.raises(Conflict):
         change(state=RoundState.OPEN)
     picked = {item["solution"] for item in make_round(5)["items"]}
@@ -84,35 +82,52 @@ def test_closing_returns_the_unlabelled_to_the_pool_and_is_final():
 
 
 def test_work_in_hand_at_closing_is_stored_and_counts():
-    make_queue(1)
+    make_queue(2)
     ann = make_member()
     work = next_work(actor=ann, slug="p")
     change(state=RoundState.CLOSED)
-    assert next_work(actor=ann, slug="p") is None
+    assert next_work(actor=ann, slug="p").id == work.id
     review = submit(ann, work)
-    assert (review.late, review.round) == (False, 1)
+    assert (review.late, review.round, status_of().done) == (False, 1, 1)
+    assert next_work(actor=ann, slug="p") is None
+
+
+def test_work_in_hand_moves_to_the_round_that_picks_it_again_on_pages_and_in_exports():
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    save_draft(actor=ann, assignment_id=work.id, labels=plain_labels([1]))
+    change(state=RoundState.CLOSED)
+    make_round(1)
+    assert next_work(actor=make_member("bob"), slug="p") is None
+    assert not submit(ann, work).late
+    assert [status_of(number).done for number in (1, 2)] == [0, 1]
+    assert [len(export_lines(round=number)) for number in (1, 2)] == [0, 1]
+
+
+def lapsed_in_a_closed_round():
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    leases.release_all(Project.objects.get(), ann)
+    change(state=RoundState.CLOSED)
+    return ann, work
 
 
 @pytest.mark.parametrize("taken", [False, True])
-def test_work_in_hand_at_closing_takes_its_place_in_a_later_round_if_that_is_free(taken):
-    make_queue(1)
-    ann = make_member()
-    work = next_work(actor=ann, slug="p")
-    change(state=RoundState.CLOSED)
+def test_lapsed_work_of_a_closed_round_takes_its_place_in_a_later_round_if_that_is_free(taken):
+    ann, work = lapsed_in_a_closed_round()
     make_round(1)
     if taken:
         next_work(actor=make_member("bob"), slug="p")
-    assert submit(ann, work).late == taken
+    review = submit(ann, work)
+    assert (review.late, review.round) == (taken, 1 if taken else 2)
     assert next_work(actor=make_member("cy"), slug="p") is None
-    assert change(2).done == (0 if taken else 1)
-    assert Assignment.objects.filter(pk=work.id, item__round__number=2).exists() != taken
+    assert status_of(2).done == (0 if taken else 1)
 
 
-def test_work_of_a_closed_round_yields_to_ones_own_in_a_later_round():
-    make_queue(1)
-    ann = make_member()
-    work = next_work(actor=ann, slug="p")
-    change(state=RoundState.CLOSED)
+def test_lapsed_work_of_a_closed_round_yields_to_ones_own_in_a_later_round():
+    ann, work = lapsed_in_a_closed_round()
     make_round(1, overlap=2)
     label_next(ann, [-1])
     assert submit(ann, work).late
@@ -134,10 +149,10 @@ def test_a_closed_rounds_item_stays_while_someone_else_holds_a_place():
     work = next_work(actor=bob, slug="p")
     change(state=RoundState.CLOSED)
     skip_work(actor=bob, assignment_id=work.id)
-    assert change().done == 1
+    assert status_of().done == 1
 
 
-@pytest.mark.parametrize(("overlap", "late"), [(1, [False, True, True]), (2, [False, False, True])])
+@pytest.mark.parametrize(("overlap", "late"), [(1, [True, True, False]), (2, [False, True, False])])
 def test_work_of_a_closed_round_does_not_count_past_the_overlap(overlap, late):
     make_queue(1, overlap=overlap)
     held = {}
@@ -149,7 +164,7 @@ def test_work_of_a_closed_round_does_not_count_past_the_overlap(overlap, late):
 
 
 @pytest.mark.parametrize("how", ["skipped", "lapsed", "removed"])
-def test_sent_back_work_that_is_dropped_after_closing_returns_to_the_pool(how):
+def test_sent_back_work_that_is_dropped_after_closing_stays_on_record(how):
     make_queue(1)
     ann, rita = make_member(), make_member("rita", role="reviewer")
     work = label_next(ann, [-1])
@@ -163,34 +178,29 @@ def test_sent_back_work_that_is_dropped_after_closing_returns_to_the_pool(how):
         next_work(actor=rita, slug="p")
     else:
         remove_member(actor=CONSOLE, slug="p", name="ann")
-    assert [item["solution"] for item in make_round(1)["items"]] == [work.solution]
+    assert (status_of().done, [line["labels"] for line in export_lines("trl")]) == (1, [[False]])
 
 
-def test_a_closed_round_asks_for_no_more_of_an_overlap():
+def test_a_closed_round_asks_for_no_more_of_an_overlap_but_a_new_round_can():
     make_queue(1, overlap=2)
     label_next(make_member(), [-1])
     change(state=RoundState.CLOSED)
-    assert next_work(actor=make_member("bob"), slug="p") is None
+    bob = make_member("bob")
+    assert next_work(actor=bob, slug="p") is None
+    assert len(ask_for_missing(actor=CONSOLE, slug="p", number=1)["items"]) == 1
+    assert not short_of_reviews(change()).exists()
+    label_next(bob, [-1])
+    assert [review["round"] for review in export_lines()[0]["reviews"]] == [1, 2]
 
 
 @pytest.mark.django_db(transaction=True)
-def test_taking_expired_work_again_waits_for_a_closing_round_without_deadlock():
-    make_queue(1)
+def test_a_claim_made_while_the_round_is_being_closed_neither_waits_nor_is_late():
+    make_queue(2)
     ann = make_member()
-    work = next_work(actor=ann, slug="p")
-    leases.release_all(Project.objects.get(), ann)
-    with ThreadPoolExecutor(1) as thread, transaction.atomic(), connection.cursor() as cursor:
-
-        def someone_waits():
-            cursor.execute("SELECT FROM pg_locks WHERE NOT granted")
-            return cursor.rowcount
-
-        # The first lock that closing takes.
-        Assignment.objects.select_for_update().get(pk=work.id)
-        claim = thread.submit(at_once, lambda user: next_work(actor=user, slug="p"), [ann])
-        wait_for(someone_waits)
+    with transaction.atomic():
         change(state=RoundState.CLOSED)
-    assert claim.result() == [None]
+        [work] = at_once(lambda user: next_work(actor=user, slug="p"), [ann])
+    assert not submit(ann, work).late
 
 
 @pytest.mark.django_db(transaction=True)
@@ -209,7 +219,7 @@ def test_closing_while_people_label_loses_nothing():
         return done
 
     assert sum(at_once(act, [*people, None])) == Review.objects.filter(counts=True).count() >= 4
-    assert not RoundItem.objects.exclude(assignments__state="submitted").exists()
+    assert status_of().done == Review.objects.count()
     assert not Assignment.objects.filter(state="open").exists()
 
 

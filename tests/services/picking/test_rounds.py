@@ -6,7 +6,7 @@ from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.selection import Plan
 from annotation.models import GoldItem, Solution
 from annotation.services.access import CONSOLE
-from annotation.services.picking.rounds import get_round, pick_round
+from annotation.services.picking.rounds import pick_round
 from tests.factories import (
     export_lines,
     import_lines,
@@ -16,6 +16,7 @@ from tests.factories import (
     make_project,
     make_queue,
     make_round,
+    status_of,
 )
 
 pytestmark = pytest.mark.django_db
@@ -160,5 +161,5 @@ def test_gold_is_picked_only_once_it_is_retired(retired, picked):
 def test_a_round_counts_its_reviews():
     make_queue(3, overlap=2)
     label_next(make_member(), [-1])
-    round_ = get_round(actor=CONSOLE, slug="p", number=1)
+    round_ = status_of()
     assert (round_.size, round_.wanted, round_.done) == (3, 6, 1)

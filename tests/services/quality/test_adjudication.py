@@ -4,7 +4,7 @@ from annotation.core.drafts import Stamp
 from annotation.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.words import FinishReason, ModelKind, SourceFilter
-from annotation.models import AuditEvent, LabelRevision, Membership, Review, RoundItem, Solution
+from annotation.models import AuditEvent, Membership, Review, RoundItem, Solution
 from annotation.reports.attempts import training_examples
 from annotation.services.access import CONSOLE
 from annotation.services.labelling.queue import next_work
@@ -84,7 +84,7 @@ def test_the_same_ruling_twice_is_one(dispute):
 def test_a_double_click_rules_once_and_sends_back_once(dispute):
     made = at_once(lambda _: accept_review(**dispute.target, review_id=dispute.bobs), range(4))
     at_once(lambda _: send_back(**dispute.target, review_id=dispute.anns, comment="Again."), range(4))
-    assert (sum(made), LabelRevision.objects.count()) == (1, 1)
+    assert (sum(made), len(logged("review"))) == (1, 1)
 
 
 def test_a_later_ruling_replaces_an_earlier_and_withdrawing_brings_neither_back(dispute):
@@ -162,9 +162,9 @@ def test_a_review_that_is_sent_back_is_its_annotators_next_work_and_returns():
     make_round(1)
     for _ in "12":
         send_back(**dispute.target, review_id=dispute.anns, comment="Step 1 is fine.")
-    assert LabelRevision.objects.get().before["finish_reason"] == "found_error"
+    assert Review.objects.get(pk=dispute.anns).finish_reason == "found_error"
     assert logged("review") == [("rita", "review.sent_back")]
-    assert (exported(), waiting(dispute), get_case(**dispute.target).awaited) == ([[True, False]], 1, 1)
+    assert (exported(), waiting(dispute), get_case(**dispute.target).awaited) == ([], 2, 1)
     assert next_work(actor=make_member("cy"), slug="p").solution not in dispute.solutions
 
     work = next_work(actor=dispute.ann, slug="p")
@@ -186,7 +186,7 @@ def test_a_tab_from_before_cannot_overwrite_a_review_that_was_sent_back(dispute)
     ("change", "why"),
     [
         (lambda: Membership.objects.filter(user__username="ann").delete(), "no member"),
-        (lambda: Membership.objects.update(paused=True), "paused"),
+        (lambda: Membership.objects.filter(user__username="ann").update(paused=True), "paused"),
         (lambda: Review.objects.update(excluded=True), "does not count"),
         (lambda: Review.objects.update(assignment=None), "not made here"),
     ],
@@ -238,7 +238,7 @@ def test_a_submit_that_is_sent_again_does_not_undo_a_send_back(dispute):
     before = Review.objects.get(pk=dispute.anns)
     send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
     same = {"actor": dispute.ann, "assignment_id": before.assignment_id, "labels": plain_labels([-1])}
-    with pytest.raises(InvalidInput, match="sent this back"):
+    with pytest.raises(InvalidInput, match="was sent back"):
         submit_review(**same, stamp=Stamp("closed tab", 0, before.version))
     seen = next_work(actor=dispute.ann, slug="p").version
     assert submit_review(**same, stamp=Stamp("new tab", seen, seen + 1)).created

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.models import Project, Review, Solution
+from annotation.models import Project, Report, Solution
 from annotation.reports.adjudication import Cause
 from annotation.services.access import CONSOLE
 from annotation.services.quality.cases import get_queue, next_case
@@ -56,7 +56,7 @@ def test_model_made_reviews_raise_cases_where_the_project_trains_on_them():
 
 def test_closing_a_report_ends_its_case_and_another_project_has_its_own():
     import_lines([reviewed(1, by("a", [-1], report="bad_cuts", comment="Two in one."))])
-    close_report(actor=CONSOLE, slug="p", review_id=Review.objects.get().pk)
+    close_report(actor=CONSOLE, slug="p", report_id=Report.objects.get().pk)
     import_lines(disputed([1]), "other")
     assert causes() == []
 

@@ -7,7 +7,8 @@ from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.requeueing import Requeued
-from annotation.services.labelling.reviews import revise_review
+from annotation.services.labelling.reviews import revise_review, submit_review
+from annotation.services.labelling.screening import Barred
 from annotation.services.picking.round_control import update_round
 from annotation.services.quality.adjudication import accept_review
 from annotation.services.quality.exclusions import exclude_labels, include_labels, list_annotators, requeue_excluded
@@ -63,15 +64,19 @@ def test_an_imported_labeller_is_excluded_by_name_in_one_project_only():
 
 
 @pytest.mark.parametrize("rejoins", [False, True])
-def test_reviews_to_come_are_excluded_too(rejoins):
+def test_someone_excluded_gets_no_more_work_and_what_they_had_in_hand_does_not_count(rejoins):
     make_queue(2)
     ann = make_member()
     label_next(ann, [-1])
+    work = next_work(actor=ann, slug="p")
     exclude_labels(**ANN)
+    assert free_places() == [0, 1]
     if rejoins:
         remove_member(actor=CONSOLE, slug="p", name="ann")
         make_member()
-    label_next(ann, [-1])
+    with pytest.raises(Barred, match="do not count"):
+        next_work(actor=ann, slug="p")
+    submit_review(actor=ann, assignment_id=work.id, labels=plain_labels([-1]))
     assert list(Review.objects.values_list("excluded", flat=True)) == [True, True]
 
 
@@ -79,7 +84,6 @@ def test_requeueing_asks_someone_else_once(ann):
     exclude_labels(**ANN)
     assert [requeue_excluded(**ANN) for _ in range(2)] == [Requeued(2, 0), Requeued(0, 0)]
     assert free_places() == [1, 1]
-    assert next_work(actor=ann, slug="p") is None
     label_next(make_member("bob"), [1, 1, -1])
     assert [record["labels"] for record in export_lines("trl")] == [[True, True, False]]
 

@@ -171,10 +171,9 @@ def test_named_solutions_must_be_the_projects_own(pool):
 
 
 def test_a_second_opinion_is_not_asked_of_the_first():
-    project = make_queue(1)
+    make_queue(1)
     ann, bob = make_member("ann"), make_member("bob")
     first = label_next(ann, [-1])
-    project.rounds.all().delete()
     choose_round(actor=CONSOLE, slug="p", solutions=[first.solution])
     assert next_work(actor=ann, slug="p") is None
     assert next_work(actor=bob, slug="p").solution == first.solution

@@ -10,14 +10,19 @@ from django.utils import timezone
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import plain_labels
 from annotation.core.words import Source
+from annotation.core.worktime import Clock
 from annotation.models import Assignment, AuditEvent, GoldItem, Label, Review, Solution
 from annotation.reports import dashboard_plots
-from annotation.reports.dashboard import Period
+from annotation.reports.days import Period
 from annotation.services.access import CONSOLE
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import submit_review
+from annotation.services.projects import update_project
+from annotation.services.quality.adjudication import accept_review
+from annotation.services.quality.exclusions import exclude_labels
 from annotation.services.seeing import dashboard
 from tests.factories import change_labels, import_lines, line, make_member, make_queue, make_round
+from tests.gold import add_gold
 
 pytestmark = pytest.mark.django_db
 ASK = {"actor": CONSOLE, "slug": "p", "period": Period()}
@@ -25,9 +30,11 @@ MARCH_1 = datetime(2024, 3, 1, tzinfo=UTC)
 
 
 def work(user, ratings, seconds=60, **changes):
-    """Each rating takes `seconds`, half of them active."""
+    """Each rating takes `seconds`, half of them active. The changes are made behind the services' back."""
     labels = [replace(label, elapsed_ms=seconds * 1000, active_ms=seconds * 500) for label in plain_labels(ratings)]
-    review = submit_review(actor=user, assignment_id=next_work(actor=user, slug="p").id, labels=labels).review
+    taken = next_work(actor=user, slug="p")
+    CLOCK.wait(seconds=seconds * len(ratings))
+    review = submit_review(actor=user, assignment_id=taken.id, labels=labels).review
     if changes:
         Review.objects.filter(pk=review.pk).update(**changes)
     return review
@@ -36,6 +43,12 @@ def work(user, ratings, seconds=60, **changes):
 def paid(**period):
     file = dashboard.export_hours(**ASK | {"period": Period(**period)})
     return {row["name"]: row for row in csv.DictReader(io.StringIO(file.decode("utf-8-sig")))}
+
+
+@pytest.fixture(autouse=True)
+def _stopped(clock):
+    global CLOCK
+    CLOCK = clock
 
 
 @pytest.fixture
@@ -69,8 +82,16 @@ def test_a_long_time_is_drawn_in_longer_units_and_loses_no_label(days, unit):
 
 
 def test_gold_screening_late_and_excluded_work_is_paid_but_imported_work_is_not(ann):
-    for changes in ({}, {"quality_control": True}, {"screening": True}, {"late": True}, {"excluded": True}):
-        work(ann, [1, -1], seconds=360, **changes)
+    add_gold(1, practice=True)
+    work(ann, [1, -1], seconds=360)
+    add_gold(1, first=2001)
+    update_project(actor=CONSOLE, slug="p", gold_rate=1)
+    for _ in range(3):
+        work(ann, [1, -1], seconds=360)
+    taken = next_work(actor=ann, slug="p")
+    CLOCK.wait(minutes=12)
+    exclude_labels(actor=CONSOLE, slug="p", annotator="ann")
+    submit_review(actor=ann, assignment_id=taken.id, labels=plain_labels([1, -1]), time=Clock("a", 720_000, 360_000))
     import_lines([line(50, reviews=[{"annotator": "ann", "source": "human", "ratings": [-1], "elapsed_ms": 10**7}])])
     row = paid()["ann"]
     counts = [row[name] for name in ("reviews", "gold_reviews", "screening_reviews", "late_reviews", "ratings")]
@@ -81,24 +102,27 @@ def test_gold_screening_late_and_excluded_work_is_paid_but_imported_work_is_not(
 
 def test_a_ruling_does_not_count_the_labels_that_it_accepts_again(ann):
     review = work(ann, [-1])
-    ending = {"source": "human", "finish_reason": "found_error", "finished_at": MARCH_1, "first_error": 0}
-    ruling = review.project.reviews.create(solution=review.solution, annotator="rev", adjudicated=True, **ending)
-    ruling.labels.create(position=0, rating=-1)
-    change_labels(ruling.labels.all(), active_ms=30_000)
+    accept_review(
+        actor=make_member("rev", role="reviewer"), slug="p", solution=review.solution.digest, review_id=review.pk
+    )
     assert [paid()["rev"][name] for name in ("reviews", "rulings", "ratings", "active_hours")] == ["0", "1", "0", ""]
     assert dashboard.get_labelling(**ASK).first_errors == {0: 1}
 
 
-def test_carried_ratings_are_neither_new_work_nor_speed(ann):
-    review = work(ann, [1, 1, -1], seconds=20, elapsed_ms=22_000)
-    change_labels(Label.objects.filter(review=review, position__lt=2), carried=True, elapsed_ms=1000)
+def test_carried_ratings_are_neither_new_work_nor_speed():
+    import_lines([line(1, steps=["The same opening.", "The same again.", ending]) for ending in ("One.", "Two.")])
+    make_round(2)
+    ann = make_member()
+    work(ann, [1, 1, -1], seconds=10)
+    work(ann, [1, 1, -1], seconds=30)
     [person] = dashboard.list_people(**ASK)
-    assert (person.effort.ratings, person.effort.carried, person.effort.seconds_a_rating) == (1, 2, 20)
+    assert (person.effort.ratings, person.effort.carried, person.effort.seconds_a_rating) == (4, 2, 20)
 
 
 def test_periods_that_follow_each_other_pay_each_review_once(ann):
-    work(ann, [-1], finished_at=MARCH_1 - timedelta(microseconds=1))
-    work(ann, [1, -1], finished_at=MARCH_1)
+    CLOCK.now = MARCH_1 - timedelta(seconds=60, microseconds=1)
+    work(ann, [-1])
+    work(ann, [1, -1])
     assert paid(until=date(2024, 2, 29))["ann"]["ratings"] == "1"
     assert paid(since=date(2024, 3, 1), until=date.max)["ann"]["ratings"] == "2"
     with pytest.raises(InvalidInput, match="Swap the dates"):
@@ -113,7 +137,8 @@ def test_someone_who_left_is_still_paid_and_a_name_is_no_formula(ann):
 
 def test_time_left_follows_the_pace_and_the_order_of_rounds(ann):
     for _ in range(4):
-        project = work(ann, [-1], seconds=1800, finished_at=timezone.now() - timedelta(days=2)).project
+        project = work(ann, [-1], seconds=1800).project
+    Review.objects.update(finished_at=timezone.now() - timedelta(days=2))
     import_lines([line(n, score=0.5) for n in range(20, 22)])
     make_round(2)
 
@@ -142,6 +167,6 @@ def test_own_figures_move_for_hidden_gold_as_for_work_until_midnight(ann):
 
     assert own(ann) == own(bob)
     assert own(ann)[0].reviews == 1
-    solution.project.memberships.update(measured_since=MARCH_1)
+    solution.project.memberships.update(measured_since=MARCH_1 - timedelta(days=9))
     Review.objects.update(finished_at=timezone.now() - timedelta(days=1))
     assert (own(ann)[0].gold_right, own(bob)[0].gold_answered) == (1, 0)

@@ -135,6 +135,7 @@ class Merge:
             )
         if "staged_review" in self.staging.tables and self._resolve(statements.RESOLVE_REVIEWS, "merged_review"):
             self.result.reviews = self._add(statements.ADD_REVIEWS)
+            self._run(statements.ADD_REPORTS)
             self.result.labels = self._add(statements.ADD_PLAIN_LABELS)
             if "staged_label" in self.staging.tables:
                 self.result.labels += self._add(statements.ADD_OTHER_LABELS)

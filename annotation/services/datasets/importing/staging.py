@@ -35,8 +35,9 @@ _TABLES = {
     "finish_reason text, finished_at timestamptz, elapsed_ms int8, round int4, is_binary bool, quality_control bool, "
     "screening bool, comment text, meta text, late bool, report text, "
     "adjudicated bool, excluded bool, outdated bool, guidelines int4, plain_ratings int2[], "
+    "revised_at timestamptz, sent_back text, influenced bool, versions text, "
     "first_error int4, positives int4, neutrals int4, negatives int4, carried_positives int4, carried_neutrals int4, "
-    "carried_negatives int4, active_ms int8, carried_ms int8, unsure bool, on_own_steps bool",
+    "carried_negatives int4, unsure bool, on_own_steps bool",
     "staged_candidate": "n int8, text_hash text, after text, through text, text text",
     # Those of reviews that `plain_ratings` cannot stand for. `n` is the review's.
     "staged_label": "n int8, position int4, rating int2, candidate int2, text text, written bool, chosen bool, "
@@ -181,6 +182,7 @@ class Staging:
             *(review.finished_at, review.elapsed_ms, review.round, review.binary, review.quality_control),
             *(review.screening, review.comment, self._json(review.meta), review.late),
             *(review.report, review.adjudicated, review.excluded, review.outdated, review.guidelines, plain),
+            *(review.revised_at, review.sent_back, review.influenced, self._json(review.versions or None)),
             *summarise(review.labels),
         )
         if plain is not None:

@@ -172,8 +172,8 @@ _ADD_SCORES = """
 SCORE_NEW_SOLUTIONS = _ADD_SCORES.format(which="new")
 SCORE_OLD_SOLUTIONS = _ADD_SCORES.format(which="NOT new") + "ON CONFLICT DO NOTHING"
 
-# A review made here has no import key. In an export that comes back, its annotator and time identify it. One that was
-# sent back or withdrawn since has that time on record.
+# A review made here has no import key. In an export that comes back, its annotator and time identify it. Where that
+# time has changed since, as on a withdrawn ruling, it is on record.
 _MADE_HERE = """
     old.annotator = staged.annotator AND old.import_key IS NULL AND (
         (old.finished_at IS NOT DISTINCT FROM staged.finished_at
@@ -212,13 +212,21 @@ ADD_REVIEWS = f"""
     INSERT INTO annotation_review (
         id, project_id, solution_id, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
         "binary", quality_control, screening, comment, meta, late, report, adjudicated, excluded,
-        outdated, guidelines, writer, version, {", ".join(Summary._fields)}
+        outdated, guidelines, revised_at, sent_back, influenced, versions, writer, version, {", ".join(Summary._fields)}
     )
     SELECT id, %(project)s, solution, import_key, annotator, source, finish_reason, finished_at, elapsed_ms, round,
         is_binary, quality_control, screening, comment, meta::jsonb, late, report, adjudicated,
         excluded OR annotator IN (SELECT annotator FROM annotation_review WHERE project_id = %(project)s AND excluded),
-        outdated, guidelines, '', 0, {", ".join(Summary._fields)}
+        outdated, guidelines, revised_at, sent_back, influenced, versions::jsonb, '', 0, {", ".join(Summary._fields)}
     FROM merged_review JOIN staged_review USING (n)
+"""
+
+ADD_REPORTS = """
+    INSERT INTO annotation_report
+        (project_id, problem_id, solution_id, annotator, kind, comment, created_at, state, decided_by)
+    SELECT %(project)s, (SELECT problem_id FROM annotation_solution WHERE id = solution), solution, annotator, report,
+        comment, finished_at, 'open', ''
+    FROM merged_review JOIN staged_review USING (n) WHERE report IS NOT NULL ORDER BY n
 """
 
 _INTO_LABELS = """

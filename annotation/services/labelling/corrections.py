@@ -1,0 +1,95 @@
+"""Keeps one person's ratings of identical steps the same, where the reuse of prefixes has tied them together."""
+
+from collections.abc import Sequence
+
+from annotation.core.gold import Purpose
+from annotation.core.labels import Label, first_error, own_ratings
+from annotation.core.prefixes import changed_ratings, corrected, shared_steps
+from annotation.core.protocol import Mode
+from annotation.core.words import COMPLETE, NEGATIVE, FinishReason, Source
+from annotation.models import Assignment, Review
+from annotation.models.rounds import LeaseState
+from annotation.services.labelling import leases, screening
+from annotation.services.labelling.desk import Desk, open_desk, own_solution
+from annotation.services.labelling.ties import settle_tie
+
+# With this comment labelapp itself sends a review back. It tells its author nothing of anyone else's opinion.
+STEPS_LEFT = (
+    "You changed your rating of this solution's last rated step in another solution that begins the same way, "
+    "so this one no longer ends there. Rate the steps after it."
+)
+
+
+def correct_copies(source: Desk, *, before: Sequence[Label], after: Sequence[Label]) -> int:
+    """Takes changed ratings to the person's other solutions of the problem. Returns how many reviews changed."""
+    # A first version can only change what was carried into it.
+    reach = source.step_count if source.review.versions else len(before)
+    changes = [label for label in changed_ratings(before, after) if label.position < reach]
+    if not changes or source.protocol.mode is Mode.CANDIDATES or source.review.source != Source.HUMAN:
+        return 0
+    actor, assignment = source.actor, source.assignment
+    steps, _ = own_solution(actor, assignment.pk)
+    siblings = Assignment.objects.filter(
+        annotator=actor, problem=assignment.problem_id, purpose__in=(Purpose.WORK, Purpose.HIDDEN_GOLD)
+    )
+    count = 0
+    for pk, other in siblings.exclude(pk=assignment.pk).order_by("pk").values_list("pk", "solution__steps"):
+        shared = shared_steps(steps, other)
+        if due := [label for label in changes if label.position < shared]:
+            desk = open_desk(actor, pk)
+            if desk.protocol.mode is not Mode.CANDIDATES and desk.review.source == Source.HUMAN:
+                count += _correct(desk, due, influenced=source.review.influenced)
+    return count
+
+
+def _correct(desk: Desk, corrections: Sequence[Label], *, influenced: bool) -> bool:
+    assignment, review = desk.assignment, desk.review
+
+    def apply(labels: Sequence[Label]) -> Sequence[Label]:
+        return corrected(labels, corrections, desk.protocol, only_carried=not assignment.project.reuse_prefixes)
+
+    _correct_offer(desk, corrections)
+    # Under a new version and no writer, so that a tab which is still open must load it again.
+    version = desk.stored.version + 1
+    labels, draft = apply(desk.saved), apply(desk.stored.labels)
+    submitted = review.finish_reason is not None and labels != desk.saved
+    if submitted:
+        screening.keep_shown_answer(assignment, review)
+        desk.keep_version()
+        review.influenced |= influenced
+        _end_anew(desk, labels)
+        desk.write(labels, None, version)
+        settle_tie(assignment.project, assignment.item)
+    if not assignment.is_submitted and draft != desk.stored.labels:
+        desk.write_draft(draft, None, version)
+    return submitted
+
+
+def _correct_offer(desk: Desk, corrections: Sequence[Label]) -> None:
+    """So that the corrected ratings stay marked as carried."""
+    assignment = desk.assignment
+    ratings = {label.position: label.rating for label in corrections if label.rating is not None}
+    carried = [ratings.get(position, rating) for position, rating in enumerate(assignment.carried)]
+    if carried != assignment.carried:
+        stops = desk.protocol.mode is Mode.FIRST_ERROR and NEGATIVE in carried
+        assignment.carried = carried[: carried.index(NEGATIVE) + 1] if stops else carried
+        assignment.save(update_fields=["carried"])
+
+
+def _end_anew(desk: Desk, labels: Sequence[Label]) -> None:
+    """A review whose first error is gone has steps left to rate. It says so, and goes back to its author."""
+    assignment, review = desk.assignment, desk.review
+    if review.finish_reason not in COMPLETE:
+        return
+    rated = len(own_ratings(labels))
+    if first_error(labels) is not None:
+        review.finish_reason = FinishReason.FOUND_ERROR
+    elif rated == desk.step_count:
+        review.finish_reason = FinishReason.SOLUTION
+    else:
+        review.finish_reason = FinishReason.GIVE_UP
+        review.comment = f"Step {rated} was corrected in another solution, so the steps after it are not rated."
+        ruled = Review.objects.filter(solution=review.solution_id, adjudicated=True, counts=True)
+        if assignment.state == LeaseState.SUBMITTED and not ruled.exists():
+            review.sent_back, review.draft = STEPS_LEFT, None
+            leases.hand_back(assignment)
