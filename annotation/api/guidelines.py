@@ -21,7 +21,7 @@ class GuidelineVersionSerializer(Output):
     created_at = serializers.DateTimeField()
     reviews = serializers.IntegerField(help_text="Made under this version.")
     outdated = serializers.IntegerField(help_text="Those of them that no longer count.")
-    acknowledged = serializers.IntegerField(help_text="Members who have seen this version or a later one.")
+    acknowledged = serializers.IntegerField(help_text="Members who have acknowledged this version or a later one.")
 
 
 class TextChangeSerializer(Output):

@@ -42,7 +42,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         "guidelines/edit.html",
         form=form,
         page=page_of(request, guidelines.list_versions(actor=actor, slug=slug).defer("text")),
-        members=members.values_list("user__username", "guidelines_seen"),
+        members=[(one.user.username, one.guidelines_seen, one.must_acknowledge(latest)) for one in members],
     )
 
 

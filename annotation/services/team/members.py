@@ -54,7 +54,6 @@ def enrol(project: Project, user: User, role: Role) -> Membership:
     # Their reviews may have been excluded, or let count again, while they were away.
     if (reviews := project.reviews.filter(user=user)).exists():
         kept["excluded"] = reviews.filter(excluded=True).exists()
-    kept["guidelines_seen"] = project.guidelines_version
     return project.memberships.create(user=user, role=role, guidelines_at_joining=project.guidelines_version, **kept)
 
 

@@ -37,7 +37,7 @@ def test_a_version_shows_what_changed_and_who_has_seen_it():
         ("removed", "kind."),
         ("added", "strict."),
     ]
-    assert [(row.number, row.acknowledged) for row in guidelines.list_versions(**P)] == [(2, 0), (1, 1)]
+    assert [(row.number, row.acknowledged) for row in guidelines.list_versions(**P)] == [(2, 0), (1, 0)]
 
 
 def test_an_edit_of_an_older_version_is_refused_unless_it_is_a_repeat():
@@ -90,3 +90,18 @@ def test_a_lapsed_solution_that_comes_back_is_under_the_guidelines_of_its_first_
     acknowledge_guidelines(actor=ann, slug="p", version=2)
     label_next(ann, [1, -1])
     assert Review.objects.get().guidelines == version
+
+
+def test_a_newcomer_works_at_once_and_has_acknowledged_nothing(client):
+    make_queue(3)
+    guidelines.change_guidelines(**P, text="Be strict.")
+    ann = make_member()
+    label_next(ann, [-1])
+    assert [row.acknowledged for row in guidelines.list_versions(**P)] == [0, 0]
+    client.force_login(make_member("boss", role="admin"))
+    assert "ann: joined later, so was not asked" in client.get("/p/p/guidelines/").text
+    guidelines.change_guidelines(**P, text="Be kind.")
+    with pytest.raises(Conflict, match="guidelines have changed"):
+        label_next(ann, [-1])
+    acknowledge_guidelines(actor=ann, slug="p", version=3)
+    assert guidelines.get_version(**P, number=3).acknowledged == 1
