@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path, reverse
 
-from annotation.core.errors import Conflict, InvalidInput, NotFound
-from annotation.core.labels import Label, first_error
+from annotation.core.errors import Conflict, Forbidden, InvalidInput, NotFound
+from annotation.core.labels import Label, Version, first_error
 from annotation.core.limits import MAX_REMARK
 from annotation.core.protocol import Mode
 from annotation.core.words import NEGATIVE, FinishReason
@@ -74,16 +74,17 @@ def case_page(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
     posted = request.POST if "rule" in request.POST or "bad_problem" in request.POST else None
     form = RulingForm(posted, initial=_ruling_fields(case), label_suffix="")
     form.fields["error_kind"].choices = choices(case.project.error_kinds, "")  # type: ignore[attr-defined]
-    refusal = ""
+    refusal, status = "", 200
     if request.method == "POST":
         try:
             return _decide(request, case, form, cause)
-        except (Conflict, InvalidInput, NotFound) as error:
-            refusal = str(error)
+        except (Conflict, Forbidden, InvalidInput, NotFound) as error:
+            refusal, status = str(error), error.status if isinstance(error, Forbidden) else 200
     steps = compare(case)
     if posted:
         steps = [replace(step, suggested=_RATINGS.get(posted.get(f"step-{step.position}", ""))) for step in steps]
-    return project_page(
+    returned = request.POST.get("send_back")
+    page = project_page(
         request,
         case.project,
         "adjudication",
@@ -91,17 +92,31 @@ def case_page(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
         case=case,
         solution=case.solution,
         causes=_causes(case.causes),
-        entries=[(entry, verdict_of(entry.review)) for entry in case.entries],
+        entries=[
+            (entry, verdict_of(entry.review), _earlier(entry), _is_own_side(case, entry)) for entry in case.entries
+        ],
         ruled=case.ruling and verdict_of(case.ruling.review),
         steps=steps,
         ratings=RATING_WORDS.items(),
         stops_at_error=_stops_at_error(case),
         form=form,
         refusal=refusal,
-        returned=request.POST.get("send_back"),
+        returned=returned,
         typed=request.POST.get("comment", ""),
+        form_is_gone=returned and all(entry.stays_because for entry in case.entries if str(entry.row.pk) == returned),
         query=_query(cause),
     )
+    page.status_code = status
+    return page
+
+
+def _earlier(entry: cases.Entry) -> list[tuple[Version, str]]:
+    return [(version, verdict(version.finish_reason, first_error(version.labels))) for version in entry.versions]
+
+
+def _is_own_side(case: cases.Case, entry: cases.Entry) -> bool:
+    review = entry.review
+    return any(one.own and cases.same_verdict(review.labels, review.finish_reason, one.review) for one in case.entries)
 
 
 def _decide(request: HttpRequest, case: cases.Case, form: RulingForm, cause: Cause | None) -> HttpResponse:

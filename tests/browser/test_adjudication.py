@@ -45,7 +45,9 @@ def test_from_invitation_through_screening_and_a_disagreement_to_the_export(open
         desk.expect_step(0)
         desk.press(*keys, "Enter")
         expect(desk.page.get_by_role("heading", name="Nothing left to label")).to_be_visible()
-    assert download(admin, "trl") == []
+    admin.goto("/p/p/export/")
+    admin.get_by_role("button", name="Download trl", exact=True).click()
+    expect(admin.get_by_text("Nothing was downloaded")).to_be_visible()
 
     admin.get_by_role("link", name="Quality").click()
     expect(admin.get_by_text("Unresolved")).to_be_visible()

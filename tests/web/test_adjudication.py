@@ -5,7 +5,7 @@ from annotation.models import Project, Review, Solution
 from annotation.services.access import CONSOLE
 from annotation.services.quality.cases import get_case
 from tests.cases import Dispute, by, reviewed
-from tests.factories import import_bytes, import_lines, make_member
+from tests.factories import api_client, import_bytes, import_lines, make_member
 from tests.shared_data import shared_file
 
 pytestmark = pytest.mark.django_db
@@ -99,3 +99,29 @@ def test_every_review_of_a_prm800k_file_can_be_read_and_accepted(client):
         address = f"/p/p/adjudication/{review.solution.digest}/"
         assert client.post(address, {"accept": review.pk}).status_code == 302
         assert client.get(address).context["case"].ruling.row.labels.count() == review.labels.count()
+
+
+def test_a_reviewer_is_told_why_they_cannot_side_with_themselves_and_keeps_their_text(client):
+    dispute = Dispute()
+    client.force_login(make_member("ann", role="reviewer"))
+    address = f"/p/p/adjudication/{dispute.solutions[0]}/"
+    page = client.get(address).text
+    assert "Your own review is a side in this dispute" in page
+    assert [f'name="accept" value="{pk}"' in page for pk in (dispute.anns, dispute.bobs)] == [False, True]
+    refused = client.post(address, {"rule": "", "step-0": "-1", "critique": "As I said."})
+    assert (refused.status_code, "As I said.</textarea>" in refused.text) == (403, True)
+
+
+def test_a_case_shows_reports_send_backs_and_earlier_versions(client):
+    dispute = Dispute()
+    client.force_login(dispute.rita)
+    address, review = f"/p/p/adjudication/{dispute.solutions[0]}/", Review.objects.get(pk=dispute.anns)
+    client.post(address, {"send_back": review.pk, "comment": "Look at step 2."})
+    assert "sent back</span> Look at step 2." in client.get(address).text
+    assert "You wrote: <q>Me too.</q>" in client.post(address, {"send_back": review.pk, "comment": "Me too."}).text
+    again = {"ratings": [1, -1], "report": "bad_cuts", "comment": "Cut mid-line."}
+    assert api_client(dispute.ann).post(f"/api/v1/assignments/{review.assignment_id}/submit/", again).status_code == 201
+    page = client.get(address).text
+    assert "sent back</span>" not in page
+    for text in ("1 earlier version", "Error at step 1.", "Sent back with: Look at step 2.", "Bad cuts (open)"):
+        assert text in page
