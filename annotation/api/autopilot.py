@@ -34,7 +34,7 @@ class AutopilotChangeSerializer(PolicySerializer):
 class AutopilotSerializer(Output):
     enabled = serializers.BooleanField()
     policy = PolicySerializer()
-    summary = serializers.CharField(help_text="What the next round waits for.")
+    summary = serializers.CharField(help_text="What the next round waits for, and why a round serves nothing.")
     queued = serializers.IntegerField(help_text="Reviews that open rounds still wait for.")
     new_reviews = serializers.IntegerField(help_text="Since the last training.")
     spent = serializers.IntegerField(help_text="Reviews that its rounds have asked for.")

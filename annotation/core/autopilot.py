@@ -1,9 +1,12 @@
 """When the autopilot trains, and when it picks a round."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from annotation.core.errors import InvalidInput
+from annotation.core.nouns import counted
+from annotation.core.round_status import RoundStatus
 from annotation.core.selection import CONVINCING_WRONG, MAX_SEED, MAX_SIZE, PLAN_HELP, Plan
 from annotation.core.words import Split
 
@@ -92,8 +95,11 @@ class Situation:
     new_reviews: int
     # Reviews that the autopilot's rounds have asked for.
     spent: int
-    # One of its rounds that is paused, as each is until it is approved.
-    paused_round: int | None
+    # One of its rounds that is paused, and whether that is because it waits for approval.
+    paused: RoundStatus | None
+    unapproved: bool
+    # Open rounds that lack reviews which nobody can be served.
+    stalled: Sequence[RoundStatus]
     # The last pick found nothing, and the pool has not changed since.
     exhausted: bool
 
@@ -105,30 +111,31 @@ class Situation:
 
     @property
     def should_pick(self) -> bool:
-        blocked = self.paused_round is not None or self.exhausted or not self.affordable
+        blocked = self.paused is not None or self.exhausted or not self.affordable
         return not blocked and self.queued <= self.policy.refill_at
 
     @property
     def reason_to_train(self) -> str | None:
-        made = f"People have made {self.new_reviews:,} new review{'s' * (self.new_reviews != 1)}"
+        made = f"People have made {counted(self.new_reviews, 'new review')}"
         if self.new_reviews >= self.policy.train_every:
             return f"{made}, and training is due after {self.policy.train_every:,}."
-        if (
-            self.new_reviews
-            and not self.queued
-            and self.paused_round is None
-            and (self.exhausted or not self.affordable)
-        ):
+        if self.new_reviews and not self.queued and self.paused is None and (self.exhausted or not self.affordable):
             return f"{made}, and no more are to come."
         return None
 
     @property
     def summary(self) -> str:
-        """What the next round waits for."""
-        if self.paused_round is not None:
-            return f"Round {self.paused_round} is paused. No other is picked until it is approved or closed."
+        """What the next round waits for, and why the queue does not move if it cannot."""
+        return " ".join([self._next_round, *(status.reason for status in self.stalled)])
+
+    @property
+    def _next_round(self) -> str:
+        if self.paused and self.unapproved:
+            return f"Round {self.paused.number} is paused and waits for approval. No other is picked meanwhile."
+        if self.paused:
+            return f"{self.paused.reason} An admin paused it, and no other is picked until it is resumed or closed."
         if not self.affordable:
-            return f"The budget of {self.policy.budget:,} reviews is spent. Raise it for more rounds."
+            return f"The budget of {counted(self.policy.budget or 0, 'review')} is spent. Raise it for more rounds."
         if self.exhausted:
             return "No train solution is left to pick. Import or generate more."
         if self.should_pick:

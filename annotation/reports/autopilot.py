@@ -1,29 +1,49 @@
 """What the autopilot goes by."""
 
-from django.db.models import Max, Q, QuerySet, Sum
+from django.db.models import Max, Q, QuerySet
 
 from annotation.core.autopilot import Action, Situation
+from annotation.core.round_status import Phase, RoundStatus
 from annotation.core.selection import AT_RANDOM
 from annotation.core.words import Source, Split
-from annotation.models import Assignment, Project, RewardModel, Round, RoundItem
+from annotation.models import Project, RewardModel, Round, RoundItem
 from annotation.models.autopilot import Autopilot
-from annotation.models.rounds import WAITING, LeaseState, RoundState
+from annotation.models.problem_reports import STOPS_PROBLEM
+from annotation.models.rounds import RoundState
 from annotation.reports.round_status import round_statuses
 
 
 def situation_of(pilot: Autopilot) -> Situation:
     project = pilot.project
     # The queue before the reviews: the review that empties the one is then always counted among the others.
-    queued = _queued(project)
-    rounds = round_statuses(project, list(own_rounds(project).values_list("number", flat=True)))
+    statuses = round_statuses(project)
+    numbers = set(own_rounds(project).values_list("number", flat=True))
+    own = [status for status in statuses if status.number in numbers]
+    served = [status for status in statuses if status.phase not in (Phase.PAUSED, Phase.CLOSED)]
+    paused = next((status for status in own if status.phase is Phase.PAUSED), None)
+    unapproved = paused is not None and awaiting_approval(project).filter(number=paused.number).exists()
     return Situation(
         policy=pilot.policy,
-        queued=queued,
+        queued=sum(status.free + status.in_progress for status in served),
         new_reviews=max(review_count(project) - pilot.reviews_at_training, 0),
-        spent=sum(status.wanted for status in rounds),
-        paused_round=next((status.number for status in rounds if status.paused), None),
+        spent=sum(map(_spent, own)),
+        paused=paused,
+        unapproved=unapproved,
+        stalled=[status for status in served if status.phase is not Phase.OPEN and status.missing],
         exhausted=bool(pilot.exhausted_at) and pilot.exhausted_at == pool_mark(project),
     )
+
+
+def _spent(status: RoundStatus) -> int:
+    """A correction is no further review, and closing refunds only what nobody has labelled."""
+    unlabelled = 0 if status.closed else status.free + status.reported
+    return status.done + status.set_aside + len(status.holders) + unlabelled
+
+
+def awaiting_approval(project: Project) -> QuerySet[Round]:
+    """Its rounds that have been paused since they were picked. An admin's pause is on record."""
+    by_an_admin = project.events.filter(action="round.paused").values_list("detail__round", flat=True)
+    return own_rounds(project).filter(state=RoundState.PAUSED).exclude(number__in=list(by_an_admin))
 
 
 def own_rounds(project: Project) -> QuerySet[Round]:
@@ -44,14 +64,7 @@ def review_count(project: Project) -> int:
 
 
 def pool_mark(project: Project) -> str:
-    """Changes when solutions arrive, or a closed round gives some back."""
+    """Changes when solutions arrive, or closing a round or dismissing a report gives some back."""
     last = project.solutions.aggregate(last=Max("position"))["last"]
-    return f"{last} {RoundItem.objects.filter(round__project=project).exclude(round__state=RoundState.CLOSED).count()}"
-
-
-def _queued(project: Project) -> int:
-    items = RoundItem.objects.filter(round__project=project, round__state=RoundState.OPEN)
-    # Free places before held ones, so that a place which is taken meanwhile counts twice and is not missed.
-    free: int = items.filter(WAITING).aggregate(places=Sum("free_places", default=0))["places"]
-    held = Assignment.objects.filter(project=project, state=LeaseState.OPEN, item__round__state=RoundState.OPEN)
-    return free + held.count()
+    closed, stopping = project.rounds.filter(state=RoundState.CLOSED), project.reports.filter(STOPS_PROBLEM)
+    return f"{last} {closed.count()} {stopping.count()}"

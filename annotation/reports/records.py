@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from heapq import merge
 from operator import itemgetter
@@ -85,8 +85,8 @@ class Settling:
 
     # Solutions that are left out because their reviews tie.
     disputed: int = 0
-    # The ids of the solutions that were given.
-    given: set[int] = field(default_factory=set)
+    # Solutions that are given although a review of theirs was sent back and is not corrected yet.
+    sent_back: int = 0
 
 
 def solution_records(project: models.Project, scope: Scope) -> Iterator[Record]:
@@ -106,13 +106,14 @@ def labelled_records(project: models.Project, scope: Scope, settling: Settling |
     asked = scope.reviews(project).filter(counts=True)
     heard = Scope(source=scope.source).reviews(project).filter(counts=True)
     solutions = scope.solutions(project, reviewed=False).filter(Exists(asked.filter(solution=OuterRef("pk"))))
+    sent_back = set(heard.exclude(sent_back="").values_list("solution", flat=True))
     for batch in in_batches(solutions.order_by("position").values_list("pk", flat=True)):
         records, reviews = load_solutions(project, batch), _by_solution(heard, batch)
         chosen = _by_solution(asked, batch) if scope.by_review else None
         for pk in batch:
             finals = [final for final in final_reviews(reviews[pk]) if chosen is None or _speaks_for(final, chosen[pk])]
             if finals:
-                settling.given.add(pk)
+                settling.sent_back += pk in sent_back and not finals[0].adjudicated
             elif is_tied(reviews[pk]):
                 settling.disputed += 1
             yield from (replace(records[pk], reviews=[final]) for final in finals)

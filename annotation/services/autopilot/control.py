@@ -15,7 +15,7 @@ from annotation.ml.interfaces import TrainableBackend
 from annotation.models.autopilot import Autopilot, Decision
 from annotation.models.jobs import JobState
 from annotation.models.rounds import RoundState
-from annotation.reports.autopilot import own_rounds, situation_of
+from annotation.reports.autopilot import awaiting_approval, situation_of
 from annotation.services import audit
 from annotation.services.access import Actor, name_of, user_of
 from annotation.services.autopilot.journal import decide, find_pilot, lock_pilot
@@ -36,6 +36,7 @@ class Status:
     new_reviews: int
     spent: int
     models_trained: int
+    # The round that waits for approval.
     paused_round: int | None
     # The turn that is under way.
     job: int | None
@@ -60,7 +61,7 @@ def get_status(*, actor: Actor, slug: str) -> Status:
         new_reviews=situation.new_reviews,
         spent=situation.spent,
         models_trained=pilot.models_trained,
-        paused_round=situation.paused_round,
+        paused_round=situation.paused.number if situation.paused and situation.unapproved else None,
         job=job.pk if job and not job.finished else None,
         error=error,
         retry_at=pilot.retry_at,
@@ -112,7 +113,7 @@ def update_autopilot(*, actor: Actor, slug: str, enabled: bool | None = None, **
 def answer_round(*, actor: Actor, slug: str, number: int, approve: bool) -> Status:
     """Rejecting closes the round and switches the autopilot off, since it would pick the same solutions again."""
     pilot = lock_pilot(get_project(actor=actor, slug=slug, need=Role.ADMIN))
-    round_ = own_rounds(pilot.project).filter(number=number, state=RoundState.PAUSED).first()
+    round_ = awaiting_approval(pilot.project).filter(number=number).first()
     if round_ is None:
         raise Conflict(f"Round {number} does not wait for approval. Look at the autopilot's status for one that does.")
     update_round(actor=actor, slug=slug, number=number, state=RoundState.OPEN if approve else RoundState.CLOSED)

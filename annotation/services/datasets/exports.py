@@ -147,6 +147,11 @@ def _unsettled(settling: Settling) -> Iterator[str]:
             f"Left out as disputed: {counted(settling.disputed, 'solution')}. "
             "A ruling on the Adjudication page gives a solution its final labels."
         )
+    if settling.sent_back:
+        yield (
+            "Included with a review that was sent back and is not corrected yet: "
+            f"{counted(settling.sent_back, 'solution')}. Their labels may still change."
+        )
 
 
 def _with_pseudonyms(record: Record, secret: str) -> Record:

@@ -5,16 +5,19 @@ from django.utils import timezone
 
 from annotation.core.errors import Conflict, Forbidden, InvalidInput
 from annotation.core.records import problem_key
-from annotation.models import Job, Membership, Problem, Project, RewardModel, Round, RoundItem
+from annotation.models import Job, Membership, Problem, Project, Review, RewardModel, Round, RoundItem
 from annotation.models.autopilot import Autopilot, Decision
+from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
 from annotation.services.autopilot import take_turn
 from annotation.services.autopilot.control import answer_round, get_status, update_autopilot
 from annotation.services.autopilot.schedule import PAUSES, acting_user, queue_due_turns
 from annotation.services.jobs.runner import run_job
 from annotation.services.jobs.table import cancel_job
-from annotation.services.labelling.queue import next_work
+from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.modelling.training import is_validation_problem, train_model, trained_problem_keys
+from annotation.services.picking.round_control import update_round
+from annotation.services.quality.adjudication import send_back
 from annotation.services.team.accounts import create_account
 from tests.concurrency import at_once
 from tests.factories import import_lines, make_member, make_round
@@ -105,7 +108,48 @@ def test_a_rejected_round_gives_back_its_solutions_and_its_budget():
     start(approval=True)
     turn()
     after = answer_round(actor=CONSOLE, slug="p", number=1, approve=False)
-    assert (after.enabled, after.spent, RoundItem.objects.count(), turn()) == (False, 0, 0, {})
+    assert (after.enabled, after.spent, turn()) == (False, 0, {})
+    switch_on(size=30, per_problem=3)
+    assert "Picked 30" in turn()["picked"]
+
+
+@pytest.mark.parametrize("approval", [True, False])
+def test_a_round_that_an_admin_paused_does_not_wait_for_approval(approval):
+    start(approval=approval)
+    turn()
+    assert ("waits for approval" in status().summary) == approval
+    for state in (RoundState.OPEN, RoundState.PAUSED):
+        update_round(actor=CONSOLE, slug="p", number=1, state=state)
+    assert (turn(), status().paused_round) == ({}, None)
+    assert "An admin paused it" in status().summary
+    with pytest.raises(Conflict, match="does not wait for approval"):
+        answer_round(actor=CONSOLE, slug="p", number=1, approve=True)
+
+
+def test_it_says_why_when_nobody_can_be_served_what_is_left():
+    start(size=2)
+    turn()
+    assert "No annotator is eligible" in status().summary
+    ann = make_member()
+    assert status().summary == "The next round is picked when the queue is down to 0."
+    while work := next_work(actor=ann, slug="p"):
+        skip_work(actor=ann, assignment_id=work.id)
+    assert (turn(), status().queued) == ({}, 2)
+    assert "has skipped" in status().summary
+
+
+def test_closing_refunds_what_was_not_labelled_and_gives_it_back_to_an_empty_pool():
+    errors = start(problems=1, per_problem=3, refill_at=99)
+    assert [list(turn()) for _ in range(2)] == [["picked"], ["not_picked"]]
+    label_queue(make_member(), errors, most=1)
+    review = Review.objects.get()
+    target = {"slug": "p", "solution": review.solution.digest, "review_id": review.pk}
+    send_back(actor=make_member("rita", role="reviewer"), **target, comment="Again.")
+    assert status().spent == 3
+    update_round(actor=CONSOLE, slug="p", number=1, state=RoundState.CLOSED)
+    assert status().spent == 1
+    assert "Picked 2" in turn()["picked"]
+    assert status().spent == 3
 
 
 def test_an_empty_pool_is_tried_again_only_when_it_has_grown():

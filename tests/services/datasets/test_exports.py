@@ -10,6 +10,7 @@ from annotation.core.formats import WRITERS
 from annotation.core.words import SourceFilter
 from annotation.services.access import CONSOLE
 from annotation.services.datasets.exports import ExportOptions, export_project
+from annotation.services.quality.adjudication import send_back
 from tests.concurrency import at_once
 from tests.factories import (
     export_bytes,
@@ -19,6 +20,7 @@ from tests.factories import (
     labelled_pool,
     line,
     make_member,
+    make_queue,
     make_round,
 )
 
@@ -120,6 +122,23 @@ def test_no_filter_makes_an_overruled_outvoted_or_disputed_label_final(filters):
     rows = map(json.loads, b"".join(export.chunks).splitlines())
     assert [row["labels"] for row in rows] == [[True, True, False], [True, False]]
     assert export.notes[0].startswith("Left out as disputed: 1 solution.")
+
+
+def test_the_notes_count_solutions_whose_review_is_still_to_be_corrected():
+    def notes():
+        export = export_project(actor=CONSOLE, slug="p", format="trl", options=ExportOptions())
+        assert b"".join(export.chunks).count(b"\n") == 1
+        return export.notes
+
+    make_queue(1)
+    ann = make_member()
+    work = label_next(ann, [-1])
+    rita = make_member("rita", role="reviewer")
+    send_back(actor=rita, slug="p", solution=work.solution, review_id=ann.reviews.get().pk, comment="Again.")
+    (note,) = notes()
+    assert "sent back and is not corrected yet: 1 solution." in note
+    label_next(ann, [1, -1])
+    assert notes() == []
 
 
 def test_a_filter_chooses_among_paths_that_people_took_by_themselves():

@@ -7,11 +7,13 @@ from annotation.core.orderings import Entry, ListPool
 from annotation.core.selection import STRATEGIES, Plan
 from annotation.core.words import Outcome, Split
 from annotation.models import Project, RewardModel, Round
+from annotation.models.rounds import RoundState
 from annotation.reports.candidates import CandidatePool
 from annotation.reports.round_gain import gain_plot
 from annotation.reports.verdicts import scores_of
 from annotation.services.access import CONSOLE
 from annotation.services.picking import rounds
+from annotation.services.picking.round_control import update_round
 from annotation.services.picking.rounds import get_gain, pick_round, preview_round
 from tests.factories import export_lines, import_lines, line, make_member, make_round
 from tests.loop import label_queue
@@ -118,6 +120,15 @@ def test_a_preview_compares_the_picks_with_the_pool_and_its_plan_gives_that_roun
     preview = preview_round(actor=CONSOLE, slug="p", plan=Plan(size=3, strategy="random"))
     pick_round(actor=CONSOLE, slug="p", plan=preview.plan)
     assert sum(Round.objects.get().items.values_list("solution__step_count", flat=True)) / 3 == preview.picks.mean_steps
+
+
+def test_a_rounds_gain_leaves_out_what_a_later_round_had_labelled():
+    import_lines([line(score=0.5)])
+    make_round(1)
+    update_round(actor=CONSOLE, slug="p", number=1, state=RoundState.CLOSED)
+    make_round(1)
+    label_queue(make_member(), {export_lines()[0]["id"]: 0})
+    assert [len(get_gain(actor=CONSOLE, slug="p", number=number).reasons) for number in (1, 2)] == [0, 1]
 
 
 def test_a_round_compares_the_errors_that_the_prm_missed_with_its_control_items():
