@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import Exists, OuterRef, Q
 
 from annotation.core.errors import InvalidInput
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress
 from annotation.core.teaching import NEGATIVE_ABOVE, teacher_ratings
 from annotation.core.words import ModelKind, SourceFilter, Split
@@ -72,7 +73,8 @@ def sample_notes(drawn: Drawn, limits: Limits, split: Split) -> list[str]:
         return []
     return [
         f"To bound the work, {drawn.taken:,} of {drawn.available:,} {split} solutions were drawn by the seed: "
-        f"{len(drawn.problems):,} problems, with at most {limits.per_problem} distinct solutions each."
+        f"{counted(len(drawn.problems), 'problem')}, with at most "
+        f"{counted(limits.per_problem, 'distinct solution')} each."
     ]
 
 
