@@ -15,8 +15,10 @@ from annotation.core.gold import NO_ERROR
 from annotation.core.protocol import Mode
 from annotation.models import User
 from annotation.services.labelling.candidate_steps import list_candidates
+from annotation.services.labelling.no_work import NoWork, why_no_work
+from annotation.services.labelling.onboarding import feedback_on, place_of
 from annotation.services.labelling.queue import Work, get_work, next_work, own_progress
-from annotation.services.labelling.screening import Barred, GuidelinesChanged
+from annotation.services.labelling.screening import Barred, GuidelinesChanged, PracticeFeedback
 from annotation.services.projects import acknowledge_guidelines, get_project
 from annotation.web.markup import text_to_html
 from annotation.web.pages import actor_of, project_page
@@ -65,13 +67,11 @@ def submit_and_go_on(request: HttpRequest, slug: str, id: int) -> HttpResponse:
     if reply.status_code >= 300:
         refusal: HttpResponse = reply
         return refusal
+    outcome = {name: reply.data[name] for name in ("version", "late", "corrected")}
     if feedback := reply.data["feedback"]:
-        steps = [position + 1 for position in feedback["accepted"] if position != NO_ERROR]
-        context = {**feedback, "steps": steps, "no_error": NO_ERROR in feedback["accepted"]}
-        html = render_to_string("label/_feedback.html", context)
-        return JsonResponse({"feedback": {"html": html, "through": max(feedback["accepted"])}})
+        return JsonResponse(outcome | {"feedback": _shown(PracticeFeedback(**feedback))})
     desk = _next_desk(actor_of(request), slug)
-    return JsonResponse({"next": render_to_string("label/_next.html", {"desk": desk}, request)})
+    return JsonResponse(outcome | {"next": render_to_string("label/_next.html", {"desk": desk}, request)})
 
 
 @login_required
@@ -81,22 +81,29 @@ def acknowledge(request: HttpRequest, slug: str, version: int) -> HttpResponse:
     return redirect("label", slug)
 
 
+def shelf_owner(actor: User) -> str:
+    """Names what the browser keeps. With the date, another installation at the same address cannot inherit it."""
+    return f"{actor.pk}-{actor.date_joined.timestamp():.0f}"
+
+
+def _shown(feedback: PracticeFeedback) -> dict[str, Any]:
+    steps = [position + 1 for position in feedback.accepted if position != NO_ERROR]
+    context = {**asdict(feedback), "steps": steps, "no_error": NO_ERROR in feedback.accepted}
+    return {"html": render_to_string("label/_feedback.html", context), "through": max(feedback.accepted)}
+
+
 def _next_desk(actor: User, slug: str) -> dict[str, Any]:
     try:
-        return _desk(actor, slug, next_work(actor=actor, slug=slug))
+        work = next_work(actor=actor, slug=slug)
     except Barred as refusal:
-        return _desk(actor, slug, None) | {"barred": str(refusal)}
+        return _desk(actor, slug, None) | {"no_work": NoWork("No work for you at the moment", str(refusal))}
     except GuidelinesChanged:
         return _desk(actor, slug, None) | {"changed": get_project(actor=actor, slug=slug)}
+    return _desk(actor, slug, work) | ({} if work else {"no_work": why_no_work(actor=actor, slug=slug)})
 
 
 def _desk(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
-    desk = {
-        "slug": slug,
-        "progress": own_progress(actor=actor, slug=slug),
-        # Names the browser's outbox. With the date, another installation at the same address cannot inherit it.
-        "owner": f"{actor.pk}-{actor.date_joined.timestamp():.0f}",
-    }
+    desk = {"slug": slug, "progress": own_progress(actor=actor, slug=slug), "owner": shelf_owner(actor)}
     if work is None:
         return desk
     kinds = work.protocol.error_kinds
@@ -105,6 +112,7 @@ def _desk(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
         "runs": [] if work.protocol.mode is Mode.CANDIDATES else _runs(work.steps),
         "kinds": [(kind, _KIND_KEYS[index : index + 1]) for index, kind in enumerate(kinds)],
         "carried": sum(label.carried for label in work.labels),
+        "place": place_of(actor=actor, work=work),
         "state": _state(actor, work),
     }
 
@@ -119,9 +127,13 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
     by_candidates = work.protocol.mode is Mode.CANDIDATES
     openings = list_candidates(actor=actor, assignment_id=work.id, path=[]) if by_candidates else []
     texts = [*openings, *(label.text for label in work.labels if label.text)]
-    urls = {call: reverse(f"api:{call}", args=[work.id]) for call in ("draft", "submit", "review", "skip", "resume")}
+    calls = {call: call for call in ("draft", "submit", "review", "skip", "resume", "time")} | {
+        "reports": "own-reports"
+    }
+    urls = {name: reverse(f"api:{route}", args=[work.id]) for name, route in calls.items()}
     pages = {"submitAndGoOn": "label-submit", "offers": "label-offers", "reopen": "label-reopen"}
     urls |= {name: reverse(route, args=[work.project, work.id]) for name, route in pages.items()}
+    feedback = feedback_on(actor=actor, work=work)
     return {
         "id": work.id,
         "title": work.problem[:80],
@@ -132,7 +144,9 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
         "revising": work.finished_at is not None,
         "purpose": work.purpose,
         "readOnly": bool(work.stands_because),
-        "report": work.report,
+        "feedback": feedback and _shown(feedback),
+        "finishReason": work.finish_reason,
+        "reports": work.reports,
         "comment": work.comment or "",
         "openings": openings,
         "html": [(text, text_to_html(text)) for text in dict.fromkeys(texts)],

@@ -9,10 +9,12 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotation.core.errors import Conflict
 from annotation.core.gold import Purpose
+from annotation.reports.landmarks import landmarks
 from annotation.services.labelling.queue import list_history, resume_work
 from annotation.services.labelling.revising import REVISABLE_FOR, stands_because
 from annotation.services.labelling.screening import Barred
 from annotation.services.projects import get_project
+from annotation.web.label import shelf_owner
 from annotation.web.pages import actor_of, page_of, project_page
 
 
@@ -23,14 +25,13 @@ def history(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug)
     page = page_of(request, list_history(actor=actor, slug=slug), 25)
-    rows = []
+    rows, steps = [], landmarks(list(page))
     for assignment in page:
         review, purpose = getattr(assignment, "review", None), Purpose(assignment.purpose).as_shown
         may_revise = review and assignment.is_submitted and not stands_because(assignment, review)
-        rows.append((assignment, review, purpose, may_revise))
-    return project_page(
-        request, project, "history", "label/history.html", page=page, rows=rows, days=REVISABLE_FOR.days
-    )
+        rows.append((assignment, review, purpose, may_revise, steps.get(assignment.pk)))
+    context = {"page": page, "rows": rows, "days": REVISABLE_FOR.days, "owner": shelf_owner(actor)}
+    return project_page(request, project, "history", "label/history.html", **context)
 
 
 @login_required

@@ -20,6 +20,16 @@ class Desk:
     def type(self, text):
         self.page.keyboard.type(text)
 
+    def tap(self, *names):
+        for name in names:
+            self.page.get_by_role("button", name=name).tap()
+
+    def expect_kept(self, *texts):
+        """The texts in the box below the steps."""
+        fields = self.page.locator(".kept textarea:visible")
+        expect(fields).to_have_count(len(texts))
+        assert fields.evaluate_all("all => all.map(field => field.value)") == list(texts)
+
     def expect_text(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 

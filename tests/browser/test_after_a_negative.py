@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from annotation.models import Problem, Review
+from annotation.models import Problem, Report
 from annotation.services.labelling.candidate_steps import store_candidates
 from tests.browser.checks import MARKUP, PHONE, faults_in_both_themes, stored, stored_labels
 from tests.browser.desk import Desk
@@ -117,4 +117,4 @@ def test_phone_explains_and_reports_by_touch(open_browser):
         page.get_by_role("button", name=name).tap()
     desk.expect_problem(2)
     assert stored_labels("rating", "unsure", "error_kind") == [(-1, True, "Logic"), (1, False, ""), (None, False, "")]
-    assert Review.objects.get().comment == "Unclear."
+    assert Report.objects.get().comment == "Unclear."

@@ -3,7 +3,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from annotation.models import Label, Review
+from annotation.models import Assignment, Label, Review
 from tests.browser.checks import stored
 from tests.browser.desk import Desk
 from tests.factories import export_lines, import_bytes, jsonl, line, make_member, make_project, make_queue, make_round
@@ -110,6 +110,17 @@ def test_keys_go_by_position_and_not_when_held_or_typed(desk):
     expect(desk.current.locator(".katex")).to_be_hidden()
     send(code="Slash", key=",", shiftKey=True)  # Russian
     expect(desk.page.locator("#help")).to_be_visible()
+
+
+def test_a_letter_does_what_is_printed_on_its_key(desk):
+    desk.press("3", "Enter")
+    desk.expect_problem(2)
+    # Dvorak, whose keys O and B lie where QWERTY has S and N.
+    desk.page.dispatch_event("body", "keydown", {"code": "KeyS", "key": "o"})
+    expect(desk.current.locator(".katex")).to_be_visible()
+    desk.page.dispatch_event("body", "keydown", {"code": "KeyN", "key": "b"})
+    desk.expect_text("You submitted this review.")
+    assert not Assignment.objects.filter(state="skipped").exists()
 
 
 def test_guidelines_are_one_key_away_and_rest_the_other_keys(desk):

@@ -1,4 +1,4 @@
-"""Giving up, reports, skips, carried ratings and the history."""
+"""Giving up, skips, carried ratings and the history."""
 
 from playwright.sync_api import expect
 
@@ -8,29 +8,47 @@ from tests.browser.desk import Desk
 from tests.factories import import_lines, label_next, line, make_member, make_project, make_round
 
 
-def test_report_travels_with_the_submit_or_ends_the_solution(desk):
-    desk.press("1", "r", "ArrowDown", "Control+Enter")
-    expect(desk.page.get_by_label("Reason")).to_be_focused()
-    desk.type("It is 3.")
-    assert faults_in_both_themes(desk.page) == []
-    desk.press("Control+Enter")
-    desk.open().expect_text("Report attached")
-    desk.press("3", "Enter")
+def reopen(desk):
     desk.expect_problem(2)
-    desk.press("r", "Tab")
-    desk.type("No question.")
-    desk.page.get_by_role("button", name="Report and end here").click()
-    desk.expect_problem(3)
-    desk.press("2", "x")
+    desk.press("b")
+    desk.expect_problem(1)
+    desk.expect_state("Saved")
+
+
+def test_a_review_that_was_submitted_again_unchanged_still_opens(desk):
+    desk.press("3", "Enter")
+    for _ in range(2):
+        reopen(desk)
+        expect(desk.page.locator(".ending")).to_contain_text("The first error is in step 1.")
+        desk.press("Enter")
+        desk.expect_text("Your review is as it was.")
+    reopen(desk)
+    desk.press("ArrowUp", "1", "3", "Enter")
+    desk.expect_text("Your review is changed.")
+    assert stored() == [[1, -1]]
+
+
+def test_a_reopened_give_up_stays_one_until_the_person_says_otherwise(desk):
+    def ending():
+        return Review.objects.values_list("finish_reason", "comment").get()
+
+    desk.press(*"1111x")
     desk.type("Too hard.")
     desk.press("Control+Enter")
-    desk.expect_text("Nothing left to label")
-    assert stored() == [[1, -1], [], [0]]
-    assert list(Review.objects.order_by("pk").values_list("finish_reason", "report", "comment")) == [
-        ("found_error", "wrong_reference", "It is 3."),
-        ("bad_problem", "bad_problem", "No question."),
-        ("give_up", None, "Too hard."),
-    ]
+    reopen(desk)
+    desk.expect_text("You gave up on this solution. Too hard.")
+    desk.press("Enter")
+    reopen(desk)
+    desk.press("ArrowUp", "3", "Enter")
+    desk.expect_text("It would no longer be a give-up.")
+    assert ending() == ("give_up", "Too hard.")
+    desk.press("Backspace")
+    desk.expect_state("Saved")
+    desk.page.get_by_role("button", name="Finish it instead").click()
+    desk.press("Enter")
+    reopen(desk)
+    assert ending() == ("solution", "")
+    desk.expect_kept("Too hard.")
 
 
 def test_skip_is_taken_back_by_key_and_from_the_history(desk):
@@ -99,4 +117,6 @@ def test_carried_ratings_are_shown_and_can_be_changed(open_browser):
     expect(desk.page.locator(".badge.carried")).to_have_count(1)
     desk.press("3", "Enter")
     desk.expect_text("Nothing left to label")
-    assert stored_labels("rating", "carried")[3:] == [(1, True), (0, False), (-1, False)]
+    desk.expect_text("the same step in 1 other solution of yours")
+    assert stored() == [[1, 0, -1]] * 2
+    assert stored_labels("carried")[3] == (True,)

@@ -198,6 +198,7 @@ def test_work_on_a_lease_that_was_handed_on_is_kept(desk):
     later.expect_state("Saved")
     assert stored() == [[-1], [0, -1]]
     assert Review.objects.get(annotator="ann").late
+    later.expect_text("Your review of “What is $1 + 1$?” is late.")
 
 
 def test_change_of_protocol_holds_from_the_next_solution(desk):

@@ -81,6 +81,28 @@ def test_phone_labels_by_touch_without_scrolling_sideways(open_record):
     assert stored() == [[1, 0, -1]]
 
 
+def test_phone_hides_nothing_without_a_sign(open_record, expected_errors):
+    expected_errors.append("net::ERR_INTERNET_DISCONNECTED")
+    desk = open_record(line(steps=RICH), **PHONE)
+    page = desk.page
+    sign = "box => getComputedStyle(box, '::after').content"
+    assert "Scroll sideways" in desk.current.locator(".prose").evaluate(sign)
+    page.context.set_offline(True)
+    desk.tap("Positive")
+    # A sum goes on in the next line.
+    assert desk.current.locator(".display").evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    expect(desk.current.locator(".too-wide")).to_have_count(0)
+    desk.tap("Positive")
+    desk.expect_text("The server cannot be reached.")
+    page.wait_for_function(
+        """() => ['.problem', '[aria-current=step]', '.alerts', '.dock']
+            .map(part => document.querySelector(part).getBoundingClientRect())
+            .every((box, index, all) => !index || all[index - 1].bottom <= box.top)"""
+    )
+    desk.tap("Help")
+    desk.expect_text("Tap a step")
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_no_serious_fault(open_record, expected_errors, theme):
     desk = open_record(line(steps=RICH), color_scheme=theme)

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Membership, Review
 from annotation.services.access import CONSOLE
+from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.projects import update_project
 from annotation.services.quality.adjudication import send_back
 from tests.browser.checks import MARKUP, faults_in_both_themes, stored
@@ -23,8 +24,12 @@ def test_practice_is_explained_and_failed_screening_is_said(open_browser):
     expect(page.locator(".feedback .katex")).to_be_visible()
     assert desk.shown() == ["negative", None]
     assert faults_in_both_themes(page) == []
+    page.reload()
+    expect(page.locator(".feedback")).to_contain_text("Not quite. The first error is in step 2.")
+    assert desk.shown() == ["negative", None]
     desk.press("Enter")
-    desk.expect_text("Screening.")
+    desk.expect_text("Screening. Item 1 of 1.")
+    assert page.url.endswith("/p/p/label/")
     desk.press("3", "Enter")
     desk.expect_text("You did not pass the screening")
     assert faults_in_both_themes(page) == []
@@ -69,6 +74,19 @@ def test_sent_back_review_shows_the_comment_and_is_submitted_anew(desk):
     desk.press("ArrowUp", "1", "3", "Enter")
     desk.expect_problem(3)
     assert stored() == [[1, -1], [-1]]
+
+
+def test_a_solution_that_someone_else_lets_go_comes_by_itself(open_browser):
+    make_queue(1)
+    bob = make_member("bob")
+    held = next_work(actor=bob, slug="p")
+    page = open_browser(make_member())
+    page.clock.install()
+    desk = Desk(page).open()
+    desk.expect_text("The rest is with someone else")
+    skip_work(actor=bob, assignment_id=held.id)
+    page.clock.fast_forward(20_000)
+    desk.expect_problem(1)
 
 
 def test_first_visit_shows_the_guidelines_beside_the_first_step(desk):

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
-from annotation.models import Assignment
+from annotation.models import Assignment, Review
 from annotation.services.labelling.queue import next_work, skip_work
+from annotation.services.quality.adjudication import send_back
 from tests.factories import import_lines, label_next, line, make_member, make_project, make_queue, make_round
+from tests.gold import RIGHT, add_gold
 
 pytestmark = pytest.mark.django_db
 both_views = pytest.mark.parametrize("url", ["/p/p/label/", "/p/p/label/next/"])
@@ -95,5 +99,76 @@ def test_history_takes_no_query_a_row(client, django_assert_max_num_queries, cou
     for _ in range(count):
         label_next(ann, [1, -1])
     client.force_login(ann)
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert client.get("/p/p/label/history/").text.count("an error at step 2") == count
+
+
+def test_the_page_says_that_someone_else_holds_the_last_solution(client):
+    make_queue(1)
+    next_work(actor=make_member("bob"), slug="p")
+    client.force_login(make_member())
+    page = client.get("/p/p/label/").text
+    assert "Someone else is working on what is left." in page
+    assert "Nothing left" not in page
+
+
+def test_history_shows_where_solutions_of_one_problem_part(client):
+    make_project()
+    forks = ["Adding gives more.", "Doubling gives more."]
+    import_lines(
+        [line(steps=["Alike.", fork, "So $\\boxed{3}$.", "Unseen."], score=0.5, step_count=4) for fork in forks]
+    )
+    make_round(2, strategy="random")
+    ann = make_member()
+    for _ in forks:
+        label_next(ann, [1, 1, -1])
+    client.force_login(ann)
+    page = client.get("/p/p/label/history/").text
+    assert [page.count(text) for text in (*forks, "Alike.", "Unseen.")] == [1, 1, 0, 0]
+
+
+def test_history_offers_to_resume_what_was_sent_back(client):
+    make_queue(1)
+    ann = make_member()
+    work = label_next(ann, [-1])
+    reviewer = make_member("rev", role="reviewer")
+    send_back(actor=reviewer, slug="p", solution=work.solution, review_id=Review.objects.get().pk, comment="Why?")
+    client.force_login(ann)
+    page = client.get("/p/p/label/history/").text
+    assert ["sent back to you" in page, ">Resume<" in page, ">Reopen<" in page] == [True, True, False]
+    assert "Why?" in client.post(f"/p/p/label/{work.id}/resume/", follow=True).text
+
+
+def test_a_late_review_is_called_so_wherever_its_author_meets_it(client):
+    make_queue(1)
+    ann = make_member()
+    work = next_work(actor=ann, slug="p")
+    skip_work(actor=ann, assignment_id=work.id)
+    label_next(make_member("bob"), [-1])
+    client.force_login(ann)
+    url = f"/p/p/label/{work.id}/"
+    assert client.post(url + "submit/", {"ratings": [-1]}, content_type="application/json").json()["late"]
+    assert Review.objects.get(annotator="ann").late
+    assert "This review is late." in client.get(url).text
+    assert "late: kept, but not counted" in client.get("/p/p/label/history/").text
+
+
+def test_practice_and_screening_are_counted_and_only_practice_shows_its_answer(client):
+    make_queue(2, screening=True, screening_items=2, gold_rate=1)
+    add_gold(4, explanation="Secret.")
+    add_gold(1, first=2001, practice=True, explanation="For all to see.")
+    ann = make_member()
+    client.force_login(ann)
+    seen = []
+    for _ in range(4):
+        page = client.get("/p/p/label/next/").text
+        reopened = client.get(f"/p/p/label/{label_next(ann, RIGHT).id}/").text
+        assert "Secret." not in page + reopened
+        seen.append((re.findall(r"(\w+)\.</strong> Item (\d of \d)", page), "For all to see." in reopened))
+    assert seen == [
+        ([("Practice", "1 of 1")], True),
+        ([("Screening", "1 of 2")], False),
+        ([("Screening", "2 of 2")], False),
+        ([], False),
+    ]
+    assert Assignment.objects.latest("pk").purpose == "hidden_gold"

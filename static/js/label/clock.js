@@ -1,9 +1,13 @@
-// Time on each step. Elapsed time runs always, because people also work on paper. Active time runs while the page
-// is visible, and for at most a minute after the last sign of life.
+// Time on the solution that is on the desk, and on each of its steps. Elapsed time runs always, because people also work
+// on paper. Active time runs while the page is visible, and for at most a minute after the last sign of life.
+import { randomId } from "./server.js";
 
 const IDLE_MS = 60_000;
 const KEY = "labelapp:clock";
 
+// All time since this solution was opened in this tab, whatever becomes of the ratings. `at` is when it last counted.
+let total = null;
+let running = false;
 let spent = {};
 let assignment = null;
 let position = null;
@@ -13,18 +17,22 @@ let visible = !document.hidden;
 
 function count() {
   const now = Date.now();
-  if (position !== null) {
-    const times = (spent[position] ??= { elapsed_ms: 0, active_ms: 0 });
-    times.elapsed_ms += Math.max(0, now - countedUntil);
-    if (visible) times.active_ms += Math.max(0, Math.min(now, lastInput + IDLE_MS) - countedUntil);
+  if (running) {
+    const step = position === null ? [] : [(spent[position] ??= { elapsed_ms: 0, active_ms: 0 })];
+    for (const times of [total, ...step]) {
+      times.elapsed_ms += Math.max(0, now - countedUntil);
+      if (visible) times.active_ms += Math.max(0, Math.min(now, lastInput + IDLE_MS) - countedUntil);
+    }
+    total.at = now;
   }
   countedUntil = now;
 }
 
-export function startClock(id, labels) {
+/** Sets a new clock to zero. It stands until `run` is called. */
+export function newClock(id, labels) {
   assignment = id;
-  position = null;
-  lastInput = Date.now();
+  running = false;
+  total = { clock: randomId(), elapsed_ms: 0, active_ms: 0, at: Date.now() };
   spent = {};
   // A step's time is kept on its first label.
   for (const label of labels.filter(({ candidate }) => !candidate)) spent[label.position] = { elapsed_ms: label.elapsed_ms ?? 0, active_ms: label.active_ms ?? 0 };
@@ -38,10 +46,15 @@ export function startClock(id, labels) {
   }
 }
 
-/** From now on, time goes to this step, or with null to none. */
-export function turnTo(step) {
+/** From now on, time goes to the solution and to this step, or with null to the solution alone. */
+export function run(step) {
   count();
-  position = step;
+  [running, position] = [true, step];
+}
+
+export function stop() {
+  count();
+  running = false;
 }
 
 export function timesOf(step) {
@@ -49,13 +62,21 @@ export function timesOf(step) {
   return { ...spent[step] };
 }
 
+export function reading() {
+  count();
+  return { ...total };
+}
+
+/** A reading as the server takes it. With its age, what is sent late is booked to the day on which it happened. */
+export const asSent = ({ at, ...time }) => ({ ...time, ago_ms: Math.max(0, Date.now() - at) });
+
 function noteLife() {
   count();
   lastInput = Date.now();
   visible = !document.hidden;
 }
 
-for (const type of ["keydown", "pointerdown", "pointermove", "wheel", "visibilitychange"]) {
+for (const type of ["keydown", "input", "pointerdown", "pointermove", "wheel", "visibilitychange"]) {
   document.addEventListener(type, noteLife, { capture: true, passive: true });
 }
 

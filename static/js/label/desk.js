@@ -1,5 +1,6 @@
 // Shows a review on the HTML that the server rendered. It touches only the steps that changed, so long solutions stay quick.
-import { typeset } from "../math/typeset.js";
+import { markOverflow, typeset } from "../math/typeset.js";
+import { KeptBox } from "./kept_box.js";
 import { Panel } from "./panel.js";
 import { newRow, showMarks, showText } from "./rows.js";
 
@@ -18,6 +19,7 @@ export class Desk {
   constructor(root) {
     this.root = root;
     this.panel = new Panel(root);
+    this.keptBox = new KeptBox(root);
     this.#steps = [...root.querySelectorAll("[data-step]")];
     this.#untypeset = new Set(this.#steps.keys());
     typeset(this.#find(".side"));
@@ -54,7 +56,8 @@ export class Desk {
     this.#markRunsBehind(near);
 
     this.panel.show(review, this.#steps, { locked });
-    this.#drawEnding(next, { shown: !work.readOnly && (locked || byPath || review.frontier === null), locked, feedback });
+    this.#drawEnding(next, { shown: Boolean(feedback) || (!work.readOnly && (locked || byPath || next.stands || review.frontier === null)), locked, feedback });
+    this.#find(".stopped").hidden = !review.stop;
     this.#drawDock(review, next, { locked, feedback, byPath });
     this.#typesetInBackground();
   }
@@ -63,14 +66,16 @@ export class Desk {
     return this.#steps[position].children[2].textContent;
   }
 
-  showReport(attached) {
-    this.#find(".reported").hidden = !attached;
+  /** `state` is null, "waiting" or "sent". */
+  showReport(state) {
+    Object.assign(this.#find(".reported"), { hidden: !state, textContent: state === "sent" ? "Report attached" : "Report not sent" });
   }
 
   /** Gives what is in hand the focus, which makes a screen reader read it. */
   focus() {
     const target = this.panel.current ?? this.#steps[this.#current] ?? this.#find(".ending");
     target.focus({ preventScroll: true });
+    markOverflow(target);
     // With the last candidate rated, what comes next stands below the list.
     if (target.closest(".open") && !target.matches(".choice:not([data-rating])")) this.reveal(this.#find(".ending"));
     this.reveal(target);
@@ -80,11 +85,19 @@ export class Desk {
   reveal(target) {
     const problem = this.#find(".problem");
     const top = (getComputedStyle(problem).position === "sticky" ? problem.offsetHeight : 0) + MARGIN;
-    const bottom = Math.min(innerHeight, this.#find(".dock").getBoundingClientRect().top) - MARGIN;
+    const bottom = Math.min(innerHeight, this.#find(".dock").getBoundingClientRect().top) - this.#find(".clearance").offsetHeight - MARGIN;
     const box = target.getBoundingClientRect();
     // The start of a step that does not fit matters more than its end.
     const distance = Math.min(box.top - top, Math.max(0, box.bottom - bottom));
     if (distance) scrollBy(0, distance);
+  }
+
+  /** On a narrow screen the notices stand on the buttons, and the steps make room for them. */
+  makeRoomFor(notices) {
+    notices.style.setProperty("--dock", `${this.#find(".dock").offsetHeight}px`);
+    this.#find(".clearance").style.height = `${notices.offsetHeight}px`;
+    const inHand = document.activeElement?.closest(".part, .choice, .step, .ending");
+    if (inHand && this.#find(".clearance").offsetHeight) this.reveal(inHand);
   }
 
   /** Among candidates, the steps are those that the review has chosen or written. */
@@ -130,6 +143,7 @@ export class Desk {
     button("unsure").disabled = locked || !(review.canRate || review.labelInHand);
     button("unsure").ariaPressed = review.isUnsure;
     button("undo").disabled = locked || !review.canUndo;
+    for (const redo of this.#find(".dock").querySelectorAll(".redo")) redo.disabled = locked || !review.canRedo;
     const submit = button("submit");
     // With a required part missing it stays enabled, and leads there.
     submit.disabled = !feedback && (locked || !(next.does || next.missing));

@@ -1,6 +1,10 @@
-// What each key or button does to the review on the desk. An action may return the part of the panel to go to.
+// What each key or button does to the review on the desk. An action may return the part of the panel to go to:
+// "critique" or "write", whether or not that field can be had now.
 import { RATINGS, letterOf } from "./protocol.js";
-import { announce, tell } from "./status.js";
+import { announce } from "./status.js";
+
+/** A required field takes the focus as soon as it is the next thing to do. */
+const fieldDue = (review) => (review.owed === review.emptyField ? review.emptyField : null);
 
 function rate(review, name) {
   if (!review.canRate) return;
@@ -10,6 +14,7 @@ function rate(review, name) {
   const asksMore = ["correction", "error_kind", "critique"].some((part) => review.protocol[part] !== "off");
   const more = name === "negative" && index < 0 && asksMore ? " Shift+Tab leads to what you can add." : "";
   announce(`${index < 0 ? `Step ${current + 1}` : letterOf(index)} is ${name}.${more}`);
+  return name === "negative" || (index >= 0 && review.protocol.mode !== "candidates") ? fieldDue(review) : null;
 }
 
 function nameKind(review, index) {
@@ -17,11 +22,6 @@ function nameKind(review, index) {
   if (!review.panel?.subject || need === "off" || !kinds[index]) return;
   review.nameKind(kinds[index]);
   announce(`Kind of error: ${review.panel.subject.error_kind || "none"}.`);
-}
-
-function write(review) {
-  if (review.panel?.canWrite) return "write";
-  if (review.protocol.mode === "candidates") tell("A step is written once all candidates are rated and none is positive.");
 }
 
 export const EDITS = {
@@ -35,24 +35,28 @@ export const EDITS = {
   },
   undo(review) {
     if (!review.canUndo) return;
-    const hadText = review.labels.filter((label) => label.written || label.critique);
     review.undo();
-    if (hadText.some((label) => !review.labels.includes(label))) tell("Undone. Shift+Backspace brings it back.");
-    else announce("Undone.");
+    announce("Undone.");
   },
   redo: (review) => review.redo(),
-  kind: nameKind,
+  kind(review, index) {
+    nameKind(review, index);
+    return fieldDue(review);
+  },
   "next-kind"(review) {
     const kinds = review.protocol.error_kinds;
     nameKind(review, (kinds.indexOf(review.panel?.subject?.error_kind) + 1) % kinds.length);
   },
-  critique: (review) => (review.panel?.subject && review.protocol.critique !== "off" ? "critique" : undefined),
-  write,
-  copy(review, _, desk) {
+  critique: () => "critique",
+  write: () => "write",
+  copy(review) {
     const { canWrite, written, position, choices, subject } = review.panel ?? {};
-    const source = review.protocol.mode === "candidates" ? (choices[review.candidate] ?? subject ?? choices[0])?.text : canWrite && desk.sourceOf(position);
+    const source = review.protocol.mode === "candidates" ? (choices[review.candidate] ?? subject ?? choices[0])?.text : canWrite && review.sourceOf(position);
     if (canWrite && !written && source) review.write(source);
-    return write(review);
+    return "write";
+  },
+  "finish-instead"(review) {
+    review.stop = null;
   },
   alternatives(review) {
     if (review.panel?.choices.length && review.protocol.mode !== "candidates") review.selectAlternative();

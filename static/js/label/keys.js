@@ -1,4 +1,5 @@
-// Keys go by physical position, so they work on any layout. The character printed on a key works too.
+// Digits go by physical position, so they work on any layout. A letter is the one printed on its key, and goes by
+// position only on a layout of another script.
 
 const LETTERS = {
   a: "alternatives",
@@ -16,8 +17,10 @@ const LETTERS = {
   x: "give-up",
 };
 const DIGITS = { 1: "positive", 2: "neutral", 3: "negative" };
-const NAMED = { "?": "help", backspace: "undo", enter: "submit", arrowup: "up", arrowdown: "down", escape: "resume" };
+const NAMED = { backspace: "undo", enter: "submit", arrowup: "up", arrowdown: "down", escape: "resume" };
 const KIND_DIGITS = [..."4567890"];
+const OTHER_SCRIPT = /^[^\p{ASCII}\p{Script=Latin}]+$/u;
+const FIELDS = "textarea, select, input, [contenteditable]";
 
 function meaningOf(name) {
   if (KIND_DIGITS.includes(name)) return ["kind", KIND_DIGITS.indexOf(name)];
@@ -28,23 +31,29 @@ function meaningOf(name) {
 /** `[action, detail]`, or null for a key that is the browser's. */
 function actionOf({ code = "", key = "", shiftKey, ctrlKey, metaKey, altKey, target }) {
   if (ctrlKey || metaKey || altKey) return key === "Enter" && !altKey && !target.closest("a") ? ["confirm"] : null;
-  if (target.closest("textarea, select, input, [contenteditable]")) return key === "Escape" ? ["leave-field"] : null;
-  if (shiftKey && code === "Slash") return ["help"];
+  if (target.closest(FIELDS)) return key === "Escape" ? ["leave-field"] : null;
+  if (shiftKey && code === "Slash" && !/\p{L}/u.test(key)) return ["help"];
   if (shiftKey && key === "Backspace") return ["redo"];
-  const meaning = meaningOf(code.match(/^(?:Key|Digit)(.)$/)?.[1].toLowerCase()) ?? meaningOf(key.toLowerCase());
+  const byPosition = code.match(/^Digit(.)$/) ?? (OTHER_SCRIPT.test(key) ? code.match(/^Key(.)$/) : null);
+  const meaning = key === "?" ? ["help"] : meaningOf((byPosition?.[1] ?? key).toLowerCase());
   // Enter presses a focused control, and arrows scroll a focused box.
   if (meaning?.[0] === "submit" && target.closest("a, button, summary")) return null;
   if (["up", "down"].includes(meaning?.[0]) && target.matches('[tabindex="0"]')) return null;
   return meaning;
 }
 
-/** `act(action, detail)` returns false for an action that it leaves to the browser. */
-export function listenToKeys(act) {
+const isCharacter = ({ key = "", ctrlKey, metaKey, altKey, target }) => [...key].length === 1 && !(ctrlKey || metaKey || altKey || target.closest(FIELDS));
+
+/**
+ * `act(action, detail)` returns false for an action that it leaves to the browser.
+ * Before that, `isProse(event, action)` is asked about each character that is typed outside a field.
+ */
+export function listenToKeys(act, isProse) {
   const dialogs = [...document.querySelectorAll("dialog")];
   document.addEventListener("keydown", (event) => {
     const [action, detail] = (!event.isComposing && actionOf(event)) || [];
-    if (!action) return;
     const dialog = dialogs.find(({ open }) => open);
+    if ((!dialog && isCharacter(event) && isProse(event, action)) || !action) return;
     // A key that is held down must not rate steps that nobody has read.
     if (event.repeat && action !== "up" && action !== "down") event.preventDefault();
     else if (dialog?.id === action) dialog.close();

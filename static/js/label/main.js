@@ -1,8 +1,11 @@
 // The labelling page: joins keys and clicks to the review, the desk that shows it and the outbox that saves it.
 import { loadFonts, typeset } from "../math/typeset.js";
-import { turnTo } from "./clock.js";
+import * as clock from "./clock.js";
 import { Desk } from "./desk.js";
 import { EDITS, MOVES } from "./editing.js";
+import { Fields } from "./fields.js";
+import { showHeld } from "./held.js";
+import { Kept } from "./kept.js";
 import { listenToKeys } from "./keys.js";
 import { Offers } from "./offers.js";
 import { Outbox } from "./outbox.js";
@@ -11,21 +14,28 @@ import { Previous } from "./previous.js";
 import { Remarks, cleaned } from "./remarks.js";
 import { Retry, Trouble, fetchDesk, parseDesk, sendJson } from "./server.js";
 import { Shelf } from "./shelf.js";
-import { announce, askWhichRatings, hush, showStatus, tell } from "./status.js";
+import { announce, askWhichRatings, clearNews, hush, showStatus, tell, tellNews } from "./status.js";
 import { StepReview } from "./step_review.js";
+import { TypingGuard } from "./typing.js";
+
+const BOOK_TIME_EVERY_MS = 30_000;
+const LOOK_FOR_WORK_EVERY_MS = 20_000;
 
 const holder = document.getElementById("desk");
 const { owner } = holder.firstElementChild.dataset;
 const outbox = new Outbox(new Shelf(owner));
 const previous = new Previous(`${owner}:${holder.dataset.home}`);
-const remarks = new Remarks(outbox.shelf, (finishReason) => {
-  if (finishReason) outbox.submit(remarks.ending(finishReason));
-  draw();
+const remarks = new Remarks(outbox, (ending) => {
+  if (ending) submit(ending);
+  if (review) draw({ focus: !isTyping() });
 });
 const retryNext = new Retry(loadNext);
+const guard = new TypingGuard();
+const alerts = document.querySelector(".alerts");
 
 let review = null;
 let desk = null;
+let fields = null;
 // What a practice item answered, as HTML.
 let feedback = null;
 // The review's labels when Enter last asked to be pressed again.
@@ -36,21 +46,33 @@ let loadTrouble = null;
 const isBusy = () => loading || loadTrouble !== null || Boolean(outbox.open?.submit);
 const isLocked = () => isBusy() || review.work.readOnly;
 const isTyping = () => document.activeElement?.matches("textarea") ?? false;
-const reviewOf = (work, labels, offers) => new (work.protocol.mode === "candidates" ? PathReview : StepReview)(work, labels, offers);
+
+function beginReview(work, labels, { offers, kept }) {
+  const sourceOf = (position) => desk.sourceOf(position);
+  review = new (work.protocol.mode === "candidates" ? PathReview : StepReview)(work, labels, { offers, kept, sourceOf });
+  fields = new Fields({ review, desk, remarks, guard, redraw: () => draw({ focus: false }) });
+}
 
 function openDesk() {
   const root = holder.firstElementChild;
   const work = JSON.parse(root.querySelector("#work")?.textContent ?? "null");
+  leave();
   const draft = outbox.begin(work);
   review?.offers.close();
-  feedback = null;
-  review = work && reviewOf(work, draft.labels, new Offers(work, onOffers));
+  feedback = work?.feedback ?? null;
   desk = work && new Desk(root);
+  review = null;
+  showHeld(outbox.shelf, work?.id);
   showSource(holder.classList.contains("show-source"));
   if (!work?.revising) previous.showOn(root.querySelector('[data-action="back"]'));
   if (work) {
+    beginReview(work, draft.labels, { offers: new Offers(work, onOffers), kept: new Kept(outbox.shelf, work.id) });
+    clock.newClock(work.id, draft.labels);
+    review.kept.track(draft.labels);
     remarks.begin(work);
+    guard.arm();
     draw();
+    desk.makeRoomFor(alerts);
   } else {
     typeset(root);
     root.focus({ preventScroll: true });
@@ -58,10 +80,15 @@ function openDesk() {
   drawStatus();
 }
 
+function leave() {
+  clock.stop();
+  outbox.bookTime();
+}
+
 function replaceDesk(root) {
   // Someone else has signed in, or this person has left the project. The whole page says which.
   if (root?.dataset.owner !== owner) return location.assign(holder.dataset.home);
-  if (review?.work.revising) history.replaceState(null, "", holder.dataset.home);
+  history.replaceState(null, "", holder.dataset.home);
   scrollTo(0, 0);
   holder.replaceChildren(root);
   const before = review?.work.purpose;
@@ -69,7 +96,8 @@ function replaceDesk(root) {
   if (before === "screening" && review?.work.purpose === "work") tell("You are through the screening. Real work begins here.");
 }
 
-async function loadNext() {
+/** `unasked` is true when the page looks for work by itself. */
+async function loadNext({ unasked = false } = {}) {
   if (loading) return;
   loading = true;
   let root;
@@ -85,15 +113,19 @@ async function loadNext() {
   }
   loadTrouble = null;
   retryNext.reset();
-  if (!review && root?.matches(".nothing-left")) tell("There is nothing new yet.");
-  replaceDesk(root);
+  const [before, now] = [holder, root].map((box) => box?.querySelector(".nothing-left p")?.textContent);
+  if (before && now && !unasked) tell("There is nothing new yet.");
+  // The same words again would only take the focus from whoever is reading them.
+  if (unasked && before === now) drawStatus();
+  else replaceDesk(root);
 }
 
 /** Skips or resumes, which only the server can do. Then shows whatever is now the person's work. */
-async function handOver(url, onDone) {
+async function handOver(url, message, onDone) {
   loading = true;
   try {
-    const { ok, body } = await sendJson("POST", url);
+    await outbox.flush();
+    const { ok, body } = await sendJson("POST", url, message);
     if (!ok) return tell(body.detail);
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;
@@ -101,6 +133,7 @@ async function handOver(url, onDone) {
   } finally {
     loading = false;
   }
+  leave();
   onDone();
   loadNext();
 }
@@ -113,18 +146,22 @@ function onOffers() {
 
 function draw({ focus = true } = {}) {
   desk.show(review, { locked: isLocked(), feedback });
-  desk.showReport(remarks.isReported);
+  desk.keptBox.show(fields.entries, { locked: isLocked() });
   if (focus) desk.focus();
   const explained = review.panel?.position ?? null;
-  turnTo(isTyping() ? explained : (review.current ?? explained));
+  // Reading a practice item's answer is work, and waiting for the server is not.
+  if (review.work.readOnly || (isBusy() && !feedback)) clock.stop();
+  else clock.run(isTyping() ? explained : (review.current ?? explained));
   review.offers.want(isLocked() ? [] : review.wanted);
 }
 
 function drawStatus() {
+  if (review) desk.showReport(remarks.reported);
   showStatus(outbox, outbox.trouble ?? loadTrouble ?? review?.offers.trouble, {
     onDiscard(draft) {
       outbox.discard(draft);
       if (draft === outbox.open) loadNext();
+      else if (draft.body && draft.assignment === review?.work.id) location.reload();
     },
   });
 }
@@ -142,31 +179,37 @@ function showDialog(id) {
 
 /** Runs a change to the review, saves what it changed and shows it. */
 function edit(change, { typing = false } = {}) {
-  const { labels, lastPosition } = review;
+  const { labels } = review;
   // A field shows the review's text only while it lacks the focus.
   if (!typing && isTyping()) document.activeElement.blur();
   const part = change();
-  if (review.labels !== labels) outbox.save(review.labels, { typing });
-  if (review.lastPosition < lastPosition && review.hasDropped) tell("The ratings after this step were taken off. Undo brings them back.");
+  if (review.labels !== labels) {
+    const setAside = review.kept.track(review.labels, review.typedIn);
+    outbox.save(review.labels, { typing });
+    guard.arm();
+    const news = [review.hasDropped && "The ratings after this step were taken off. Undo brings them back.", setAside && "What you typed is kept below the steps."];
+    if (news.some(Boolean)) tell(news.filter(Boolean).join(" "));
+  }
   draw({ focus: !typing });
-  if (!part) return;
-  desk.panel.enter(part);
-  draw({ focus: false });
-  desk.reveal(desk.panel.root.querySelector(`[data-part="${part}"]`));
+  if (part) fields.enter(part);
+}
+
+function submit(ending) {
+  hush();
+  clearNews();
+  clock.stop();
+  outbox.submit(ending);
 }
 
 /** Enter: goes on, submits, or leads to what is missing. */
 function proceed() {
-  const { does, words, ask, missing } = review.next;
+  const { does, words, ask, missing, stands } = review.next;
   if (does === "go on") return review.goOn();
   if (does && ask && asked !== review.labels) {
     asked = review.labels;
     return tell(ask);
   }
-  if (does) {
-    hush();
-    return outbox.submit(remarks.ending(null));
-  }
+  if (does) return submit(stands ? remarks.standingEnding : {});
   tell(words);
   if (!missing) return review.protocol.mode === "candidates" ? undefined : review.resume();
   review.select(missing.position, missing.candidate);
@@ -176,11 +219,11 @@ function proceed() {
 function goBack() {
   const { skipped, urls } = previous.value ?? {};
   if (review?.work.revising) {
+    if (review.kept.track(review.work.labels)) tell("The review is as it was. What you typed is kept with it, for when you reopen it.");
     outbox.discard(outbox.open);
-    remarks.forget();
     loadNext();
   } else if (skipped) {
-    handOver(urls.resume, () => {
+    handOver(urls.resume, undefined, () => {
       previous.value = null;
       hush();
     });
@@ -192,7 +235,7 @@ function goBack() {
 function skip() {
   const { urls, revising } = review.work;
   if (revising) return;
-  handOver(urls.skip, () => {
+  handOver(urls.skip, { time: clock.asSent(clock.reading()) }, () => {
     previous.value = { skipped: true, urls };
     tell("Skipped. “Undo skip” (B) takes it back.");
   });
@@ -217,27 +260,39 @@ function act(action, detail) {
     else return false;
   } else if (action === "leave-field") {
     edit(() => {});
+    guard.dismiss();
+  } else if (action === "discard-kept") {
+    fields.rewrite(detail, null);
+    draw();
   } else if (entered && (feedback || review.work.readOnly)) {
     loadNext();
   } else if (action in MOVES) {
     // With no step below, the arrow scrolls a long one.
     if (isBusy() || (action === "down" && review.atEnd)) return false;
     edit(() => MOVES[action](review, detail));
+    if (action === "resume") guard.dismiss();
   } else if (!isLocked()) {
     if (action === "skip") skip();
     else if (action === "report" || action === "give-up") remarks.open(action);
-    else edit(entered ? proceed : () => EDITS[action](review, detail, desk));
+    else if (action === "put-back") edit(() => fields.putBack(detail));
+    else edit(entered ? proceed : () => EDITS[action](review, detail));
   }
   return true;
 }
 
-listenToKeys(act);
+listenToKeys(act, (event, action) => {
+  const verdict = review && !isLocked() && guard.judge(event.key, action, review);
+  if (verdict === "rest") event.preventDefault();
+  // The browser then types the character into the field that has the focus.
+  else if (verdict) fields.enter(verdict);
+  return Boolean(verdict);
+});
 
 holder.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-action]");
   const step = target.closest("[data-step]");
   const choice = target.closest("[data-candidate]");
-  if (button) act(button.dataset.action, Number(button.dataset.index));
+  if (button) act(button.dataset.action, button.closest("[data-kept]")?.dataset.kept ?? Number(button.dataset.index));
   else if (!step || !getSelection().isCollapsed) return;
   else if (choice) act("select", [Number(step.dataset.step), Number(choice.dataset.candidate)]);
   else if (!target.closest(".panel") && (!step.ariaCurrent || desk.panel.current)) act("select", [Number(step.dataset.step)]);
@@ -245,23 +300,29 @@ holder.addEventListener("click", ({ target }) => {
 
 holder.addEventListener("input", ({ target }) => {
   const text = cleaned(target.value);
-  edit(() => (target.id === "write" ? review.write(text) : review.criticise(text)), { typing: true });
+  const kept = target.closest("[data-kept]");
+  if (kept) fields.rewrite(kept.dataset.kept, text);
+  else edit(() => (target.id === "write" ? review.write(text) : review.criticise(text)), { typing: true });
 });
 
 for (const dialog of document.querySelectorAll("dialog")) {
   // Back to the step rather than to the button that opened it, so that Enter submits.
-  dialog.addEventListener("close", () => document.activeElement?.matches(".panel textarea") || desk?.focus());
+  dialog.addEventListener("close", () => document.activeElement?.matches(".desk textarea") || desk?.focus());
 }
 
 outbox.addEventListener("change", drawStatus);
+outbox.addEventListener("taken", ({ detail }) => tellNews(detail));
 outbox.addEventListener("submitted", ({ detail: reply }) => {
-  remarks.forget();
+  remarks.submitted(outbox.open.submit);
+  review.kept.submitted();
   previous.value = { skipped: false, urls: review.work.urls };
-  if (review.work.revising) tell("Your review is changed.");
+  if (review.work.revising) tell(reply.version === review.work.version ? "Your review is as it was." : "Your review is changed.");
   else announce("Submitted.");
   if (reply.next) return replaceDesk(parseDesk(reply.next));
   if (!reply.feedback) return loadNext();
   feedback = reply.feedback;
+  // That page shows the same answer, so a reload does not lose it.
+  history.replaceState(null, "", review.work.urls.reopen);
   draw();
 });
 outbox.addEventListener("reopened", ({ detail: reason }) => {
@@ -271,14 +332,37 @@ outbox.addEventListener("reopened", ({ detail: reason }) => {
   draw();
 });
 outbox.addEventListener("conflict", async ({ detail: stored }) => {
-  if ((await askWhichRatings(review.labels, stored.labels)) === "ours") return outbox.overwrite(stored);
-  outbox.giveWay(stored);
-  review = reviewOf(review.work, stored.labels, review.offers);
+  const choice = await askWhichRatings(review.labels, stored.labels);
+  // Either way, what was typed on the other side is set aside.
+  review.kept.track(stored.labels);
+  if (choice === "ours") {
+    review.kept.track(review.labels);
+    outbox.overwrite(stored);
+  } else {
+    outbox.giveWay(stored);
+    beginReview(review.work, stored.labels, review);
+  }
   edit(() => {});
 });
 
+let activeWhenBooked = 0;
+setInterval(() => {
+  const { active_ms: active } = clock.reading();
+  if (active !== activeWhenBooked) outbox.bookTime();
+  activeWhenBooked = active;
+}, BOOK_TIME_EVERY_MS);
+// A phone may end a hidden page without another event.
+document.addEventListener("visibilitychange", () => document.hidden && outbox.bookTime({ leaving: true }));
+addEventListener("pagehide", () => outbox.bookTime({ leaving: true }));
+
+// Not in a hidden tab, which would take a solution that nobody is there to label.
+setInterval(() => holder.querySelector("[data-may-change]") && !document.hidden && loadNext({ unasked: true }), LOOK_FOR_WORK_EVERY_MS);
+
+const makeRoom = () => desk?.makeRoomFor(alerts);
+new ResizeObserver(() => requestAnimationFrame(makeRoom)).observe(alerts);
+
 addEventListener("beforeunload", (event) => {
-  if (outbox.shelf.broken && outbox.state !== "saved") event.preventDefault();
+  if ((outbox.shelf.broken && outbox.state !== "saved") || outbox.shelf.hasUnsavedText) event.preventDefault();
 });
 // A page that the Back button brings out of the browser's memory may show work that is finished.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

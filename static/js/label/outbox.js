@@ -1,23 +1,25 @@
-// Gets every draft to the server. A draft is on the shelf before it is sent, and annotation/core/drafts.py makes
-// sending it twice harmless.
+// Gets every draft and errand to the server. Each is on the shelf before it is sent, and sending it twice is harmless:
+// for drafts, by annotation/core/drafts.py.
 //
-// Events: "change"; and about the open draft "submitted" (detail: the reply), "conflict" (detail: the stored labels
-// and version) and "reopened" (detail: why the protocol refused the submit).
-import { Retry, Trouble, sendJson } from "./server.js";
+// Events: "change"; "taken" for each submit (detail: its title and the reply); and about the open draft "submitted"
+// (detail: the reply), "conflict" (detail: the stored labels and version) and "reopened" (detail: why the protocol
+// refused the submit).
+import { asSent, reading } from "./clock.js";
+import { Errands } from "./errands.js";
+import { sameLabels, spelled } from "./protocol.js";
+import { Retry, Trouble, randomId, sendJson } from "./server.js";
 import { isHeld } from "./shelf.js";
 
 const SEND_AFTER_MS = 30;
 // Typing and long traces are sent in pauses, since each request carries the whole draft.
 const PAUSE_MS = 700;
 const LONG_DRAFT = 50;
-// Not randomUUID, which pages served over plain HTTP lack.
-const WRITER = crypto.getRandomValues(new Uint32Array(3)).join("-");
+const WRITER = randomId();
 
-/** A short stand-in for a list of labels, which is the same whether or not defaults are spelled out. */
+/** A short stand-in for a list of labels. */
 function fingerprint(labels) {
-  const fields = labels.map((label) => Object.entries(label).filter(([name, value]) => (value || name === "rating") && name !== "carried").sort());
   let hash = 0;
-  for (const character of JSON.stringify(fields)) hash = (Math.imul(hash, 31) + character.codePointAt(0)) | 0;
+  for (const character of spelled(labels)) hash = (Math.imul(hash, 31) + character.codePointAt(0)) | 0;
   return hash;
 }
 
@@ -26,31 +28,45 @@ export class Outbox extends EventTarget {
   open = null;
   /** The kind of Trouble, while sending fails. */
   trouble = null;
-  /** Drafts that the server will not take as they are, each with the reason. They stay on the shelf. */
+  /** Drafts and reports that the server will not take as they are, each with the reason. They stay on the shelf. */
   refused = new Map();
 
   #unsent = new Set();
   #inConflict = null;
-  #sending = false;
+  #sending = null;
+  #stored;
+  // The latest reading that the server has, or that an errand carries.
+  #booked = null;
   #timer;
   #retry = new Retry(() => this.#send());
 
   constructor(shelf) {
     super();
     this.shelf = shelf;
+    this.errands = new Errands(shelf);
   }
 
   get state() {
     if (this.refused.size || this.#inConflict) return "refused";
     if (this.open && isHeld(this.open) && !this.open.sent) return "held";
-    if (!this.#unsent.size) return "saved";
+    if (!this.#unsent.size && !this.#reports.length) return "saved";
     return this.trouble ? "waiting" : "saving";
+  }
+
+  get #reports() {
+    return this.errands.all.filter(({ time }) => !time);
   }
 
   /** Opens the draft of `work`, going on from what this browser knows if that is ahead of the server's. */
   begin(work) {
+    this.errands.collect();
+    for (const errand of this.refused.keys()) if (errand.name && !this.#reports.includes(errand)) this.refused.delete(errand);
     const shelved = this.shelf.all();
-    const known = [...shelved, ...this.#unsent].filter((draft) => draft.assignment === work?.id);
+    // A submit is never taken up as a change to the review that it made. If its reply was lost, it is sent as it was.
+    const madeIt = (draft) => work.revising && draft.submit && (draft.sent || !draft.revising);
+    const ours = [...shelved, ...this.#unsent].filter((draft) => draft.assignment === work?.id && !madeIt(draft));
+    if (work?.readOnly) ours.filter(isHeld).forEach((draft) => this.discard(draft));
+    const known = work?.readOnly ? [] : ours;
     const ahead = known.findLast((draft) => !draft.sent) ?? known.findLast((draft) => draft.base > work.version);
     const isAhead = (draft) => draft.assignment === ahead?.assignment && draft.writer === ahead.writer;
 
@@ -61,11 +77,13 @@ export class Outbox extends EventTarget {
     this.open = null;
     if (work) {
       const { id: assignment, urls, title, labels, version, revising } = work;
-      const stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
+      this.#stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
       // Under a new name, because the tab that wrote it may still be open.
-      this.open = { ...stored, ...ahead, assignment, urls, title, revising, writer: WRITER };
+      this.open = { ...this.#stored, ...ahead, assignment, urls, title, revising, writer: WRITER };
       if (ahead && (!ahead.sent || ahead.submit)) {
         this.#queue(this.open);
+        // The next edit replaces this reading with one of the new clock.
+        if (!ahead.sent) this.#book(this.open, ahead.time);
         if (ahead.writer !== WRITER && !this.shelf.broken) this.shelf.remove(ahead);
       }
     }
@@ -74,12 +92,42 @@ export class Outbox extends EventTarget {
   }
 
   save(labels, { typing }) {
+    if (isHeld(this.open) && sameLabels(labels, this.#stored.labels)) return this.giveWay(this.#stored);
     this.#edit({ labels }, typing || labels.length > LONG_DRAFT ? PAUSE_MS : SEND_AFTER_MS);
   }
 
   /** `details` may hold a finish_reason, a report and a comment. */
   submit(details = {}) {
     this.#edit({ submit: details });
+  }
+
+  /** Makes or withdraws a report on the open solution. `id` is the report's, if the page came with it. */
+  report({ id, report, comment }, { withdraw = false } = {}) {
+    const { assignment, urls, title } = this.open;
+    const name = `report:${assignment}:${report}:${comment}`;
+    for (const errand of this.refused.keys()) if (errand.name === name) this.refused.delete(errand);
+    this.errands.add({ name, assignment, title, url: urls.reports, body: { report, comment }, withdraw, reportId: id });
+    this.#send();
+  }
+
+  /** Sends the time on the open solution that no write has carried. `leaving` does not wait for other requests. */
+  bookTime({ leaving = false } = {}) {
+    const errand = this.open && this.#book(this.open, reading());
+    // It is on the shelf, so the next page sees to a failure.
+    if (errand && leaving) this.errands.deliver(errand).catch(() => {});
+    else if (errand) this.#send();
+  }
+
+  /** Resolves once all that waits has been tried. */
+  flush() {
+    return this.#send();
+  }
+
+  #book({ urls }, time) {
+    const isBooked = time?.clock === this.#booked?.clock && time?.elapsed_ms <= this.#booked?.elapsed_ms;
+    if (!time?.elapsed_ms || isBooked) return null;
+    this.#booked = time;
+    return this.errands.add({ name: `time:${time.clock}`, url: urls.time, time });
   }
 
   /** Ends a conflict in favour of this tab's labels. */
@@ -90,8 +138,8 @@ export class Outbox extends EventTarget {
 
   /** Ends a conflict in favour of the stored labels. */
   giveWay({ labels, version }) {
-    this.discard(this.open);
-    Object.assign(this.open, { labels, version, base: version, submit: null, sent: true, tried: [] });
+    this.#stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
+    this.discard(Object.assign(this.open, this.#stored));
   }
 
   tryAgain(draft) {
@@ -101,7 +149,8 @@ export class Outbox extends EventTarget {
 
   discard(draft) {
     this.#forget(draft);
-    this.shelf.remove(draft);
+    if (draft.name) this.errands.remove(draft);
+    else this.shelf.remove(draft);
     this.#emit("change");
   }
 
@@ -112,7 +161,7 @@ export class Outbox extends EventTarget {
   }
 
   #edit(changes, wait = SEND_AFTER_MS) {
-    Object.assign(this.open, changes).version++;
+    Object.assign(this.open, changes, { time: reading() }).version++;
     this.refused.delete(this.open);
     this.#queue(this.open);
     this.#emit("change");
@@ -132,23 +181,27 @@ export class Outbox extends EventTarget {
   }
 
   /** One request at a time. Edits made meanwhile go together in the next. */
-  async #send() {
+  #send() {
     this.#emit("change");
-    if (this.#sending) return;
-    this.#sending = true;
+    return (this.#sending ??= Promise.resolve().then(() => this.#sendAll()));
+  }
+
+  async #sendAll() {
     const failed = new Map();
     const isDue = (draft) => !failed.has(draft) && !this.refused.has(draft) && draft !== this.#inConflict;
+    // Errands go first: what is served after a submit must heed a report, and time is booked in the order it was spent.
+    const next = () => this.errands.all.find(isDue) ?? [...this.#unsent].findLast(isDue);
     try {
-      for (let draft; (draft = [...this.#unsent].findLast(isDue)); ) {
+      for (let parcel; (parcel = next()); ) {
         try {
-          await this.#deliver(draft);
+          await (parcel.name ? this.#run(parcel) : this.#deliver(parcel));
         } catch (error) {
           if (!(error instanceof Trouble)) throw error;
-          failed.set(draft, error.kind);
+          failed.set(parcel, error.kind);
         }
       }
     } finally {
-      this.#sending = false;
+      this.#sending = null;
     }
     this.trouble = [...failed.values()][0] ?? null;
     if (this.trouble) this.#retry.later();
@@ -169,19 +222,28 @@ export class Outbox extends EventTarget {
     return ["POST", draft === this.open ? urls.submitAndGoOn : urls.submit];
   }
 
+  async #run(errand) {
+    const refusal = await this.errands.deliver(errand);
+    if (refusal && this.#reports.includes(errand)) this.refused.set(errand, refusal);
+  }
+
   async #deliver(draft) {
     if (this.#isOutdated(draft)) return this.#forget(draft);
-    const { labels, writer, base, version, submit } = draft;
+    const { labels, writer, base, version, submit, time } = draft;
     const print = fingerprint(labels);
     if (!draft.tried.includes(print)) draft.tried.push(print);
     this.shelf.put(draft);
 
-    const message = { labels, writer, base, version, ...submit };
+    const message = { labels, writer, base, version, ...submit, time: time && asSent(time) };
     const { ok, status, body } = await sendJson(...this.#callFor(draft), message);
+    // Time counts whatever becomes of the ratings.
+    if (ok) this.#booked = time;
+    else this.#book(draft, time);
+    if (ok && submit) this.#emit("taken", { title: draft.title, ...body });
     if (!this.#unsent.has(draft) || this.#isOutdated(draft)) return this.#forget(draft);
 
     if (ok && submit) {
-      Object.assign(draft, { sent: true, base: version });
+      Object.assign(draft, { sent: true, base: body.version });
     } else if (ok) {
       Object.assign(draft, { base: body.version, tried: [print] });
       // A higher version than ours may mean that the server took this write for an old one.

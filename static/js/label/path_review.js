@@ -1,6 +1,7 @@
 // A review in the candidates mode: at each step all candidates are rated, and the path goes on from one of them or
 // from a written step.
-import { RATINGS, isNegative, isUnrated, letterOf, rerated, unexplained } from "./protocol.js";
+import { placeOf } from "./kept.js";
+import { RATINGS, isNegative, isUnrated, letterOf, repeats, rerated, unexplained } from "./protocol.js";
 import { Review } from "./review.js";
 
 const FINAL = /\\boxed|# Answer|####|answer is/i;
@@ -14,6 +15,8 @@ export class PathReview extends Review {
   #justRated = null;
   // A written step is saved as it is typed, so it counts as done only once the person has gone on from it.
   #wentOnFrom = null;
+  // What stays after the written step that is being edited, even if its field is empty for a moment.
+  #following = [];
 
   constructor(...parts) {
     super(...parts);
@@ -39,15 +42,19 @@ export class PathReview extends Review {
     return this.current === this.lastShown && !this.#choices?.length;
   }
 
-  get #path() {
-    return this.worn.slice(0, this.current).map(({ text }) => text);
+  #pathTo(position) {
+    return this.worn.slice(0, position).map(({ text }) => text);
+  }
+
+  get #choices() {
+    return this.#choicesAt(this.current);
   }
 
   /** Undefined while they are on their way. */
-  get #choices() {
-    const stored = this.at(this.current);
+  #choicesAt(position) {
+    const stored = this.at(position);
     if (stored.length) return stored.filter(({ written }) => !written);
-    return this.offers.get({ path: this.#path })?.map((text, candidate) => ({ candidate, text, rating: null }));
+    return this.offers.get({ path: this.#pathTo(position) })?.map((text, candidate) => ({ candidate, text, rating: null }));
   }
 
   get #written() {
@@ -64,18 +71,28 @@ export class PathReview extends Review {
   get panel() {
     const choices = this.#choices;
     const subject = [this.candidate, this.#justRated].map((candidate) => choices?.[candidate]).find(isNegative) ?? null;
-    const canWrite = Boolean(choices) && !choices.some((label) => isUnrated(label) || isPositive(label));
+    const canWrite = this.canWriteAt(this.current);
     return { position: this.current, choices: choices ?? [], subject, canWrite, written: this.#written?.text ?? "" };
+  }
+
+  canWriteAt(position) {
+    const choices = position <= this.lastShown && this.#choicesAt(position);
+    return Boolean(choices) && !choices.some((label) => isUnrated(label) || isPositive(label));
+  }
+
+  get owed() {
+    const { subject } = this.panel;
+    return subject && unexplained(this.protocol, subject)?.[0];
   }
 
   /** This step's candidates, and those after each way on from it. */
   get wanted() {
-    const path = this.#path;
+    const path = this.#pathTo(this.current);
     const ways = [...(this.#choices ?? []), this.#written].filter((label) => label && !isNegative(label));
     return [{ path }, ...ways.map(({ text }) => ({ path: [...path, text] }))];
   }
 
-  get next() {
+  get due() {
     const choices = this.#choices;
     if (!this.at(this.current).length) {
       const none = choices?.length === 0;
@@ -90,8 +107,11 @@ export class PathReview extends Review {
       const [part, words] = unexplained(this.protocol, label) ?? [];
       if (part) return { does: null, words: `${words} candidate ${letterOf(label.candidate)}.`, missing: { ...label, part } };
     }
+    const wrongAt = (position) => this.at(position).filter(isNegative).map(({ text }) => text);
+    const copy = this.labels.find((label) => label.written && label.position <= this.current && repeats(label, wrongAt(label.position)));
     const inHand = choices[this.candidate];
     if (inHand && !isNegative(inHand)) return { does: "go on", words: `Go on from candidate ${letterOf(inHand.candidate)}, or pick another good one.` };
+    if (copy) return { does: null, words: "Your step is a negative candidate unchanged. Mend it.", missing: { position: copy.position, part: "write" } };
     if (this.#written) return { does: "go on", words: "Go on from your step when it is ready." };
     if (!choices.every(isNegative)) return { does: null, words: "Pick a positive or neutral candidate to go on from." };
     return { does: "submit", words: "All are negative. Write a better step, or submit to end here.", ask: "Submit once more to end the solution at this error." };
@@ -121,24 +141,31 @@ export class PathReview extends Review {
 
   rate(rating) {
     const { current: position, candidate, isUnsure: unsure } = this;
-    const choices = this.#choices.map((label) =>
-      label.candidate === candidate ? { ...rerated(label, rating), unsure, chosen: Boolean(label.chosen) && rating !== RATINGS.negative } : label,
-    );
+    const before = this.#choices[candidate];
+    const rated = { ...rerated(before, rating), position, unsure, chosen: Boolean(before.chosen) && rating !== RATINGS.negative };
+    const choices = this.#choices.with(candidate, isNegative(rated) && !isNegative(before) ? this.recalled(rated) : rated);
     // A lone positive leaves nothing to choose.
     const lone = choices.length === 1 && rating === RATINGS.positive;
     const written = this.#written && !choices.some(isPositive) ? [this.#written] : [];
     const candidates = lone ? [{ ...choices[0], chosen: true }] : [...choices, ...written];
     const way = (labels) => labels.find(isWay)?.text;
-    this.change(position, candidates, { dropLater: way(candidates) !== way(this.at(position)) });
+    this.change(position, candidates, way(candidates) === way(this.at(position)) ? {} : { following: [] });
     if (lone) return this.resume();
     this.select(position);
     this.#justRated = candidate;
   }
 
   write(text) {
-    // What followed was on offer after the earlier wording only.
-    super.write(text, { dropLater: true });
+    if (!this.isTypingIn(placeOf({ position: this.current }, "write"))) this.#following = this.#written ? this.#writtenNext : [];
+    super.write(text, { following: text.trim() ? this.#following : [] });
     this.#picked = null;
+  }
+
+  /** The written steps that follow this one in a row. Candidates were on offer after its earlier wording only. */
+  get #writtenNext() {
+    const later = this.after(this.current);
+    const end = later.find(({ chosen }) => chosen)?.position ?? Infinity;
+    return later.filter(({ written, position }) => written && position < end).map((label) => ({ ...label, candidate: 0 }));
   }
 
   goOn() {
@@ -147,7 +174,7 @@ export class PathReview extends Review {
       if (this.current === this.lastPosition) this.#wentOnFrom = this.#written.text;
     } else if (!inHand.chosen) {
       const candidates = this.#choices.map((label) => ({ ...label, chosen: label === inHand }));
-      this.change(this.current, candidates, { dropLater: true });
+      this.change(this.current, candidates, { following: [] });
     }
     this.resume();
   }

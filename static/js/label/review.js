@@ -1,25 +1,51 @@
 // One person's pass over one solution: its labels, the step in hand and the way back.
 //
 // StepReview and PathReview add the rules of their modes. Each has `candidate` (the one in hand), `lastShown`,
-// `worn`, `wanted` (the offers to fetch), `select`, `resume`, `move`, `rate`, and these two:
+// `worn`, `wanted` (the offers to fetch), `select`, `resume`, `move`, `rate`, `canWriteAt`, and these three:
 //   panel   null, or { position, choices, subject (the negative being explained), canWrite, written }
-//   next    what Enter does: { does: "submit" | "go on" | null, words, ask (confirm first), missing (where to go) }
-import { startClock, timesOf } from "./clock.js";
+//   owed    the first required part that the panel lacks: "alternatives", "kind", "critique" or "write"
+//   due     what the labels call for: { does: "submit" | "go on" | null, words, ask (confirm first), missing (where to go) }
+import { timesOf } from "./clock.js";
+import { placeOf } from "./kept.js";
+import { isNegative, sameLabels, unexplained } from "./protocol.js";
+
+const STOPS = { give_up: "a give-up", bad_problem: "a bad problem" };
 
 export class Review {
   current = null;
   /** Whether the step in hand was marked unsure before it has a rating. */
   unsureAhead = false;
-  /** Whether the last change took off the labels after its step. */
+  /** Whether the last change took off labels after its step. */
   hasDropped = false;
+  /** The place of the field that made the last change, if one did. */
+  typedIn = null;
+  /** The finish reason of a reopened review that ended early, until the person takes it back. */
+  stop = null;
 
   #earlier = [];
   #later = [];
-  #typingIn = null;
 
-  constructor(work, labels, offers) {
-    Object.assign(this, { work, labels, offers, protocol: work.protocol });
-    startClock(work.id, labels);
+  /** `sourceOf(position)` gives the text of one of the solution's own steps. */
+  constructor(work, labels, { offers, kept, sourceOf }) {
+    Object.assign(this, { work, labels, offers, kept, sourceOf, protocol: work.protocol });
+    if (work.revising && work.finishReason in STOPS) this.stop = work.finishReason;
+  }
+
+  /** What Enter does. An early end stands, as `stands` says, until other ratings make the review complete. */
+  get next() {
+    const { due, stop } = this;
+    if (!stop || due.does === "go on") return due;
+    const isRerated = !sameLabels(this.labels, this.work.labels, ["critique", "error_kind", "unsure"]);
+    if (isRerated && (due.does || due.missing)) return { ...due, ask: `It would no longer be ${STOPS[stop]}. Submit once more if you mean that.` };
+    return { does: "submit", stands: true, words: `You ended this as ${STOPS[stop]}. Submit leaves it so.` };
+  }
+
+  /** The part of the panel whose field is required and still empty, or null. */
+  get emptyField() {
+    const { subject, written } = this.panel ?? {};
+    if (!subject || subject.carried) return null;
+    if (unexplained({ critique: this.protocol.critique }, subject)) return "critique";
+    return this.protocol.mode !== "candidates" && this.protocol.correction === "required" && !written ? "write" : null;
   }
 
   get lastPosition() {
@@ -28,6 +54,10 @@ export class Review {
 
   get canUndo() {
     return this.#earlier.length > 0 || this.labels.length > 0;
+  }
+
+  get canRedo() {
+    return this.#later.length > 0;
   }
 
   /** The label that the unsure key is about: the one in hand, or at the end the last step's. */
@@ -44,17 +74,27 @@ export class Review {
     return this.labels.filter((label) => label.position === position);
   }
 
-  /** Replaces the labels at one position. All that is typed into one field in a row is undone as one change. */
-  change(position, candidates, { dropLater = false, field = null } = {}) {
-    const typingIn = field && `${position} ${field}`;
-    if (!typingIn || typingIn !== this.#typingIn) this.#earlier.push(this.labels);
-    this.#typingIn = typingIn;
+  after(position) {
+    return this.labels.filter((label) => label.position > position);
+  }
+
+  isTypingIn(place) {
+    return Boolean(place) && JSON.stringify(place) === JSON.stringify(this.typedIn);
+  }
+
+  /**
+   * Replaces the labels at one position, and with `following` those after it.
+   * All that is typed into one field in a row is undone as one change.
+   */
+  change(position, candidates, { following = this.after(position), typedIn = null } = {}) {
+    if (!this.isTypingIn(typedIn)) this.#earlier.push(this.labels);
+    this.typedIn = typedIn;
     this.#later = [];
-    this.hasDropped = dropLater;
+    this.hasDropped = following.length < this.after(position).length;
     this.labels = [
       ...this.labels.filter((label) => label.position < position),
       ...candidates.map((label, candidate) => ({ ...label, position, candidate, ...(candidate ? {} : timesOf(position)) })),
-      ...this.labels.filter((label) => label.position > position && !dropLater),
+      ...following,
     ];
   }
 
@@ -75,14 +115,33 @@ export class Review {
 
   criticise(critique) {
     const { subject } = this.panel;
-    this.amend(subject, { critique }, { field: `critique ${subject.candidate}` });
+    this.amend(subject, { critique }, { typedIn: placeOf(subject, "critique") });
   }
 
   write(text, options) {
     const { position } = this.panel;
     const others = this.at(position).filter((label) => !label.written);
     const candidates = text.trim() ? [...others.map((label) => ({ ...label, chosen: false })), { rating: null, written: true, text }] : others;
-    this.change(position, candidates, { field: "write", ...options });
+    this.change(position, candidates, { typedIn: placeOf({ position }, "write"), ...options });
+  }
+
+  /** A label that has just turned negative, with the critique that it had before. */
+  recalled(label) {
+    const critique = this.protocol.critique !== "off" && this.kept.at(placeOf(label, "critique"));
+    return critique ? { ...label, critique } : label;
+  }
+
+  /** Puts a text that was set aside into its field. Returns false if there is no such field now. */
+  putBack({ position, part, about, text }) {
+    const subject = this.at(position).find((label) => isNegative(label) && (label.text ?? null) === about);
+    if (part === "write" ? !this.canWriteAt(position) : !subject || this.protocol.critique === "off") return false;
+    this.select(position, part === "write" ? undefined : subject.candidate);
+    this.typedIn = null;
+    if (part === "write") this.write(text);
+    else this.criticise(text);
+    // It was not typed over what the field held, so that is set aside in turn.
+    this.typedIn = null;
+    return true;
   }
 
   undo() {
@@ -92,14 +151,14 @@ export class Review {
   }
 
   redo() {
-    if (!this.#later.length) return;
+    if (!this.canRedo) return;
     this.#earlier.push(this.labels);
     this.#restore(this.#later.pop());
   }
 
   #restore(labels) {
     this.labels = labels;
-    this.#typingIn = null;
+    this.typedIn = null;
     this.hasDropped = false;
     this.resume();
   }

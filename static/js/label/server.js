@@ -2,6 +2,9 @@
 
 const TIMEOUT_MS = 15_000;
 
+// Not randomUUID, which pages served over plain HTTP lack.
+export const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
 export class Trouble extends Error {
   /** @param {"offline" | "full" | "signed-out"} kind */
   constructor(kind) {
@@ -27,11 +30,11 @@ async function request(url, options) {
   return { ok: response.ok, status, text };
 }
 
-export async function sendJson(method, url, body) {
+export async function sendJson(method, url, body, options) {
   // Read each time, because signing in again in another tab changes it.
   const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
   const headers = { "Content-Type": "application/json", "X-CSRFToken": token };
-  const { ok, status, text } = await request(url, { method, headers, body: JSON.stringify(body) });
+  const { ok, status, text } = await request(url, { ...options, method, headers, body: JSON.stringify(body) });
   try {
     return { ok, status, body: status === 204 ? {} : JSON.parse(text) };
   } catch {

@@ -43,7 +43,9 @@ export function showStatus(outbox, trouble, { onDiscard }) {
     const notice = document.getElementById("refusal").content.firstElementChild.cloneNode(true);
     notice.querySelector("[data-title]").textContent = draft.title;
     notice.querySelector("[data-reason]").textContent = reason;
-    listRatings(notice.querySelector(".ratings"), draft.labels);
+    if (draft.labels) listRatings(notice.querySelector(".ratings"), draft.labels);
+    else if (draft.body) notice.querySelector(".ratings").append(element("q", "", draft.body.comment));
+    for (const words of notice.querySelectorAll("[data-of]")) words.hidden = words.dataset.of !== (draft.labels ? "draft" : "report");
     notice.querySelector("[data-retry]").addEventListener("click", () => outbox.tryAgain(draft));
     notice.querySelector("[data-discard]").addEventListener("click", () => onDiscard(draft));
     document.getElementById("refusals").append(notice);
@@ -63,6 +65,19 @@ export function tell(message) {
 export function hush() {
   alerts.querySelector("[data-message]").hidden = true;
 }
+
+/** Says what came of a submit beyond the usual. That stays until it is dismissed, or the next solution is submitted. */
+export function tellNews({ title, late, corrected }) {
+  const add = (id) => document.getElementById("news").appendChild(document.getElementById(id).content.firstElementChild.cloneNode(true));
+  if (late) add("late").querySelector("[data-title]").textContent = title;
+  if (corrected) add("corrected").querySelector("[data-count]").textContent = corrected === 1 ? "1 other solution" : `${corrected} other solutions`;
+}
+
+export function clearNews() {
+  document.getElementById("news").replaceChildren();
+}
+
+alerts.addEventListener("click", ({ target }) => target.closest("[data-dismiss]")?.closest(".notice").remove());
 
 /** Resolves to "ours" or "theirs". */
 export async function askWhichRatings(ours, theirs) {

@@ -1,5 +1,6 @@
 // A review of the solution's own steps, up to the first error or to the end.
-import { RATINGS, isNegative, isUnrated, rerated, unexplained } from "./protocol.js";
+import { placeOf } from "./kept.js";
+import { RATINGS, isNegative, isUnrated, repeats, rerated, unexplained } from "./protocol.js";
 import { Review } from "./review.js";
 
 export class StepReview extends Review {
@@ -57,12 +58,21 @@ export class StepReview extends Review {
     return alternatives === "off" ? [] : positions.filter(Number.isInteger).map((position) => ({ position }));
   }
 
-  get next() {
+  get owed() {
+    const { subject } = this.panel ?? {};
+    return subject && this.#owed(subject)?.[0];
+  }
+
+  canWriteAt(position) {
+    return this.protocol.correction !== "off" && isNegative(this.at(position)[0]);
+  }
+
+  get due() {
     const { frontier } = this;
     if (frontier !== null) return { does: null, words: `Rate step ${frontier + 1} before you submit.` };
     const negatives = this.#negatives;
     for (const label of negatives) {
-      const [part, words] = (!label.carried && this.#owed(label)) || [];
+      const [part, words] = this.#owed(label) ?? [];
       if (part) return { does: null, words: `${words} step ${label.position + 1} before you submit.`, missing: { ...label, part } };
     }
     const finding = negatives.length ? `The first error is in step ${negatives[0].position + 1}.` : "No error found.";
@@ -71,10 +81,14 @@ export class StepReview extends Review {
 
   #owed(label) {
     const { position } = label;
+    const written = this.at(position).find((other) => other.written);
     const alternatives = this.#alternatives(position);
+    const wrong = [this.sourceOf(position), ...(alternatives ?? []).filter(isNegative).map(({ text }) => text)];
+    if (written && repeats(written, wrong)) return ["write", "Your correction is the wrong step unchanged. Mend"];
+    if (label.carried) return null;
     if (this.protocol.alternatives === "required" && !alternatives) return ["alternatives", "Wait for the alternatives to"];
     if (this.protocol.alternatives === "required" && alternatives.some(isUnrated)) return ["alternatives", "Rate the alternatives to"];
-    const uncorrected = this.protocol.correction === "required" && !this.at(position).at(-1).written;
+    const uncorrected = this.protocol.correction === "required" && !written;
     return unexplained(this.protocol, label) ?? (uncorrected ? ["write", "Write the correction of"] : null);
   }
 
@@ -120,9 +134,15 @@ export class StepReview extends Review {
       if (alternatives.some(isUnrated)) return this.selectAlternative();
     } else {
       const label = { ...rerated(own, rating), unsure, carried: this.#carried.get(position) === rating };
-      this.change(position, negative ? [label, ...beside] : [label], { dropLater: negative && this.#stopsAtError });
+      const explained = isNegative(own) ? [label, ...beside] : this.#withKeptTexts({ ...label, position });
+      this.change(position, negative ? explained : [label], negative && this.#stopsAtError ? { following: [] } : {});
     }
     this.resume();
     this.#justRated = position;
+  }
+
+  #withKeptTexts(label) {
+    const text = this.protocol.correction !== "off" && this.kept.at(placeOf(label, "write"));
+    return [this.recalled(label), ...(text ? [{ rating: null, written: true, text }] : [])];
   }
 }

@@ -3,15 +3,31 @@
 // `trust` stays off, so a formula cannot link or load anything. Sizes are capped, so it cannot cover the page.
 const OPTIONS = { strict: "ignore", maxSize: 20, maxExpand: 1000 };
 
-// What scrolls must be reachable by keyboard.
-const scrollers = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
-    if (!target.isConnected) scrollers.unobserve(target);
-    const scrolls = target.scrollWidth > target.clientWidth || (target.matches("pre") && target.scrollHeight > target.clientHeight);
-    if (scrolls) target.tabIndex = 0;
-    else target.removeAttribute("tabindex");
+const SCROLLERS = ".prose, .prose :is(.display, .table-scroll, figure pre)";
+// A slanted letter may stick out this far without hiding anything.
+const OVERHANG = 3;
+
+/** What scrolls must say that there is more, and be reachable by keyboard. */
+function mark(boxes) {
+  const measured = boxes.map((box) => [box, box.scrollWidth - box.clientWidth, box.matches("pre") && box.scrollHeight > box.clientHeight]);
+  for (const [box, hiddenWidth, isTall] of measured) {
+    box.classList.toggle("too-wide", hiddenWidth > OVERHANG);
+    if (hiddenWidth > 0 || isTall) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
   }
+}
+
+/** At once, for a caller that is about to measure. Otherwise it happens within a frame or two. */
+export const markOverflow = (root) => mark([...root.querySelectorAll(SCROLLERS)]);
+
+const scrollers = new ResizeObserver((entries) => {
+  const boxes = entries.map(({ target }) => target);
+  for (const box of boxes) if (!box.isConnected) scrollers.unobserve(box);
+  // The mark changes a box's height, which an observer must not do.
+  requestAnimationFrame(() => mark(boxes));
 });
+// A font can widen a formula and leave its box as it is.
+document.fonts.addEventListener("loadingdone", () => markOverflow(document));
 
 /** Fetches the fonts of everyday formulas now, so that a later step waits for none. One that fails has a fallback. */
 export function loadFonts() {
@@ -35,5 +51,5 @@ export function typeset(root) {
       formula.title = `Shown as source: ${error.rawMessage ?? error.message}`;
     }
   }
-  for (const box of root.querySelectorAll(".prose, .prose :is(.display, .table-scroll, figure pre)")) scrollers.observe(box);
+  for (const box of root.querySelectorAll(SCROLLERS)) scrollers.observe(box);
 }
