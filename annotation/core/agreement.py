@@ -13,11 +13,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation.core.shares import enough
 from annotation.core.words import NEGATIVE
 
 DRAWS = 1000
-# Resampling fewer solutions than this gives an interval that looks surer than it is.
-FEWEST_FOR_INTERVAL = 10
 # More solutions than this are dealt at random into this many blocks, and the blocks are drawn. The sums spread just as
 # widely, and a draw costs the same at any size.
 _BLOCKS = 500
@@ -185,7 +184,8 @@ def _figures(rows: Floats, seed: int) -> Figures:
         size, drawn = round(total[0, count]), drawn[np.isfinite(drawn)]
         if not np.isfinite(value):
             return Estimate(None, None, None, size)
-        if np.count_nonzero(rows[:, count]) < FEWEST_FOR_INTERVAL:
+        # Resampling a few solutions gives an interval that looks surer than it is.
+        if not enough(int(np.count_nonzero(rows[:, count]))):
             return Estimate(float(value), None, None, size)
         low, high = np.percentile(drawn, [2.5, 97.5])
         return Estimate(float(value), float(low), float(high), size)

@@ -67,6 +67,22 @@ _WORK = f"""
         comment = CASE WHEN review.id %% 307 = 0 THEN 'Generated report.' ELSE '' END
     FROM work JOIN annotation_label first ON review_id = work.id AND position = 0 WHERE review.id = work.id;
 
+    INSERT INTO annotation_report
+        (project_id, problem_id, solution_id, assignment_id, annotator, kind, comment, created_at, state, decided_by)
+    SELECT project_id, problem_id, work.solution_id, assignment, annotator, report, comment, ended, 'open', ''
+    FROM work JOIN annotation_review USING (id) WHERE report IS NOT NULL;
+
+    INSERT INTO annotation_submission
+        (project_id, user_id, annotator, assignment_id, day, deed, late, ratings, carried, rating_ms)
+    SELECT project_id, person, annotator, assignment, ended::date, 'review', false, timed_ratings, carried_positives,
+        work.elapsed_ms
+    FROM work JOIN annotation_review USING (id);
+
+    INSERT INTO annotation_timespan
+        (project_id, user_id, annotator, assignment_id, day, ended_at, elapsed_ms, active_ms, clock)
+    SELECT project_id, person, annotator, assignment, ended::date, ended, work.elapsed_ms / timed_ratings, 20000, ''
+    FROM work JOIN annotation_review USING (id), generate_series(1, timed_ratings);
+
     INSERT INTO annotation_score (model_id, solution_id, value, sort_key, steps)
     SELECT model, solution_id, exp(key), key, drawn FROM annotation_score, LATERAL (
         SELECT array_agg(p) AS drawn, sum(ln(p)) AS key
@@ -188,7 +204,7 @@ def objects_of(slug: str) -> dict[str, Any]:
         "guidelines": 1,
         "jobs": job.pk,
         "problems": solution.problem_id,
-        "rounds": solution.item.round.number,
+        "rounds": solution.items.get().round.number,
         "user": operator.pk,
         "project": project.pk,
         "webhooks": project.webhook_endpoints.get().pk,

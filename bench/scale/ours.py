@@ -60,17 +60,24 @@ _LABEL_AHEAD = """
         INSERT INTO annotation_review (
             project_id, solution_id, assignment_id, user_id, annotator, source, finish_reason, first_error, finished_at,
             elapsed_ms, round, guidelines, "binary", quality_control, screening, late, comment, meta, writer, version,
-            positives, neutrals, negatives, carried_positives, carried_neutrals, carried_negatives, carried_ms, unsure,
+            positives, neutrals, negatives, carried_positives, carried_neutrals, carried_negatives, unsure,
             on_own_steps
         )
         SELECT %(project)s, solution_id, assigned.id, annotator_id, username, 'human',
             CASE outcome WHEN 'correct' THEN 'solution' ELSE 'found_error' END,
             error, now(), 400000, round, 1, false, false, false, false, '', '{}', '', 1,
-            coalesce(error, step_count), 0, (error IS NOT NULL)::int, 0, 0, 0, 0, false, true
+            coalesce(error, step_count), 0, (error IS NOT NULL)::int, 0, 0, 0, false, true
         FROM assigned JOIN annotation_solution solution ON solution.id = solution_id
         JOIN annotation_user person ON person.id = annotator_id,
             LATERAL (SELECT CASE WHEN outcome <> 'correct' THEN 2 + solution_id %% (step_count - 2) END AS error) first
-        RETURNING id, solution_id, first_error
+        RETURNING id, solution_id, first_error, project_id, user_id, annotator, assignment_id, positives + negatives AS n
+    ), submitted AS (
+        INSERT INTO annotation_submission (project_id, user_id, annotator, assignment_id, day, deed, late, ratings, carried)
+        SELECT project_id, user_id, annotator, assignment_id, current_date, 'review', false, n, 0 FROM reviewed
+    ), timed AS (
+        INSERT INTO annotation_timespan (project_id, user_id, annotator, assignment_id, day, ended_at, elapsed_ms, clock)
+        SELECT project_id, user_id, annotator, assignment_id, current_date, now(), 30000, ''
+        FROM reviewed, generate_series(1, n)
     )
     INSERT INTO annotation_label (
         review_id, position, candidate, rating, written, chosen, unsure, carried, error_kind, critique, meta,
