@@ -2,7 +2,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from annotation.core.agreement import DRAWS, FEWEST_FOR_INTERVAL
+from annotation.core.agreement import DRAWS
+from annotation.core.shares import MIN_CASES
 from annotation.services.projects import get_project
 from annotation.services.quality.agreement import get_agreement
 from annotation.web.pages import actor_of, project_page
@@ -14,7 +15,7 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
     measured = get_agreement(actor=actor, slug=slug)
     # In a template, `annotators.items` would find a person named "items".
     people = list(measured.annotators.items())
-    context = {"agreement": measured, "people": people, "draws": DRAWS, "fewest": FEWEST_FOR_INTERVAL}
+    context = {"agreement": measured, "people": people, "draws": DRAWS, "fewest": MIN_CASES}
     return project_page(request, get_project(actor=actor, slug=slug), "agreement", "agreement/page.html", **context)
 
 

@@ -70,12 +70,14 @@ _LABEL_AHEAD = """
         FROM assigned JOIN annotation_solution solution ON solution.id = solution_id
         JOIN annotation_user person ON person.id = annotator_id,
             LATERAL (SELECT CASE WHEN outcome <> 'correct' THEN 2 + solution_id %% (step_count - 2) END AS error) first
-        RETURNING id, solution_id, first_error, project_id, user_id, annotator, assignment_id, positives + negatives AS n
+        RETURNING *, positives + negatives AS n
     ), submitted AS (
-        INSERT INTO annotation_submission (project_id, user_id, annotator, assignment_id, day, deed, late, ratings, carried)
+        INSERT INTO annotation_submission
+            (project_id, user_id, annotator, assignment_id, day, deed, late, ratings, carried)
         SELECT project_id, user_id, annotator, assignment_id, current_date, 'review', false, n, 0 FROM reviewed
     ), timed AS (
-        INSERT INTO annotation_timespan (project_id, user_id, annotator, assignment_id, day, ended_at, elapsed_ms, clock)
+        INSERT INTO annotation_timespan
+            (project_id, user_id, annotator, assignment_id, day, ended_at, elapsed_ms, clock)
         SELECT project_id, user_id, annotator, assignment_id, current_date, now(), 30000, ''
         FROM reviewed, generate_series(1, n)
     )
