@@ -26,6 +26,7 @@ from annotation.core.labels import (
     rated_path,
     rates_own_steps_only,
 )
+from annotation.core.nouns import counted
 from annotation.core.words import NEGATIVE, UNNAMED, FinishReason, Source
 
 _LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_MARKS, "meta")
@@ -93,7 +94,9 @@ def _detailed(fields: Fields, ratings: list[int]) -> list[Label]:
     if details is None:
         return plain_labels(ratings)
     if len(details) != len(ratings):
-        raise fields.error("details", f"has {len(details)} items for {len(ratings)} ratings. Give one for each.")
+        raise fields.error(
+            "details", f"has {counted(len(details), 'item')} for {counted(len(ratings), 'rating')}. Give one for each."
+        )
     return [replace(label, position=position, rating=ratings[position]) for position, label in enumerate(details)]
 
 

@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Max, QuerySet
 
 from annotation.core.errors import InvalidInput, NotFound
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress, part, silent
 from annotation.core.selection import CHOSEN, FALLBACK, MAX_CHOSEN, MAX_SEED, Pick, Plan, overlaps, pick
 from annotation.core.words import ModelKind, Role, Split
@@ -290,14 +291,15 @@ def _notes(picks: list[Pick], plan: Plan, model: RewardModel | None) -> list[str
     notes = []
     if filled := Counter(entry.reason for entry in picks)[FALLBACK]:
         notes.append(
-            f'{filled} of {len(picks)} solutions were picked at random, because "{model}" has scored too few that '
+            f'{filled} of {counted(len(picks), "solution")} {"was" if filled == 1 else "were"} picked at random, '
+            f'because "{model}" has scored too few that '
             f"suit {plan.strategy}."
             if model
             else "The solutions were picked at random, because the project has no PRM yet."
         )
     if len(picks) < plan.size:
         notes.append(
-            f"The round holds {len(picks)} solutions, not {plan.size}: no more are left with at most "
+            f"The round holds {counted(len(picks), 'solution')}, not {plan.size}: no more are left with at most "
             f"{plan.per_problem} a problem. Allow more a problem, or import more solutions."
         )
     return notes

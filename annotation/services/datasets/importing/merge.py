@@ -12,6 +12,7 @@ from django.db.backends.utils import CursorWrapper
 from django.db.models.expressions import RawSQL
 
 from annotation.core.errors import InvalidInput
+from annotation.core.nouns import counted
 from annotation.core.progress import Progress, part
 from annotation.core.words import ModelKind, Outcome, Split
 from annotation.models import Label, Occurrence, Problem, Project, Review, Score, Solution
@@ -123,7 +124,7 @@ class Merge:
                 self.result.notes.append(f'The file\'s scores are the model "{name}", which is now current.')
             elif not created:
                 self.result.notes.append(
-                    f'The model "{name}" exists: it gained {added:,} scores and keeps those it had. '
+                    f'The model "{name}" exists: it gained {counted(added, "score")} and keeps those it had. '
                     "Scores from another reward model need another name (--scores-as)."
                 )
 
