@@ -60,6 +60,14 @@ paths:
                 $ref: '#/components/schemas/Error'
     post:
       operationId: account_tokens_create
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       tags:
       - accounts
       requestBody:
@@ -214,6 +222,13 @@ paths:
       description: 'For operators: a link that signs the person in to choose a new
         password. It ends their earlier links.'
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: name
         schema:
@@ -306,6 +321,13 @@ paths:
       operationId: assignments_candidates_create
       description: Up to five steps that could come after the path. Changes nothing.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -365,6 +387,13 @@ paths:
       description: Replaces all labels saved so far. With `writer`, `base` and `version`,
         a stale write gets 409.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -417,12 +446,138 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/reports/:
+    post:
+      operationId: assignments_reports_create
+      description: Reports a fault to the reviewers at once, whatever then becomes
+        of the review. The same again gives 200.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewReportRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/NewReportRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/NewReportRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnReport'
+          description: ''
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnReport'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/reports/{report}/:
+    delete:
+      operationId: assignments_reports_destroy
+      description: Withdraws a report that no reviewer has decided on.
+      parameters:
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: report
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/assignments/{id}/resume/:
     post:
       operationId: assignments_resume_create
       description: Takes a skipped or expired assignment back. 409 if it has gone
         to someone else.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -467,9 +622,16 @@ paths:
   /api/v1/assignments/{id}/review/:
     put:
       operationId: assignments_review_update
-      description: Replaces your submitted review, within 7 days. What it said before
-        stays on record.
+      description: Makes a new version of your submitted review, within 7 days. The
+        one before stays on record.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -527,6 +689,13 @@ paths:
       operationId: assignments_skip_create
       description: Leaves the solution to others.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -534,6 +703,17 @@ paths:
         required: true
       tags:
       - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TimedRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/TimedRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/TimedRequest'
       security:
       - bearer: []
       - cookieAuth: []
@@ -569,6 +749,13 @@ paths:
       operationId: assignments_steps_update
       description: Saves one label and renews the lease.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -683,6 +870,13 @@ paths:
       description: Finishes the review, with the saved labels if none are sent. The
         same again gives 200, another one 409.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -741,11 +935,81 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Error'
+  /api/v1/assignments/{id}/time/:
+    put:
+      operationId: assignments_time_update
+      description: Books what the clock has counted since it was last sent, as far
+        as the server's clock allows.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
+      - in: path
+        name: id
+        schema:
+          type: integer
+        required: true
+      tags:
+      - labelling
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TimeRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/TimeRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/TimeRequest'
+        required: true
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
   /api/v1/invitations/accept/:
     post:
       operationId: invitations_accept_create
       description: Joins the project with the caller's account. A newcomer opens the
         link in a browser instead.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       tags:
       - people
       requestBody:
@@ -844,6 +1108,13 @@ paths:
       operationId: jobs_cancel_create
       description: Stops a job that has not finished.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -941,6 +1212,14 @@ paths:
     post:
       operationId: projects_create
       description: For operators.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       tags:
       - projects
       requestBody:
@@ -1101,17 +1380,19 @@ paths:
           - disagreement
           - unsure
           - reported
+          - sent_back
           - missed_error
           - prm_disagrees
           type: string
-          x-spec-enum-id: 9644abe396101c61
+          x-spec-enum-id: a1f23b7dc75eda8d
           minLength: 1
         description: |-
-          `disagreement`: The reviews differ on which steps are negative. `unsure`: Someone marked a step as unsure. `reported`: A report about the problem, its reference answer or its cuts is open. `missed_error`: A review rates no step negative, but the final answer is wrong. `prm_disagrees`: The current PRM is at least 95% sure that a step before a review's first error is wrong, or that the first error is right while the final answer is not wrong.
+          `disagreement`: The reviews differ on which steps are negative. `unsure`: Someone marked a step as unsure. `reported`: A report about the problem, its reference answer or its cuts is open. `sent_back`: A review was sent back, and counts as it was until it is corrected. `missed_error`: A review rates no step negative, but the final answer is wrong. `prm_disagrees`: The current PRM is at least 95% sure that a step before a review's first error is wrong, or that the first error is right while the final answer is not wrong.
 
           * `disagreement` - disagreement
           * `unsure` - unsure
           * `reported` - reported
+          * `sent_back` - sent_back
           * `missed_error` - missed_error
           * `prm_disagrees` - prm_disagrees
       - name: cursor
@@ -1224,6 +1505,13 @@ paths:
       description: Accepts a review, or rules with your own ratings. 201, and 200
         for the same again.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -1343,8 +1631,16 @@ paths:
   /api/v1/projects/{slug}/adjudication/{solution}/send-back/:
     post:
       operationId: projects_adjudication_send_back_create
-      description: Makes a review a draft again, and its annotator's next work.
+      description: Asks a review's annotator for a new version. The review counts
+        as it is until that comes.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -1519,6 +1815,13 @@ paths:
       operationId: projects_annotators_exclude_create
       description: The person's reviews are kept, but stop counting.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -1578,6 +1881,13 @@ paths:
       description: Undoes an exclusion, and any requeueing that nobody has taken up
         yet.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -1637,6 +1947,13 @@ paths:
       description: Asks others for the reviews that an exclusion left the rounds short
         of.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -1946,6 +2263,13 @@ paths:
       operationId: projects_autopilot_rounds_create
       description: Approves or rejects the round that waits.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: number
         schema:
@@ -2475,6 +2799,13 @@ paths:
       description: Adds steps that a generator proposed, to be rated as alternatives
         or candidates.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -2529,6 +2860,13 @@ paths:
       operationId: projects_current_model_update
       description: The next rounds come from this model.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -2587,6 +2925,13 @@ paths:
       operationId: projects_current_model_back_create
       description: Goes back to the model that was current before the present one.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -2705,6 +3050,13 @@ paths:
       operationId: projects_evaluation_reports_create
       description: Has a worker run every experiment for a report.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -2814,6 +3166,13 @@ paths:
       description: Has a worker run one experiment. The job's result is what `labelapp
         evaluate --json` prints.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: name
         schema:
@@ -2880,20 +3239,22 @@ paths:
   /api/v1/projects/{slug}/exports/{name}/:
     get:
       operationId: projects_exports_retrieve
-      description: Streams the project in the named format, from one consistent snapshot.
+      description: The project in the named format, from one consistent snapshot.
+        It is written whole before it is sent.
       parameters:
       - in: query
         name: annotator
         schema:
           type: string
           minLength: 1
-        description: Only this person's reviews.
+        description: Only what this person reviewed. A training format still holds
+          the final labels, whoever gave them.
       - in: query
         name: guidelines
         schema:
           type: integer
-        description: Only reviews made under this version of the guidelines or a later
-          one.
+        description: Only what was reviewed under this version of the guidelines or
+          a later one.
       - in: path
         name: name
         schema:
@@ -2944,7 +3305,7 @@ paths:
         name: round
         schema:
           type: integer
-        description: Only the reviews of this round.
+        description: Only what was reviewed in this round.
       - in: query
         name: set_aside
         schema:
@@ -2956,7 +3317,7 @@ paths:
         schema:
           type: string
           format: date
-        description: Only reviews finished on or after this day (UTC).
+        description: Only what was reviewed on or after this day (UTC).
       - in: path
         name: slug
         schema:
@@ -3004,7 +3365,7 @@ paths:
         schema:
           type: string
           format: date
-        description: Only reviews finished on or before this day (UTC).
+        description: Only what was reviewed on or before this day (UTC).
       tags:
       - exports
       security:
@@ -3012,6 +3373,12 @@ paths:
       - cookieAuth: []
       responses:
         '200':
+          headers:
+            Labelapp-Notes:
+              schema:
+                type: string
+              description: 'A JSON list of sentences: what is left out, and why the
+                result is empty if it is.'
           content:
             '*/*':
               schema:
@@ -3162,6 +3529,13 @@ paths:
       operationId: projects_generations_create
       description: Has a worker bring each problem up to `n` sampled solutions.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -3332,6 +3706,13 @@ paths:
       description: Makes, changes or retires the item. A new one accepts the final
         labels' first error unless told.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -3395,6 +3776,13 @@ paths:
       description: Has a worker import a file with labels, and make gold items of
         its solutions.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -3552,6 +3940,13 @@ paths:
       operationId: projects_guidelines_create
       description: Makes a new version, unless the text is the same.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -3662,6 +4057,13 @@ paths:
       operationId: projects_guidelines_acknowledge_create
       description: After the guidelines change, `next` answers 409 until this is called.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -3717,6 +4119,13 @@ paths:
       description: The reviews made under earlier versions stop counting, and other
         people are asked instead.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -3775,6 +4184,13 @@ paths:
       operationId: projects_guidelines_restore_create
       description: Every outdated review counts again.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -3937,6 +4353,13 @@ paths:
       operationId: projects_imports_create
       description: Has a worker import the file, whole or not at all.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -4099,6 +4522,13 @@ paths:
       description: Turns others away before their request's body is read, so that
         they learn nothing from its errors.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -4482,6 +4912,13 @@ paths:
       description: Sets their gold answers so far aside. Where the project screens,
         they are screened again.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: name
         schema:
@@ -4533,6 +4970,13 @@ paths:
       operationId: projects_members_pass_create
       description: Passes their screening by hand.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: name
         schema:
@@ -4643,6 +5087,13 @@ paths:
       description: Has a worker train a model on the train split, and score the pool
         with it.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -4754,6 +5205,13 @@ paths:
       description: Adds an existing model from a provider, and has a worker score
         the pool with it.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -4813,6 +5271,13 @@ paths:
       description: Leases a solution. Gives the same assignment while it is open,
         and 204 when nothing is left.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -4938,6 +5403,13 @@ paths:
       operationId: projects_outcomes_update
       description: Overrules a solution's outcome, or undoes that.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -5052,6 +5524,13 @@ paths:
       operationId: projects_problems_answer_update
       description: Has a worker set the reference answer and regrade the problem.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -5160,6 +5639,13 @@ paths:
       operationId: projects_proposals_create
       description: Has a worker sample candidate steps for the waiting items.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -5277,6 +5763,13 @@ paths:
       description: Has a worker change the grader, find the final answers anew and
         regrade them.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -5397,6 +5890,13 @@ paths:
       operationId: projects_reports_update
       description: Closes a report, or opens it again with `closed` false.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -5413,13 +5913,13 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/ClosedRequest'
+              $ref: '#/components/schemas/ReportDecisionRequest'
           application/x-www-form-urlencoded:
             schema:
-              $ref: '#/components/schemas/ClosedRequest'
+              $ref: '#/components/schemas/ReportDecisionRequest'
           multipart/form-data:
             schema:
-              $ref: '#/components/schemas/ClosedRequest'
+              $ref: '#/components/schemas/ReportDecisionRequest'
       security:
       - bearer: []
       - cookieAuth: []
@@ -5513,6 +6013,13 @@ paths:
       operationId: projects_rounds_create
       description: Has a worker pick a round.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -5799,6 +6306,13 @@ paths:
       operationId: projects_rounds_chosen_create
       description: Makes a round of what a filter finds, or of named solutions.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -5856,6 +6370,13 @@ paths:
       operationId: projects_rounds_preview_create
       description: Compares what a plan would pick with the pool, and makes no round.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -5973,6 +6494,13 @@ paths:
       description: Stores scores that were computed elsewhere, all of them or none.
         Safe to send twice.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -6032,6 +6560,13 @@ paths:
       description: Has a worker store a file of scores that were computed elsewhere,
         all of them or none.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -6084,6 +6619,13 @@ paths:
       operationId: projects_scoring_create
       description: Has a worker score what the model has not scored yet.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -6199,6 +6741,13 @@ paths:
       operationId: projects_snapshots_create
       description: Has a worker freeze an export under a name.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -6460,6 +7009,13 @@ paths:
       description: Keeps candidate steps ready for the next waiting items and for
         open drafts.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -6605,6 +7161,13 @@ paths:
       operationId: projects_synthetic_create
       description: Has a PRM label the train split.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -6716,6 +7279,13 @@ paths:
       description: Sends a random sample of a teacher's solutions to people, as a
         round.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -6833,6 +7403,13 @@ paths:
       description: Adds an endpoint, which gets the events that happen from now on
         in the Standard Webhooks format.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: slug
         schema:
@@ -7113,6 +7690,13 @@ paths:
       operationId: projects_webhooks_deliveries_resend_create
       description: Has a worker send the same body under the same `webhook-id`.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: delivery_id
         schema:
@@ -7170,6 +7754,13 @@ paths:
       description: Makes a new secret. For 24 hours, messages are signed with the
         previous one too.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -7222,6 +7813,13 @@ paths:
       description: Has a worker send a `webhook.test` event, once. The delivery log
         shows how it went.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: id
         schema:
@@ -7324,6 +7922,14 @@ paths:
       operationId: providers_create
       description: Registers a server, a hub name or a folder for all projects. For
         operators.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       tags:
       - providers
       requestBody:
@@ -7377,6 +7983,13 @@ paths:
       operationId: providers_update
       description: Without a key it keeps the old one, unless the location changes.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
       - in: path
         name: name
         schema:
@@ -7570,6 +8183,7 @@ components:
             - disagreement
             - unsure
             - reported
+            - sent_back
             - missed_error
             - prm_disagrees
             type: string
@@ -7577,9 +8191,10 @@ components:
               * `disagreement` - disagreement
               * `unsure` - unsure
               * `reported` - reported
+              * `sent_back` - sent_back
               * `missed_error` - missed_error
               * `prm_disagrees` - prm_disagrees
-            x-spec-enum-id: 9644abe396101c61
+            x-spec-enum-id: a1f23b7dc75eda8d
         tied:
           type: boolean
           description: The consensus rule leaves it unresolved.
@@ -7810,7 +8425,7 @@ components:
           x-spec-enum-id: 7f66c8691df7bc25
         sent_back:
           type: string
-          description: The comment of a reviewer who returned it. Otherwise empty.
+          description: The comment with which it was sent back. Otherwise empty.
         protocol:
           $ref: '#/components/schemas/Protocol'
         solution:
@@ -7821,6 +8436,11 @@ components:
           type: array
           items:
             type: string
+        reports:
+          type: array
+          items:
+            $ref: '#/components/schemas/OwnReport'
+          description: Your own on it.
         state:
           enum:
           - open
@@ -7871,17 +8491,23 @@ components:
         comment:
           type: string
           nullable: true
+        late:
+          type: boolean
+          description: It was submitted without a place in its round, so it is kept
+            but does not count.
       required:
       - comment
       - expires_at
       - finish_reason
       - id
       - labels
+      - late
       - problem
       - protocol
       - purpose
       - ratings
       - report
+      - reports
       - sent_back
       - solution
       - state
@@ -7917,7 +8543,7 @@ components:
           $ref: '#/components/schemas/Policy'
         summary:
           type: string
-          description: What the next round waits for.
+          description: What the next round waits for, and why a round serves nothing.
         queued:
           type: integer
           description: Reviews that open rounds still wait for.
@@ -8043,6 +8669,9 @@ components:
         stays_because:
           type: string
           description: Why it cannot be sent back. Empty if it can.
+        sent_back:
+          type: string
+          description: The comment with which it was sent back, until it is corrected.
       required:
       - annotator
       - comment
@@ -8055,6 +8684,7 @@ components:
       - meta
       - ratings
       - report
+      - sent_back
       - source
       - stays_because
     ChangedReviews:
@@ -8155,13 +8785,37 @@ components:
       - items
       - notes
       - round
-    ClosedRequest:
+    ClockRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
-        closed:
-          type: boolean
+        clock:
+          type: string
+          minLength: 1
+          description: A random id of this client's count on this assignment.
+          maxLength: 64
+        elapsed_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          description: All that it has counted so far.
+        active_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        ago_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          description: How long ago it last counted.
+      required:
+      - clock
+      - elapsed_ms
     Dashboard:
       type: object
       properties:
@@ -8417,8 +9071,6 @@ components:
     DossierReview:
       type: object
       properties:
-        annotator:
-          type: string
         source:
           enum:
           - human
@@ -8436,17 +9088,12 @@ components:
           type: string
           nullable: true
           description: Null for a draft.
-        finished_at:
+        revised_at:
           type: string
           format: date-time
           nullable: true
+          description: Null for a first version.
         elapsed_ms:
-          type: integer
-          nullable: true
-        round:
-          type: integer
-          nullable: true
-        guidelines:
           type: integer
           nullable: true
         report:
@@ -8454,6 +9101,28 @@ components:
           nullable: true
         comment:
           type: string
+        sent_back:
+          type: string
+          description: The comment with which this version was sent back. Otherwise
+            empty.
+        annotator:
+          type: string
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: When it was first submitted.
+        round:
+          type: integer
+          nullable: true
+        guidelines:
+          type: integer
+          nullable: true
+        versions:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReviewVersion'
+          description: The earlier ones, oldest first.
         adjudicated:
           type: boolean
         counts:
@@ -8470,13 +9139,20 @@ components:
       - guidelines
       - labels
       - report
+      - revised_at
       - round
+      - sent_back
       - source
+      - versions
     DraftRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
+        time:
+          allOf:
+          - $ref: '#/components/schemas/ClockRequest'
+          description: Is booked in place of the labels' own times.
         ratings:
           type: array
           items:
@@ -8890,6 +9566,26 @@ components:
           type: integer
         state:
           type: string
+        phase:
+          enum:
+          - labelled
+          - open
+          - held
+          - paused
+          - closed
+          - stuck
+          type: string
+          description: |-
+            * `labelled` - labelled
+            * `open` - open
+            * `held` - held
+            * `paused` - paused
+            * `closed` - closed
+            * `stuck` - stuck
+          x-spec-enum-id: bf58896c447f7bb9
+        reason:
+          type: string
+          description: Why nothing can be served, and the way out. Otherwise empty.
         wanted:
           type: integer
         done:
@@ -8909,6 +9605,8 @@ components:
       - done
       - hours_left
       - number
+      - phase
+      - reason
       - state
       - wanted
     FoundProblem:
@@ -9421,7 +10119,7 @@ components:
           description: Those of them that no longer count.
         acknowledged:
           type: integer
-          description: Members who have seen this version or a later one.
+          description: Members who have acknowledged this version or a later one.
         text:
           type: string
         changes:
@@ -9457,7 +10155,7 @@ components:
           description: Those of them that no longer count.
         acknowledged:
           type: integer
-          description: Members who have seen this version or a later one.
+          description: Members who have acknowledged this version or a later one.
       required:
       - acknowledged
       - author
@@ -9473,7 +10171,8 @@ components:
           format: date-time
         kind:
           type: string
-          description: round, gold, assignment, review, ruling, revision or outcome.
+          description: round, gold, assignment, review, ruling, report, revision or
+            outcome.
         who:
           type: string
         text:
@@ -9950,8 +10649,14 @@ components:
           description: Earlier gold answers are left out of their accuracy.
         guidelines_seen:
           type: integer
-          description: The last version that they acknowledged.
+          description: The last version that they acknowledged or wrote, or 0.
         reviews:
+          type: integer
+          description: Those that count, without rulings.
+        not_counted:
+          type: integer
+          description: Practice, screening, gold, late, excluded and outdated reviews.
+        rulings:
           type: integer
         created_at:
           type: string
@@ -9962,9 +10667,11 @@ components:
       - guidelines_seen
       - measured_since
       - name
+      - not_counted
       - paused
       - reviews
       - role
+      - rulings
       - standing
     ModelDetail:
       type: object
@@ -10308,6 +11015,32 @@ components:
       - kind
       - location
       - name
+    NewReportRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        report:
+          enum:
+          - bad_problem
+          - wrong_reference
+          - bad_cuts
+          type: string
+          x-spec-enum-id: db3f63cd186fb92d
+          description: |-
+            A bad problem is not served again until a reviewer decides.
+
+            * `bad_problem` - bad_problem
+            * `wrong_reference` - wrong_reference
+            * `bad_cuts` - bad_cuts
+        comment:
+          type: string
+          minLength: 1
+          description: What is wrong.
+          maxLength: 10000
+      required:
+      - comment
+      - report
     NewSnapshotRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -10341,23 +11074,24 @@ components:
             * `all` - all
         round:
           type: integer
-          description: Only the reviews of this round.
+          description: Only what was reviewed in this round.
         annotator:
           type: string
           minLength: 1
-          description: Only this person's reviews.
+          description: Only what this person reviewed. A training format still holds
+            the final labels, whoever gave them.
         since:
           type: string
           format: date
-          description: Only reviews finished on or after this day (UTC).
+          description: Only what was reviewed on or after this day (UTC).
         until:
           type: string
           format: date
-          description: Only reviews finished on or before this day (UTC).
+          description: Only what was reviewed on or before this day (UTC).
         guidelines:
           type: integer
-          description: Only reviews made under this version of the guidelines or a
-            later one.
+          description: Only what was reviewed under this version of the guidelines
+            or a later one.
         set_aside:
           type: boolean
           description: Also late, excluded and outdated reviews, marked so. native
@@ -10561,6 +11295,28 @@ components:
       - ratings
       - reviews
       - seconds_a_rating
+    OwnReport:
+      type: object
+      properties:
+        id:
+          type: integer
+        report:
+          enum:
+          - bad_problem
+          - wrong_reference
+          - bad_cuts
+          type: string
+          description: |-
+            * `bad_problem` - bad_problem
+            * `wrong_reference` - wrong_reference
+            * `bad_cuts` - bad_cuts
+          x-spec-enum-id: db3f63cd186fb92d
+        comment:
+          type: string
+      required:
+      - comment
+      - id
+      - report
     PaginatedAccountList:
       type: object
       required:
@@ -11251,7 +12007,7 @@ components:
           x-spec-enum-id: 846c44a195f2dacb
         paused:
           type: boolean
-          description: Pausing frees their leases and keeps their labels.
+          description: They can then only read. Their labels are kept.
     PatchedRoundChangeRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -11713,15 +12469,22 @@ components:
           type: object
           additionalProperties:
             type: integer
-          description: Finished reviews, by source.
+          description: Those that count, by source.
         labels:
           type: object
           additionalProperties:
             type: integer
-          description: Their labels, by rating.
+          description: People's among them, by rating.
+        rulings:
+          type: integer
+        not_counted:
+          type: integer
+          description: Practice, screening, gold, late, excluded and outdated reviews.
+        open_reports:
+          type: integer
         waiting:
           type: integer
-          description: Reviews that the rounds still ask for and nobody holds.
+          description: Reviews that open rounds still ask for and nobody holds.
         in_progress:
           type: integer
         saved:
@@ -11731,9 +12494,12 @@ components:
       required:
       - in_progress
       - labels
+      - not_counted
+      - open_reports
       - outcomes
       - problems
       - reviews
+      - rulings
       - saved
       - solutions
       - test_problems
@@ -12133,6 +12899,7 @@ components:
             - disagreement
             - unsure
             - reported
+            - sent_back
             - missed_error
             - prm_disagrees
             type: string
@@ -12140,9 +12907,10 @@ components:
               * `disagreement` - disagreement
               * `unsure` - unsure
               * `reported` - reported
+              * `sent_back` - sent_back
               * `missed_error` - missed_error
               * `prm_disagrees` - prm_disagrees
-            x-spec-enum-id: 9644abe396101c61
+            x-spec-enum-id: a1f23b7dc75eda8d
         tied:
           type: boolean
           description: The consensus rule leaves it unresolved.
@@ -12264,6 +13032,19 @@ components:
             * `wrong_reference` - wrong_reference
             * `bad_cuts` - bad_cuts
           x-spec-enum-id: db3f63cd186fb92d
+        state:
+          enum:
+          - open
+          - closed
+          - upheld
+          - withdrawn
+          type: string
+          description: |-
+            * `open` - open
+            * `closed` - closed
+            * `upheld` - upheld
+            * `withdrawn` - withdrawn
+          x-spec-enum-id: 9a040ce4c806649c
         comment:
           type: string
         annotator:
@@ -12276,6 +13057,7 @@ components:
           type: string
           format: date-time
           nullable: true
+          description: When it was made.
       required:
       - annotator
       - comment
@@ -12284,6 +13066,17 @@ components:
       - problem
       - report
       - solution
+      - state
+    ReportDecisionRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        closed:
+          type: boolean
+        upheld:
+          type: boolean
+          description: The problem is bad, and is not to be served again.
     Requeued:
       type: object
       properties:
@@ -12305,6 +13098,52 @@ components:
           description: Works once, and is not shown again.
       required:
       - login_url
+    ReviewVersion:
+      type: object
+      properties:
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          description: |-
+            * `human` - human
+            * `model` - model
+          x-spec-enum-id: bfcac847a80d370b
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        finish_reason:
+          type: string
+          nullable: true
+          description: Null for a draft.
+        revised_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: Null for a first version.
+        elapsed_ms:
+          type: integer
+          nullable: true
+        report:
+          type: string
+          nullable: true
+        comment:
+          type: string
+        sent_back:
+          type: string
+          description: The comment with which this version was sent back. Otherwise
+            empty.
+      required:
+      - comment
+      - elapsed_ms
+      - finish_reason
+      - labels
+      - report
+      - revised_at
+      - sent_back
+      - source
     RewardModel:
       type: object
       properties:
@@ -12381,10 +13220,30 @@ components:
           type: integer
         wanted:
           type: integer
-          description: Reviews.
+          description: The reviews done, and those still to come.
         done:
           type: integer
-          description: Reviews.
+          description: The reviews that count.
+        phase:
+          enum:
+          - labelled
+          - open
+          - held
+          - paused
+          - closed
+          - stuck
+          type: string
+          description: |-
+            * `labelled` - labelled
+            * `open` - open
+            * `held` - held
+            * `paused` - paused
+            * `closed` - closed
+            * `stuck` - stuck
+          x-spec-enum-id: bf58896c447f7bb9
+        reason:
+          type: string
+          description: Why nothing can be served, and the way out.
         created_at:
           type: string
           format: date-time
@@ -12394,8 +13253,10 @@ components:
       - notes
       - number
       - only_for
+      - phase
       - plan
       - priority
+      - reason
       - size
       - state
       - wanted
@@ -12749,6 +13610,10 @@ components:
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
+        time:
+          allOf:
+          - $ref: '#/components/schemas/ClockRequest'
+          description: Is booked in place of the labels' own times.
         ratings:
           type: array
           items:
@@ -12804,7 +13669,7 @@ components:
           x-spec-enum-id: db3f63cd186fb92d
           nullable: true
           description: |-
-            Goes to the admins, with the comment.
+            Makes a report, with the comment.
 
             * `bad_problem` - bad_problem
             * `wrong_reference` - wrong_reference
@@ -12812,6 +13677,17 @@ components:
         comment:
           type: string
           maxLength: 10000
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          description: |-
+            `model` for labels that a model made.
+
+            * `human` - human
+            * `model` - model
     Submitted:
       type: object
       properties:
@@ -12847,10 +13723,19 @@ components:
           x-spec-enum-id: 94f1a47096356c9e
         version:
           type: integer
+        late:
+          type: boolean
+          description: It was submitted without a place in its round, so it is kept
+            but does not count.
+        corrected:
+          type: integer
+          description: Your other reviews in which the same steps were corrected too.
       required:
+      - corrected
       - feedback
       - finish_reason
       - labels
+      - late
       - ratings
       - review
       - version
@@ -13087,6 +13972,24 @@ components:
       required:
       - kind
       - text
+    TimeRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        time:
+          $ref: '#/components/schemas/ClockRequest'
+      required:
+      - time
+    TimedRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        time:
+          allOf:
+          - $ref: '#/components/schemas/ClockRequest'
+          description: Is booked in place of the labels' own times.
     Token:
       type: object
       properties:
@@ -13228,7 +14131,7 @@ components:
           x-spec-enum-id: 7f66c8691df7bc25
         sent_back:
           type: string
-          description: The comment of a reviewer who returned it. Otherwise empty.
+          description: The comment with which it was sent back. Otherwise empty.
         protocol:
           $ref: '#/components/schemas/Protocol'
         solution:
@@ -13239,6 +14142,11 @@ components:
           type: array
           items:
             type: string
+        reports:
+          type: array
+          items:
+            $ref: '#/components/schemas/OwnReport'
+          description: Your own on it.
       required:
       - expires_at
       - id
@@ -13247,6 +14155,7 @@ components:
       - protocol
       - purpose
       - ratings
+      - reports
       - sent_back
       - solution
       - steps
