@@ -4,15 +4,16 @@ A request and its receipt are one transaction, under a lock on the request's key
 for the first, and then finds either the receipt or that nothing was done.
 """
 
+import base64
 import hashlib
 import json
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
+from cryptography.fernet import Fernet, InvalidToken
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
 from django.utils import timezone
@@ -23,8 +24,6 @@ from annotation.models.jobs import Receipt
 
 # A copy that arrived in time may still be waiting for its turn.
 _KEPT_AFTER_EXPIRY = timedelta(hours=1)
-_NONCE_BYTES = 16
-_CHECK = b"labelapp receipt"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,27 +46,26 @@ class Sending:
 
     def keep(self, reply: Any, *, lasts: timedelta, job_id: int | None = None, location: str = "") -> None:
         """Call it during the `turn`. A receipt that lasts no time holds for the copies that have arrived by now."""
-        nonce, now = secrets.token_bytes(_NONCE_BYTES), timezone.now()
+        now = timezone.now()
         Receipt(
             key_hash=_hash("key", self.key),
             request_hash=self.request_hash,
             job_id=job_id,
             location=location,
-            sealed_reply=nonce + self._masked(_CHECK + json.dumps(reply).encode(), nonce),
+            sealed_reply=self._cipher().encrypt(json.dumps(reply).encode()),
             made_at=now,
             expires_at=now + lasts,
         ).save()
 
     def reply_of(self, receipt: Receipt) -> Any:
         """None unless the receipt was kept under this credential."""
-        sealed = bytes(receipt.sealed_reply)
-        opened = self._masked(sealed[_NONCE_BYTES:], sealed[:_NONCE_BYTES])
-        return json.loads(opened.removeprefix(_CHECK)) if opened.startswith(_CHECK) else None
+        try:
+            return json.loads(self._cipher().decrypt(bytes(receipt.sealed_reply)))
+        except InvalidToken:
+            return None
 
-    def _masked(self, data: bytes, nonce: bytes) -> bytes:
-        """SHAKE-256 as a stream cipher, since Python has no other. The same call encrypts and decrypts."""
-        stream = hashlib.shake_256(_hash("seal", [self.key, self.credential]).encode() + nonce).digest(len(data))
-        return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+    def _cipher(self) -> Fernet:
+        return Fernet(base64.urlsafe_b64encode(bytes.fromhex(_hash("seal", [self.key, self.credential]))))
 
 
 def hash_request(*parts: Any) -> str:
