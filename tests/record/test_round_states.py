@@ -3,6 +3,7 @@
 import pytest
 
 from annotation.services.labelling.no_work import why_no_work
+from tests.cases import by, reviewed
 from tests.factories import import_lines, line, make_queue
 from tests.gold import add_gold
 from tests.record.people import P, Person
@@ -114,3 +115,11 @@ def test_a_solution_of_an_earlier_round_gets_a_second_opinion(team, closed):
         1 + closed,
     )
     assert len(boss.get("browse/solutions/")["results"]) == 2
+
+
+@pytest.mark.parametrize(("solutions", "shown"), [(9, False), (10, True)])
+def test_agreement_is_withheld_while_it_rests_on_too_few_solutions(client, solutions, shown):
+    import_lines([reviewed(n, by("a", [-1]), by("b", [-1])) for n in range(solutions)])
+    client.force_login(Person("rita", "reviewer").user)
+    page = client.get("/p/p/agreement/").text
+    assert ("100%" in page, "too few" in page) == (shown, not shown)

@@ -291,7 +291,7 @@ def _notes(picks: list[Pick], plan: Plan, model: RewardModel | None) -> list[str
     notes = []
     if filled := Counter(entry.reason for entry in picks)[FALLBACK]:
         notes.append(
-            f'{filled} of {counted(len(picks), "solution")} {"was" if filled == 1 else "were"} picked at random, '
+            f"{filled} of {counted(len(picks), 'solution')} {'was' if filled == 1 else 'were'} picked at random, "
             f'because "{model}" has scored too few that '
             f"suit {plan.strategy}."
             if model
