@@ -198,15 +198,17 @@ def pool(
     problem.split = read_split(fields, context)
     external_id, generator = fields.get(id_field, anything), fields.get("generator", text) or ""
     meta = fields.rest()
-    kept = [record for record in solutions if any(step.strip() for step in record.steps or [])]
-    if len(kept) < len(solutions):
-        context.notes["Left out {solutions} with no text."] += len(solutions) - len(kept)
-    for record in kept:
+    for record in solutions:
+        # It is a sample all the same, and best-of-N would be too high without it.
+        if not any(step.strip() for step in record.steps or []):
+            context.notes["Kept {solutions} with no text, to count as giving no answer."] += 1
+            record.steps, record.final_answer = [], None
+            record.occurrences = [replace(occurrence, scores={}) for occurrence in record.occurrences]
         for occurrence in record.occurrences:
             occurrence.external_id = external_id
             occurrence.generator = occurrence.generator or generator
             occurrence.meta = meta | occurrence.meta
-    return kept or [Record(replace(problem, external_id=external_id, meta=meta))]
+    return solutions or [Record(replace(problem, external_id=external_id, meta=meta))]
 
 
 def check_parallel(fields: Fields, solutions: Sequence[Any], **lists: Sequence[Any] | None) -> None:

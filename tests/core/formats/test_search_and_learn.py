@@ -36,10 +36,10 @@ def test_missing_score_list_is_refused():
     assert "1 value for 2 solutions" in refusal(ROW | {"scores": [[0.5, 0.5, 0.5]]})
 
 
-def test_empty_completion_is_left_out_with_a_note():
+def test_empty_completion_is_kept_without_steps_with_a_note():
     row = ROW | {"completions": ["", "One."], "scores": [[], [0.5]]}
-    assert [record.steps for record in read(row)] == [["One."]]
-    assert "Left out 1 solution" in notes(row)
+    assert [record.steps for record in read(row)] == [[], ["One."]]
+    assert "Kept 1 solution" in notes(row)
 
 
 def test_poor_cuts_are_counted_and_resplit_keeps_the_total():

@@ -133,6 +133,12 @@ def test_an_empty_sample_is_a_draw_without_an_answer(fields):
     assert result["solutions"] == 2
 
 
+def test_an_empty_completion_in_an_imported_row_is_a_draw():
+    row = {"problem": "1 + 1?", "answer": "2", "completions": [" ", "So $\\boxed{2}$.", ""], "scores": [[], [0.9], [1]]}
+    assert import_lines([row], split="test").outcomes["correct"] == 1
+    assert run("best-of-n", n=(1, 3))["accuracy"]["prm"] == {"1": pytest.approx(1 / 3), "3": 1}
+
+
 def test_a_problem_with_only_empty_samples_is_failed_and_one_left_for_people_to_solve_is_no_draw():
     built = {"annotator": "x", "steps": [{"candidates": [{"rating": 1, "text": "So 2.", "chosen": True}]}]}
     by_people = empty_sample(1, 1, reviews=[built | {"finish_reason": "solution"}])
