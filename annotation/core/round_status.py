@@ -78,9 +78,9 @@ class RoundStatus:
     @property
     def reason(self) -> str:
         """For admins: why nothing can be served although reviews are missing, and the way out."""
-        return " ".join(self._reasons())
+        return " ".join(self.reasons())
 
-    def _reasons(self) -> Iterator[str]:
+    def reasons(self) -> Iterator[str]:
         name, progress = f"Round {self.number}", f"{self.done:,} of {counted(self.asked, 'review')}"
         if self.phase is Phase.CLOSED and self.missing:
             yield f"{name} was closed at {progress}. A new round can take the solutions that are short."
