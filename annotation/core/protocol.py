@@ -7,6 +7,7 @@ from enum import StrEnum
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label, by_position, first_error, followed
 from annotation.core.limits import MAX_STEP_BYTES, MAX_STEPS
+from annotation.core.nouns import counted
 from annotation.core.words import NEGATIVE, POSITIVE, RATINGS, FinishReason
 
 DEFAULT_ERROR_KINDS = ("Calculation", "Logic", "Misread the problem", "Wrong fact or formula", "Unsupported claim")
@@ -143,7 +144,8 @@ class Protocol:
             until = "the first negative or the last step" if self.mode is Mode.FIRST_ERROR else "the last step"
             raise _at(
                 len(positions),
-                f"is not rated: there are {len(positions)} ratings for {step_count} steps. "
+                f"is not rated: there {'is' if len(positions) == 1 else 'are'} {counted(len(positions), 'rating')} "
+                f"for {counted(step_count, 'step')}. "
                 f'Rate on until {until}, or give the finish reason "give_up".',
             )
         return found

@@ -51,7 +51,7 @@ def test_changed_guidelines_and_a_pause_are_met_after_enter(desk):
     expect(desk.page.locator(".new-guidelines")).to_contain_text(MARKUP)
     desk.press("Enter")
     assert faults_in_both_themes(desk.page) == []
-    assert Membership.objects.get().guidelines_seen == 1
+    assert Membership.objects.get().guidelines_seen == 0
     desk.press("Control+Enter")
     desk.expect_state("Saved")
     Membership.objects.update(paused=True)

@@ -4,6 +4,7 @@ from annotation.core.formats import fields as as_
 from annotation.core.formats import parts
 from annotation.core.formats.fields import Fields
 from annotation.core.formats.reader import Context
+from annotation.core.nouns import counted
 from annotation.core.records import Problem, Record
 from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
 from annotation.core.words import ModelKind
@@ -25,7 +26,10 @@ def read(fields: Fields, context: Context) -> list[Record]:
     scores = {} if outcome_score is None else {IMPORTED_ORM: Score(ModelKind.ORM, outcome_score)}
     if classes is not None:
         if len(classes) != len(steps):
-            raise fields.error("rating_probs", f"has {len(classes)} items for {len(steps)} steps. Give one for each.")
+            raise fields.error(
+                "rating_probs",
+                f"has {counted(len(classes), 'item')} for {counted(len(steps), 'step')}. Give one for each.",
+            )
         scores[IMPORTED_PRM] = Score.from_classes(classes)
     elif total is not None:
         scores[IMPORTED_PRM] = Score(ModelKind.PRM, total)

@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.core.errors import InvalidInput, LabelappError
+from annotation.core.nouns import counted
 from annotation.core.prefixes import prefix_key
 from annotation.core.progress import Progress, silent
 from annotation.core.sampling import MAX_BUDGET, MAX_OFFERED, StepPlan, check_range
@@ -194,7 +195,7 @@ class _Proposer:
         for start in range(0, len(items) or 1, _ITEMS_AT_ONCE):
 
             def tick(done: int = start) -> None:
-                progress(done / max(len(items), 1), f"{done:,} of {len(items):,} items")
+                progress(done / max(len(items), 1), f"{done:,} of {counted(len(items), 'item')}")
 
             # The drafts between each few items, because someone is at work on them now.
             self._fill(places_in_drafts(self.project), tick)
