@@ -772,13 +772,13 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/RatingRequest'
+              $ref: '#/components/schemas/StepRequest'
           application/x-www-form-urlencoded:
             schema:
-              $ref: '#/components/schemas/RatingRequest'
+              $ref: '#/components/schemas/StepRequest'
           multipart/form-data:
             schema:
-              $ref: '#/components/schemas/RatingRequest'
+              $ref: '#/components/schemas/StepRequest'
         required: true
       security:
       - bearer: []
@@ -9153,6 +9153,17 @@ components:
           allOf:
           - $ref: '#/components/schemas/ClockRequest'
           description: Is booked in place of the labels' own times.
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          description: |-
+            `model` marks the review as a model's, from now on.
+
+            * `human` - human
+            * `model` - model
         ratings:
           type: array
           items:
@@ -12918,40 +12929,6 @@ components:
       - causes
       - solution
       - tied
-    RatingRequest:
-      type: object
-      description: Refuses a field that it does not know, since a misspelt option
-        would otherwise be ignored in silence.
-      properties:
-        rating:
-          type: integer
-          enum:
-          - 1
-          - 0
-          - -1
-          description: 1 positive, 0 neutral, -1 negative.
-        unsure:
-          type: boolean
-        error_kind:
-          type: string
-          maxLength: 100
-        critique:
-          type: string
-          maxLength: 10000
-        elapsed_ms:
-          type: integer
-          maximum: 1000000000000
-          minimum: 0
-          format: int64
-          nullable: true
-        active_ms:
-          type: integer
-          maximum: 1000000000000
-          minimum: 0
-          format: int64
-          nullable: true
-      required:
-      - rating
     Recipe:
       type: object
       properties:
@@ -13605,6 +13582,51 @@ components:
             is kept in the meta.
       required:
       - provider
+    StepRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        rating:
+          type: integer
+          enum:
+          - 1
+          - 0
+          - -1
+          description: 1 positive, 0 neutral, -1 negative.
+        unsure:
+          type: boolean
+        error_kind:
+          type: string
+          maxLength: 100
+        critique:
+          type: string
+          maxLength: 10000
+        elapsed_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        active_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          description: |-
+            `model` marks the review as a model's, from now on.
+
+            * `human` - human
+            * `model` - model
+      required:
+      - rating
     SubmitRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -13614,6 +13636,17 @@ components:
           allOf:
           - $ref: '#/components/schemas/ClockRequest'
           description: Is booked in place of the labels' own times.
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          description: |-
+            `model` marks the review as a model's, from now on.
+
+            * `human` - human
+            * `model` - model
         ratings:
           type: array
           items:
@@ -13677,17 +13710,6 @@ components:
         comment:
           type: string
           maxLength: 10000
-        source:
-          enum:
-          - human
-          - model
-          type: string
-          x-spec-enum-id: bfcac847a80d370b
-          description: |-
-            `model` for labels that a model made.
-
-            * `human` - human
-            * `model` - model
     Submitted:
       type: object
       properties:

@@ -125,7 +125,15 @@ class TimeSerializer(Input):
     time = ClockSerializer()
 
 
-class DraftSerializer(TimedSerializer):
+class SourcedSerializer(Input):
+    source: Any = WordField(Source, required=False, help_text="`model` marks the review as a model's, from now on.")
+
+
+class StepSerializer(RatingSerializer, SourcedSerializer):
+    pass
+
+
+class DraftSerializer(TimedSerializer, SourcedSerializer):
     ratings = serializers.ListField(child=RatingField(), required=False, help_text="Short for plain `labels`.")
     labels = LabelSerializer(many=True, required=False)
     writer = serializers.CharField(required=False, max_length=64, help_text="A random id of this client or tab.")
@@ -150,7 +158,6 @@ class SubmitSerializer(DraftSerializer):
     finish_reason = WordField(FinishReason, required=False, allow_null=True, help_text="Follows from the ratings.")
     report = WordField(ReportKind, required=False, allow_null=True, help_text="Makes a report, with the comment.")
     comment = serializers.CharField(required=False, allow_blank=True, max_length=MAX_REMARK)
-    source: Any = WordField(Source, required=False, help_text="`model` for labels that a model made.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         return {"only_ratings": "ratings" in attrs} | super().validate(attrs)
@@ -165,11 +172,14 @@ class NextView(View):
 
 
 class StepView(View):
-    @extend_schema(tags=["labelling"], request=RatingSerializer, responses=SavedSerializer)
+    @extend_schema(tags=["labelling"], request=StepSerializer, responses=SavedSerializer)
     def put(self, request: Request, id: int, index: int) -> Response:
         """Saves one label and renews the lease."""
-        label = Label(position=index, **self.body(RatingSerializer))
-        return reply(SavedSerializer, reviews.save_label(actor=self.actor, assignment_id=id, label=label))
+        body = self.body(StepSerializer)
+        source, label = body.pop("source", None), Label(position=index, **body)
+        return reply(
+            SavedSerializer, reviews.save_label(actor=self.actor, assignment_id=id, label=label, source=source)
+        )
 
     @extend_schema(tags=["labelling"], responses={200: SavedSerializer})
     def delete(self, request: Request, id: int, index: int) -> Response:

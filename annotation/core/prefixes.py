@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 import msgspec
 
-from annotation.core.labels import Label
+from annotation.core.labels import Label, by_position
 from annotation.core.protocol import Protocol
 from annotation.core.words import NEGATIVE
 
@@ -48,9 +49,10 @@ def mark_carried(labels: Iterable[Label], carried: Sequence[int]) -> list[Label]
 
 
 def changed_ratings(before: Sequence[Label], after: Sequence[Label]) -> list[Label]:
-    """The ratings of the solution's own steps that were not there before."""
+    """The ratings of the solution's own steps that were not there before, each with what stands beside it."""
     old = {(label.position, label.rating) for label in before if label.text is None}
-    return [label for label in after if label.text is None and (label.position, label.rating) not in old]
+    changed = {label.position for label in after if label.text is None and (label.position, label.rating) not in old}
+    return [label for label in after if label.position in changed]
 
 
 def shared_steps(steps: Sequence[str], other: Sequence[str]) -> int:
@@ -63,11 +65,14 @@ def corrected(
     labels: Sequence[Label], corrections: Iterable[Label], protocol: Protocol, *, only_carried: bool
 ) -> Sequence[Label]:
     """One review's labels, after its author has rated some of the same steps differently in another solution."""
-    for correction in corrections:
-        old = next((label for label in labels if label.position == correction.position), None)
-        if old and old.rating != correction.rating and (old.carried or not only_carried):
-            new = replace(old, rating=correction.rating, unsure=correction.unsure, error_kind="", critique="")
-            labels = protocol.with_label(labels, new)
+    for new, *beside in by_position(corrections):
+        old = next((label for label in labels if label.position == new.position), None)
+        if old and old.rating != new.rating and (old.carried or not only_carried):
+            # A carried negative is explained where it was made. Any other takes the explanation along.
+            said = Label(new.position, new.rating) if old.carried else new
+            own = replace(old, rating=new.rating, unsure=new.unsure, error_kind=said.error_kind, critique=said.critique)
+            added = [] if old.carried else [replace(label, elapsed_ms=None, active_ms=None) for label in beside]
+            labels = sorted([*protocol.with_label(labels, own), *added], key=attrgetter("position", "candidate"))
     return labels
 
 

@@ -1,6 +1,6 @@
 """How much of the time that a client reports is believed, and to which days it belongs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
@@ -60,36 +60,43 @@ def _growth(old: int, new: int, *, anew: bool) -> int:
     return new - old if new >= old else new if anew else 0
 
 
-def spans_of(
-    spent: Spent, *, free_from: datetime, now: datetime, ago_ms: int, longest_pause: timedelta, first_open_day: date
-) -> list[Span]:
-    """A span for each day of the time that fits between `free_from` and `now`.
+def believed(spent: Spent, longest_pause: timedelta) -> Spent:
+    """Elapsed time is no less than active time, and no more than one pause longer."""
+    if spent.active_ms is None:
+        return spent
+    return Spent(min(max(spent.elapsed_ms, spent.active_ms), spent.active_ms + longest_pause // _MS), spent.active_ms)
 
-    `free_from` is no earlier than the end of the person's last span, so nobody is in two places at once.
-    Time on a day whose hours have been exported goes to the first day whose hours have not.
+
+def earliest_start(spent: Spent, ended: datetime, handed_out: datetime) -> datetime:
+    return ended - min(spent.elapsed_ms * _MS + _SLACK, ended - handed_out)
+
+
+def spans_of(
+    spent: Spent, *, start: datetime, until: datetime, booked: Sequence[tuple[datetime, datetime]], first_open_day: date
+) -> list[Span]:
+    """As much of the time as fits from `start` to `until` beside the person's `booked` spans, which are in order.
+
+    So nobody is in two places at once. Time on a day whose hours have been exported goes to the first open day.
     """
-    elapsed = max(spent.elapsed_ms, spent.active_ms or 0)
-    if spent.active_ms is not None:
-        elapsed = min(elapsed, spent.active_ms + longest_pause // _MS)
-    room = max((now - free_from) // _MS, 0)
-    elapsed = min(elapsed, room)
-    active = None if spent.active_ms is None else min(spent.active_ms, elapsed)
-    ended = now - min(ago_ms + _SLACK // _MS, room - elapsed) * _MS
-    spans = []
+    pieces: list[tuple[datetime, int]] = []
+    left = spent.elapsed_ms
+    for busy_from, busy_until in (*booked, (until, until)):
+        while left and (room := (min(busy_from, until, midnight := _next_midnight(start)) - start) // _MS) >= 0:
+            if length := min(left, room):
+                pieces.append((start, length))
+                left -= length
+            if midnight > min(busy_from, until):
+                break
+            start = midnight
+        start = max(start, busy_until)
+    spans, active = [], spent.active_ms
     # Backwards, because a pause ends with the sign of life that sends its time.
-    for day, end, length in _days_back(ended, elapsed):
+    for began, length in reversed(pieces):
         share = None if active is None else min(active, length)
-        spans.append(Span(max(day, first_open_day), end, length, share))
+        spans.append(Span(max(began.astimezone(UTC).date(), first_open_day), began + length * _MS, length, share))
         active = None if active is None else active - min(active, length)
     return spans[::-1]
 
 
-def _days_back(ended: datetime, elapsed_ms: int) -> Iterator[tuple[date, datetime, int]]:
-    while True:
-        day = ended.astimezone(UTC).date() if not elapsed_ms else (ended - _MS).astimezone(UTC).date()
-        midnight = datetime.combine(day, time.min, UTC)
-        length = min(elapsed_ms, (ended - midnight) // _MS)
-        yield day, ended, length
-        ended, elapsed_ms = midnight, elapsed_ms - length
-        if not elapsed_ms:
-            return
+def _next_midnight(moment: datetime) -> datetime:
+    return datetime.combine(moment.astimezone(UTC).date() + timedelta(days=1), time.min, UTC)

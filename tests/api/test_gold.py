@@ -135,7 +135,7 @@ def test_work_takes_few_queries_at_its_dearest(screening):
     _, for_submit = counted(client.post, f"{own}submit/", {"ratings": [1, 1, -1]})
     assert (reply.json()["ratings"], RoundItem.objects.filter(tie_broken=True).count()) == ([1, 1], 2)
     assert for_next <= 12
-    assert for_submit <= 15
+    assert for_submit <= 16
 
 
 def test_lists_take_the_same_queries_at_10_rows_and_at_1000():

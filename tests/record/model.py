@@ -13,9 +13,9 @@ class Said:
     round: int
     late: bool
     # Its ratings before a reviewer had a say.
-    independent: list[int]
+    independent: list[int] | None
     earlier: list[list[int]] = field(default_factory=list)
-    # By a reviewer, ever. And by anyone, with no new version since.
+    # A reviewer has had a say in it. And one has sent it back, with no new version since.
     was_told: bool = False
     sent_back: bool = False
 
@@ -49,6 +49,12 @@ class Model:
 
     def counted(self):
         return {key: said for key, said in self.reviews.items() if not said.late and key[0] not in self.excluded}
+
+    def was_told(self, name, solution):
+        """Whether a reviewer has had a say in one of the person's reviews of this solution's problem."""
+        problem = self.solutions[solution][0]
+        own = (said for (by, of), said in self.reviews.items() if by == name and self.solutions[of][0] == problem)
+        return any(said.was_told or said.sent_back for said in own)
 
     def is_complete(self, solution, ratings):
         return -1 in ratings or len(ratings) == len(self.solutions[solution][1])

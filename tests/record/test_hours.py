@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from hypothesis import given
@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from annotation.core.words import SourceFilter
 from annotation.core.worktime import Spent, spans_of
+from annotation.models import Review
 from tests.factories import export_lines, make_queue
 from tests.record.people import P, Person
 
@@ -163,19 +164,65 @@ def test_a_models_review_is_marked_and_is_nobodys_work(ann, boss, clock):
     assert (export_lines("trl"), len(export_lines("trl", source=SourceFilter.ALL))) == ([], 1)
 
 
-milliseconds = st.integers(0, 5 * 86_400_000)
+milliseconds = st.integers(0, 3 * 86_400_000)
 
 
-@given(milliseconds, st.none() | milliseconds, milliseconds, milliseconds, st.integers(0, 86_400_000_000))
-def test_spans_lie_in_their_days_and_in_the_time_that_was_free(elapsed, active, room, ago, microseconds):
-    now = datetime(2024, 3, 9, tzinfo=UTC) + timedelta(microseconds=microseconds)
-    free_from = now - timedelta(milliseconds=room)
-    limits = {"longest_pause": timedelta(days=9), "first_open_day": datetime.min.date()}
-    spans = spans_of(Spent(elapsed, active), free_from=free_from, now=now, ago_ms=ago, **limits)
-    assert sum(span.elapsed_ms for span in spans) == min(max(elapsed, active or 0), room)
-    assert sum(span.active_ms or 0 for span in spans) == min(active or 0, room)
+@given(
+    milliseconds, st.none() | milliseconds, milliseconds, st.lists(milliseconds, max_size=6), st.integers(0, 86_400_000)
+)
+def test_spans_fill_only_free_time_and_lie_within_their_days(elapsed, active, room, edges, offset):
+    start, tick = datetime(2024, 3, 9, tzinfo=UTC) + timedelta(milliseconds=offset), timedelta(milliseconds=1)
+    moments = [start + edge * tick for edge in sorted(edges)]
+    booked, until = list(zip(moments[::2], moments[1::2], strict=False)), start + room * tick
+    spans = spans_of(Spent(elapsed, active), start=start, until=until, booked=booked, first_open_day=date.min)
+    fits = min(elapsed, room - sum((min(end, until) - min(began, until)) // tick for began, end in booked))
+    assert sum(span.elapsed_ms for span in spans) == fits
+    assert sum(span.active_ms or 0 for span in spans) == min(active or 0, fits)
     for span in spans:
-        began = span.ended_at - timedelta(milliseconds=span.elapsed_ms)
-        assert free_from - timedelta(milliseconds=1) <= began <= span.ended_at <= now
-        assert (span.active_ms or 0) <= span.elapsed_ms
-        assert began.date() == span.day or not span.elapsed_ms
+        began = span.ended_at - span.elapsed_ms * tick
+        assert start <= began < span.ended_at <= until
+        assert began.date() == span.day == (span.ended_at - tick).date()
+        assert all(end <= began or span.ended_at <= other or other == end for other, end in booked)
+
+
+def test_time_from_an_offline_tab_is_paid_after_other_work_was_booked(clock):
+    make_queue(2)
+    ann, boss = Person("ann"), Person("boss", "admin")
+    first = ann.take()
+    clock.wait(days=1)
+    ann.send("post", first, "submit", ratings=[-1], time=time(60, "phone"))
+    ann.send("put", first, "time", time=time(1200, "laptop", ago_ms=86_400_000 - 1_200_000))
+    assert boss.seconds() == (1260, 1260)
+
+
+def test_a_paused_person_books_no_further_hours(clock):
+    make_queue(1)
+    ann, boss = Person("ann"), Person("boss", "admin")
+    work = ann.label([-1])
+    boss.api.patch(P + "members/ann/", {"paused": True})
+    clock.wait(hours=8)
+    ann.api.put(f"/api/v1/assignments/{work['id']}/time/", {"time": time(8 * 3600)})
+    assert boss.seconds()[0] == 0
+
+
+def test_an_untimed_client_is_paid_only_while_its_lease_is_open(clock):
+    make_queue(1)
+    ann, bob, boss = Person("ann"), Person("bob"), Person("boss", "admin")
+    work = ann.take()
+    clock.wait(hours=2)
+    bob.label([-1])
+    for step in range(3):
+        ann.send("put", work, f"steps/{step}", rating=1)
+        clock.wait(hours=2)
+    assert boss.seconds()[0] == 3600
+
+
+def test_a_model_that_saves_step_by_step_is_not_paid(clock):
+    make_queue(1)
+    bot, boss = Person("ann"), Person("boss", "admin")
+    work = bot.take()
+    clock.wait(minutes=10)
+    bot.send("put", work, "steps/0", rating=-1, source="model")
+    bot.send("post", work, "submit")
+    assert Review.objects.get().source == "model"
+    assert boss.seconds() == (None, None)

@@ -73,3 +73,13 @@ def test_only_its_author_withdraws_a_report_and_it_stays_on_record(ann, boss):
     assert [person.api.delete(address).status_code for person in (boss, ann, ann)] == [404, 204, 204]
     assert (listed(boss), listed(boss, closed=True)) == ([], [("bad_problem", "Garbled.")])
     assert boss.take() is not None
+
+
+def test_a_report_that_was_withdrawn_and_made_again_is_listed_once(ann, boss):
+    work, report = ann.take(), {"report": "bad_cuts", "comment": "Two in one."}
+    first = ann.send("post", work, "reports", **report)
+    ann.send("delete", work, f"reports/{first['id']}")
+    ann.send("post", work, "reports", **report)
+    assert boss.api.put(f"{P}reports/{first['id']}/", {}).status_code == 409
+    ann.send("post", work, "submit", ratings=[-1], **report)
+    assert listed(boss) == [("bad_cuts", "Two in one.")]

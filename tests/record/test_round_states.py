@@ -1,9 +1,15 @@
 """What admins and annotators are told about rounds and counts."""
 
+import threading
+from contextlib import suppress
+
 import pytest
 
+from annotation.services.labelling import leases
 from annotation.services.labelling.no_work import why_no_work
+from annotation.services.labelling.queue import resume_work
 from tests.cases import by, reviewed
+from tests.concurrency import at_once
 from tests.factories import import_lines, line, make_queue
 from tests.gold import add_gold
 from tests.record.people import P, Person
@@ -123,3 +129,28 @@ def test_agreement_is_withheld_while_it_rests_on_too_few_solutions(client, solut
     client.force_login(Person("rita", "reviewer").user)
     page = client.get("/p/p/agreement/").text
     assert ("100%" in page, "too few" in page) == (shown, not shown)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_people_who_take_back_a_skip_at_once_do_not_deadlock(monkeypatch):
+    make_queue(2, overlap=2)
+    ann, bob = Person("ann"), Person("bob")
+    anns = ann.take()
+    ann.send("post", anns, "skip")
+    ann.take()
+    bobs_first = bob.take()
+    bob.send("post", bobs_first, "skip")
+    bobs = bob.take()
+    bob.send("post", bobs, "skip")
+    bob.send("post", bobs_first, "resume")
+    both, reopen = threading.Barrier(2), leases.reopen
+
+    def together(*args, **kwargs):
+        # Where the second waits for the first, as it should, they never meet here.
+        with suppress(threading.BrokenBarrierError):
+            both.wait(0.5)
+        return reopen(*args, **kwargs)
+
+    monkeypatch.setattr(leases, "reopen", together)
+    wishes = [(ann.user, anns["id"]), (bob.user, bobs["id"])]
+    assert at_once(lambda wish: resume_work(actor=wish[0], assignment_id=wish[1]).state, wishes) == ["open"] * 2

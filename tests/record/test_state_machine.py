@@ -149,16 +149,22 @@ class Team(RuleBasedStateMachine):
             self.note_version(name, work.solution, ratings)
             return
         assert work.id in self.shaky or not first.review.late
-        model.reviews[name, work.solution] = Said(work.id, ratings, first.review.round, first.review.late, ratings)
+        told = bool(offered) and model.was_told(name, work.solution)
+        independent = None if told else ratings
+        model.reviews[name, work.solution] = Said(
+            work.id, ratings, first.review.round, first.review.late, independent, was_told=told
+        )
         model.submitted[name, self.clock.now.date()] += 1
-        self.note_corrections(name, work.solution, offered, ratings[: len(offered)])
+        if not first.review.late:
+            self.note_corrections(name, work.solution, offered, ratings[: len(offered)])
 
     def note_version(self, name, solution, ratings):
         said = self.model.reviews[name, solution]
         before = said.ratings
-        said.change(ratings, told=said.sent_back)
+        said.change(ratings, told=self.model.was_told(name, solution))
         said.sent_back = False
-        self.note_corrections(name, solution, before, ratings)
+        if not said.late:
+            self.note_corrections(name, solution, before, ratings)
 
     def note_corrections(self, name, solution, before, after):
         changes = {at: rating for at, rating in enumerate(after) if before[at : at + 1] != [rating]}
@@ -325,7 +331,7 @@ class Team(RuleBasedStateMachine):
 
     @invariant()
     def agreement_has_what_was_said_independently(self):
-        counted = self.model.counted()
+        counted = {key: said for key, said in self.model.counted().items() if said.independent}
         voices = Counter(solution for _, solution in counted)
         assert Counter(
             (opinion.annotator, opinion.first_error, len(opinion.ratings)) for opinion in opinions(self.project)

@@ -4,6 +4,8 @@ import pytest
 
 from annotation.models import Project
 from annotation.reports.agreement import opinions
+from annotation.services.access import CONSOLE
+from annotation.services.team.guidelines import change_guidelines, requeue_outdated
 from tests.factories import export_bytes, export_lines, import_bytes, make_project, make_queue
 from tests.record.people import P, Person, trained_on
 
@@ -152,3 +154,28 @@ def test_a_reviewer_cannot_rule_for_their_own_side_but_can_give_way():
         403
     ] * 2
     assert rita.api.put(ruling, {"accept": other["review"]}).status_code == 201
+
+
+def test_a_sent_back_review_that_becomes_outdated_goes_to_someone_else():
+    make_queue(1, guidelines="Old.")
+    ann, boss = Person("ann"), Person("boss", "admin")
+    ann.api.post(P + "guidelines/acknowledge/", {"version": 1})
+    work = ann.label([-1])
+    boss.send_back(work)
+    number = change_guidelines(actor=CONSOLE, slug="p", text="New.").number
+    requeue_outdated(actor=CONSOLE, slug="p", before=number)
+    ann.api.post(P + "guidelines/acknowledge/", {"version": number})
+    assert ann.take() is None
+    Person("bob").label([1, -1])
+    assert (boss.round()["phase"], trained_on()) == ("labelled", [[True, False]])
+
+
+def test_withdrawing_a_ruling_asks_again_for_the_correction_that_it_called_off():
+    make_queue(1)
+    ann, boss = Person("ann"), Person("boss", "admin")
+    work = ann.label([-1])
+    boss.send_back(work)
+    ruling = f"{P}adjudication/{work['solution']}/ruling/"
+    boss.api.put(ruling, {"ratings": [1, -1]})
+    boss.api.delete(ruling)
+    assert ann.take()["sent_back"] == "Look again."

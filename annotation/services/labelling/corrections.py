@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Q
+
 from annotation.core.gold import Purpose
 from annotation.core.labels import Label, first_error, own_ratings
 from annotation.core.prefixes import changed_ratings, corrected, shared_steps
@@ -18,6 +20,7 @@ STEPS_LEFT = (
     "You changed your rating of this solution's last rated step in another solution that begins the same way, "
     "so this one no longer ends there. Rate the steps after it."
 )
+_CUT_SHORT = "The last rated step was corrected in another solution, so the steps after it are not rated."
 
 
 def correct_copies(source: Desk, *, before: Sequence[Label], after: Sequence[Label]) -> int:
@@ -25,7 +28,7 @@ def correct_copies(source: Desk, *, before: Sequence[Label], after: Sequence[Lab
     # A first version can only change what was carried into it.
     reach = source.step_count if source.review.versions else len(before)
     changes = [label for label in changed_ratings(before, after) if label.position < reach]
-    if not changes or source.protocol.mode is Mode.CANDIDATES or source.review.source != Source.HUMAN:
+    if not changes or source.review.late or not _is_linked(source):
         return 0
     actor, assignment = source.actor, source.assignment
     steps, _ = own_solution(actor, assignment.pk)
@@ -37,9 +40,21 @@ def correct_copies(source: Desk, *, before: Sequence[Label], after: Sequence[Lab
         shared = shared_steps(steps, other)
         if due := [label for label in changes if label.position < shared]:
             desk = open_desk(actor, pk)
-            if desk.protocol.mode is not Mode.CANDIDATES and desk.review.source == Source.HUMAN:
+            if _is_linked(desk):
                 count += _correct(desk, due, influenced=source.review.influenced)
     return count
+
+
+def was_told(assignment: Assignment) -> bool:
+    """Whether a reviewer has had a say in any of the person's reviews of this problem, which may share its steps."""
+    own = Review.objects.filter(
+        assignment__annotator=assignment.annotator_id, assignment__problem=assignment.problem_id
+    )
+    return own.filter(Q(influenced=True) | ~Q(sent_back__in=("", STEPS_LEFT))).exists()
+
+
+def _is_linked(desk: Desk) -> bool:
+    return desk.protocol.mode is not Mode.CANDIDATES and desk.review.source == Source.HUMAN
 
 
 def _correct(desk: Desk, corrections: Sequence[Label], *, influenced: bool) -> bool:
@@ -68,7 +83,9 @@ def _correct(desk: Desk, corrections: Sequence[Label], *, influenced: bool) -> b
 def _correct_offer(desk: Desk, corrections: Sequence[Label]) -> None:
     """So that the corrected ratings stay marked as carried."""
     assignment = desk.assignment
-    ratings = {label.position: label.rating for label in corrections if label.rating is not None}
+    ratings = {
+        label.position: label.rating for label in corrections if not label.candidate and label.rating is not None
+    }
     carried = [ratings.get(position, rating) for position, rating in enumerate(assignment.carried)]
     if carried != assignment.carried:
         stops = desk.protocol.mode is Mode.FIRST_ERROR and NEGATIVE in carried
@@ -79,17 +96,20 @@ def _correct_offer(desk: Desk, corrections: Sequence[Label]) -> None:
 def _end_anew(desk: Desk, labels: Sequence[Label]) -> None:
     """A review whose first error is gone has steps left to rate. It says so, and goes back to its author."""
     assignment, review = desk.assignment, desk.review
-    if review.finish_reason not in COMPLETE:
+    cut_short = review.comment == _CUT_SHORT
+    if review.finish_reason not in COMPLETE and not cut_short:
         return
-    rated = len(own_ratings(labels))
-    if first_error(labels) is not None:
-        review.finish_reason = FinishReason.FOUND_ERROR
-    elif rated == desk.step_count:
-        review.finish_reason = FinishReason.SOLUTION
-    else:
-        review.finish_reason = FinishReason.GIVE_UP
-        review.comment = f"Step {rated} was corrected in another solution, so the steps after it are not rated."
-        ruled = Review.objects.filter(solution=review.solution_id, adjudicated=True, counts=True)
-        if assignment.state == LeaseState.SUBMITTED and not ruled.exists():
-            review.sent_back, review.draft = STEPS_LEFT, None
-            leases.hand_back(assignment)
+    erred = first_error(labels) is not None
+    if erred or len(own_ratings(labels)) == desk.step_count:
+        review.finish_reason = FinishReason.FOUND_ERROR if erred else FinishReason.SOLUTION
+        review.comment = "" if cut_short else review.comment
+        if review.sent_back == STEPS_LEFT and assignment.state != LeaseState.OPEN:
+            review.sent_back, review.draft = "", None
+            leases.end_correction(assignment)
+        return
+    review.finish_reason, review.comment = FinishReason.GIVE_UP, _CUT_SHORT
+    # Gold comes back even where it is ruled on, as most is, or it would stand out.
+    ruled = Review.objects.filter(solution=review.solution_id, adjudicated=True, counts=True)
+    if assignment.state == LeaseState.SUBMITTED and (assignment.gold_id or not ruled.exists()):
+        review.sent_back, review.draft = STEPS_LEFT, None
+        leases.hand_back(assignment)

@@ -164,6 +164,12 @@ def end_correction(assignment: Assignment) -> None:
     set_state(assignment, LeaseState.SUBMITTED if holds_place(assignment, may_move=False) else LeaseState.REPLACED)
 
 
+def lock_items(assignments: Collection[Assignment]) -> None:
+    """In one order, so that two people who swap solutions do not wait for each other."""
+    items = RoundItem.objects.filter(pk__in=[assignment.item_id for assignment in assignments])
+    list(items.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
 def others_open(assignment: Assignment) -> QuerySet[Assignment]:
     own = Assignment.objects.filter(project=assignment.project_id, annotator=assignment.annotator_id)
     return own.filter(state=LeaseState.OPEN).exclude(pk=assignment.pk)

@@ -1,20 +1,22 @@
 """Writes the ledger of people's time and submissions. Callers hold the person's lock."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotation.core.gold import Purpose
 from annotation.core.labels import Label
-from annotation.core.worktime import Clock, Spent, clock_growth, label_growth, spans_of
-from annotation.models import Assignment, Project, Review, Submission, TimeSpan, prepared
+from annotation.core.worktime import Clock, Span, Spent, believed, clock_growth, earliest_start, label_growth, spans_of
+from annotation.models import Assignment, Project, Review, Submission, TimeSpan, User, prepared
 from annotation.models.ledger import Deed
 from annotation.models.rounds import LeaseState
+from annotation.services.labelling import screening
 from annotation.services.storage.locks import Lock, take_turn
 
-_DAY = timedelta(days=1)
+_DAY, _MS = timedelta(days=1), timedelta(milliseconds=1)
 _DEEDS = {Purpose.WORK: Deed.REVIEW, Purpose.HIDDEN_GOLD: Deed.GOLD}
 _SO_FAR = """
     SELECT (SELECT max(ended_at) FROM annotation_timespan WHERE user_id = %(user)s),
@@ -41,31 +43,40 @@ def book_time(
     now, user = timezone.now(), assignment.annotator
     keys = {"user": user.pk, "project": assignment.project_id, "assignment": assignment.pk}
     [(last_end, closed, total, clocked, *counted)] = prepared.run(_SO_FAR, clock=clock.clock if clock else "", **keys)
-    free_from = max(assignment.created_at, last_end or assignment.created_at)
     lease = timedelta(minutes=assignment.project.lease_minutes)
+    free_from = max(assignment.created_at, last_end or assignment.created_at)
     spent = clock_growth(clock, Spent(*counted)) if clock else label_growth(before, after)
+    # Someone who may no longer work is paid for finishing what they held, to the end of its lease.
+    barred = assignment.state != LeaseState.OPEN and screening.barred(assignment)
+    if barred and assignment.is_submitted:
+        return int(total)
+    until = min(now, assignment.expires_at) if barred or spent is None else now
     if spent is None and not clocked and assignment.state in (LeaseState.OPEN, LeaseState.EXPIRED):
-        spent = Spent(max(min(now - max(free_from, assignment.opened_at), lease) // timedelta(milliseconds=1), 0))
+        spent = Spent(max((until - max(free_from, assignment.opened_at)) // _MS, 0))
     if not (spent and any(spent)):
         return int(total)
-    spans = spans_of(
-        spent,
-        free_from=free_from,
-        now=now,
-        ago_ms=clock.ago_ms if clock else 0,
-        longest_pause=lease,
-        first_open_day=closed + _DAY if closed else date.min,
-    )
-    # A clock is noted even where none of its time fitted, or a resend would find room for it later.
-    noted = (
-        {"clock": clock.clock, "clock_elapsed_ms": clock.elapsed_ms, "clock_active_ms": clock.active_ms}
-        if clock
-        else {}
-    )
+    spent = believed(spent, longest_pause=lease)
+    ended = min(until, now - min(clock.ago_ms * _MS, now - assignment.created_at)) if clock else until
+    start = earliest_start(spent, ended, assignment.created_at)
+    # Nearly always it fits after the person's last span. What an offline tab sends late may belong between others.
+    fits = spent.elapsed_ms * _MS <= ended - free_from
+    booked = [(start, free_from)] if fits else _booked(user, start)
+    first_open_day = closed + _DAY if closed else date.min
+    spans = spans_of(spent, start=start, until=until, booked=booked, first_open_day=first_open_day)
+    noted: dict[str, Any] = {"project_id": assignment.project_id, "user": user, "annotator": user.username}
+    if clock:
+        noted |= {"clock": clock.clock, "clock_elapsed_ms": clock.elapsed_ms, "clock_active_ms": clock.active_ms}
+        # It is noted even where none of its time fits, or a resend would find room for it later.
+        spans = spans or [Span(now.date(), min(free_from, now), 0, None)]
     for span in spans:
-        owner = {"project_id": assignment.project_id, "user": user, "annotator": user.username}
-        prepared.save(TimeSpan(assignment=assignment, **owner, **span._asdict(), **noted))
+        prepared.save(TimeSpan(assignment=assignment, **noted, **span._asdict()))
     return int(total) + sum(span.elapsed_ms for span in spans)
+
+
+def _booked(user: User, since: datetime) -> list[tuple[datetime, datetime]]:
+    spans = TimeSpan.objects.filter(user=user, ended_at__gt=since, elapsed_ms__gt=0)
+    longest = (timezone.now() - since) // _MS + 1
+    return sorted((end - min(ms, longest) * _MS, end) for end, ms in spans.values_list("ended_at", "elapsed_ms"))
 
 
 def book_review(assignment: Assignment, review: Review, labels: Sequence[Label]) -> None:

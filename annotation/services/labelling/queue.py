@@ -13,6 +13,7 @@ from annotation.core.gold import Purpose
 from annotation.core.labels import Label
 from annotation.core.prefixes import carried_labels, ratings_to_carry
 from annotation.core.protocol import Mode, Protocol
+from annotation.core.words import Source
 from annotation.core.worktime import Clock
 from annotation.models import Assignment, User, prepared
 from annotation.models.rounds import SUBMITTED, LeaseState
@@ -136,7 +137,8 @@ def skip_work(*, actor: User, assignment_id: int, time: Clock | None = None) -> 
     _require_unsubmitted(assignment)
     if assignment.purpose == Purpose.SCREENING:
         raise Conflict("A screening item cannot be skipped. Rate it as well as you can.")
-    ledger.book_time(assignment, time, before=desk.stored.labels, after=desk.stored.labels)
+    if desk.review.source == Source.HUMAN:
+        ledger.book_time(assignment, time, before=desk.stored.labels, after=desk.stored.labels)
     leases.give_up_place(assignment, LeaseState.SKIPPED)
     settle_tie(assignment.project, assignment.item)
     resettle_problem(assignment.project, assignment.problem_id)
@@ -150,7 +152,9 @@ def resume_work(*, actor: User, assignment_id: int) -> Work:
     _require_unsubmitted(assignment)
     if refusal := screening.barred(assignment):
         raise refusal
-    for other in leases.others_open(assignment).select_for_update(no_key=True):
+    others = list(leases.others_open(assignment).select_for_update(no_key=True))
+    leases.lock_items([assignment, *others])
+    for other in others:
         leases.give_up_place(other, LeaseState.EXPIRED)
     if not leases.reopen(assignment, correcting=desk.correcting):
         raise Conflict(f"Assignment {assignment_id} has gone to someone else meanwhile. Go on to your next solution.")

@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation.core.words import Source
 from annotation.models import Assignment, Project, Review, RoundItem
-from annotation.models.rounds import LeaseState, RoundState
+from annotation.models.rounds import HELD, LeaseState, RoundState
 from annotation.services.labelling.prefixes import resettle_project
 
 
@@ -25,10 +25,14 @@ class Requeued:
 def requeue(project: Project, reviews: QuerySet[Review]) -> Requeued:
     """Frees the places of those of the reviews that do not count. An adjudicated solution is short of nothing."""
     ruled = Review.objects.filter(solution=OuterRef("solution"), adjudicated=True, counts=True)
-    submitted = Assignment.objects.filter(state=LeaseState.SUBMITTED, review__in=reviews.filter(counts=False))
-    places = _locked_places(submitted.filter(~Exists(ruled)))
-    Assignment.objects.filter(pk__in=places).update(state=LeaseState.REPLACED)
-    freed = Counter(places.values())
+    # A review that was sent back is among them, since its correction would not count either.
+    set_aside = Assignment.objects.filter(
+        ~Exists(ruled), review__in=reviews.filter(counts=False, finish_reason__isnull=False)
+    )
+    places = _locked_places(set_aside.exclude(state__in=(LeaseState.LATE, LeaseState.REPLACED)))
+    replaced = Assignment.objects.filter(pk__in=places)
+    freed = Counter(replaced.filter(state__in=(*HELD, LeaseState.SUBMITTED)).values_list("item", flat=True))
+    replaced.update(state=LeaseState.REPLACED)
     _add_places(freed, 1)
     closed = RoundItem.objects.filter(pk__in=freed, round__state=RoundState.CLOSED)
     requeued = freed.total() - sum(freed[item] for item in closed.values_list("pk", flat=True))

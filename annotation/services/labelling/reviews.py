@@ -18,7 +18,7 @@ from annotation.models.rounds import LeaseState
 from annotation.services import audit
 from annotation.services.labelling import leases, ledger, screening
 from annotation.services.labelling.candidate_steps import check_candidates
-from annotation.services.labelling.corrections import STEPS_LEFT, correct_copies
+from annotation.services.labelling.corrections import correct_copies, was_told
 from annotation.services.labelling.desk import Desk, open_desk
 from annotation.services.labelling.own_reports import file_report, require_reason
 from annotation.services.labelling.prefixes import resettle_problem
@@ -78,10 +78,10 @@ class _Ending:
 
 
 @transaction.atomic
-def save_label(*, actor: User, assignment_id: int, label: Label) -> Saved:
+def save_label(*, actor: User, assignment_id: int, label: Label, source: Source | None = None) -> Saved:
     """Rates one of the solution's own steps, or rates it anew."""
     desk = open_desk(actor, assignment_id)
-    return _save(desk, desk.protocol.with_label(desk.stored.labels, label), stamp=None)
+    return _save(desk, desk.protocol.with_label(desk.stored.labels, label), stamp=None, source=source)
 
 
 @transaction.atomic
@@ -93,10 +93,16 @@ def remove_labels(*, actor: User, assignment_id: int, position: int) -> Saved:
 
 @transaction.atomic
 def save_draft(
-    *, actor: User, assignment_id: int, labels: Sequence[Label], stamp: Stamp | None = None, time: Clock | None = None
+    *,
+    actor: User,
+    assignment_id: int,
+    labels: Sequence[Label],
+    stamp: Stamp | None = None,
+    time: Clock | None = None,
+    source: Source | None = None,
 ) -> Saved:
     """Replaces all the labels of an unfinished review, or of the next version of one that was sent back."""
-    return _save(open_desk(actor, assignment_id), labels, stamp, time)
+    return _save(open_desk(actor, assignment_id), labels, stamp, time, source)
 
 
 @transaction.atomic
@@ -149,6 +155,7 @@ def submit_review(
     else:
         _book_time(desk, labels, ending, time)
         review.late = _barred_since(assignment) or not leases.holds_place(assignment)
+        review.influenced = bool(assignment.carried) and was_told(assignment)
         review.finished_at, review.round = timezone.now(), assignment.round
         leases.set_state(assignment, LeaseState.LATE if review.late else LeaseState.SUBMITTED)
     return _finish(desk, labels, reason, ending, stamp, version)
@@ -193,7 +200,9 @@ def _barred_since(assignment: Assignment) -> bool:
     return assignment.state != LeaseState.OPEN and screening.barred(assignment) is not None
 
 
-def _save(desk: Desk, labels: Sequence[Label], stamp: Stamp | None, time: Clock | None = None) -> Saved:
+def _save(
+    desk: Desk, labels: Sequence[Label], stamp: Stamp | None, time: Clock | None = None, source: Source | None = None
+) -> Saved:
     assignment, stored = desk.assignment, desk.stored
     labels = mark_carried(labels, assignment.carried)
     if assignment.is_submitted:
@@ -205,10 +214,13 @@ def _save(desk: Desk, labels: Sequence[Label], stamp: Stamp | None, time: Clock 
     else:
         desk.protocol.check_draft(labels, desk.step_count)
         version = next_version(stored, labels, stamp)
-    if time or version is not None:
+    source = source or Source(desk.review.source)
+    if source is Source.HUMAN and (time or version is not None):
         ledger.book_time(assignment, time, before=stored.labels, after=labels)
     if version is None:
         return Saved(stored.labels, stored.version, assignment.expires_at)
+    if not desk.correcting:
+        desk.review.source = source
     desk.write_draft(labels, stamp, version)
     leases.renew(assignment, correcting=desk.correcting)
     return Saved(labels, version, assignment.expires_at)
@@ -237,8 +249,7 @@ def _begin_version(desk: Desk) -> None:
     screening.keep_shown_answer(desk.assignment, review)
     desk.keep_version()
     others = Review.objects.filter(solution=review.solution_id, counts=True).exclude(pk=review.pk)
-    told = review.sent_back not in ("", STEPS_LEFT)
-    review.influenced = review.influenced or told or (desk.sees_others and others.exists())
+    review.influenced = was_told(desk.assignment) or (desk.sees_others and others.exists())
     review.sent_back, review.draft = "", None
 
 

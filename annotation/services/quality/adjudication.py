@@ -116,6 +116,7 @@ def withdraw_ruling(*, actor: User, slug: str, solution: str, etag: str | None =
     _check_unchanged(entries, etag)
     for ruling in rulings:
         _withdraw(ruling, actor)
+    _ask_again_for_corrections(found)
     _settle_ties(project, found)
     resettle_problem(project, found.problem_id)
     audit.record(project, actor, "ruling.withdrawn", solution=solution, review=rulings[-1].pk)
@@ -229,6 +230,16 @@ def _call_off_corrections(solution: Solution) -> None:
     )
     for assignment in list(sent_back.order_by("pk").select_for_update(of=("self",), no_key=True)):
         leases.end_correction(assignment)
+
+
+def _ask_again_for_corrections(solution: Solution) -> None:
+    called_off = Assignment.objects.filter(
+        item__solution=solution, state=LeaseState.SUBMITTED, review__sent_back__gt=""
+    )
+    for assignment in list(
+        called_off.filter(review__counts=True).order_by("pk").select_for_update(of=("self",), no_key=True)
+    ):
+        leases.hand_back(assignment)
 
 
 def _settle_ties(project: Project, solution: Solution) -> None:

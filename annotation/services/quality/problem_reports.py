@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.core.errors import InvalidInput, NotFound
+from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.words import ReportKind, ReportState, Role
 from annotation.models import Report
 from annotation.services import audit
@@ -25,6 +25,8 @@ def close_report(*, actor: Actor, slug: str, report_id: int, closed: bool = True
     report = project.reports.select_for_update(no_key=True).filter(pk=report_id).first()
     if report is None:
         raise NotFound(f'The project "{slug}" has no report {report_id}. Choose one from its list of reports.')
+    if report.state == ReportState.WITHDRAWN:
+        raise Conflict(f"{report.annotator} has withdrawn report {report_id}, so there is nothing to decide.")
     if upheld and not (closed and report.kind == ReportKind.BAD_PROBLEM):
         raise InvalidInput('Only a report of a bad problem can be upheld, as it is closed. Leave "upheld" out.')
     state = ReportState.UPHELD if upheld else ReportState.CLOSED if closed else ReportState.OPEN
