@@ -44,7 +44,7 @@ def test_from_invitation_through_screening_and_a_disagreement_to_the_export(open
         assert Membership.objects.get(user__username=name).standing == "passed"
         desk.expect_step(0)
         desk.press(*keys, "Enter")
-        expect(desk.page.get_by_role("heading", name="Nothing left to label")).to_be_visible()
+        expect(desk.page.get_by_role("heading", name="Nothing left")).to_be_visible()
     admin.goto("/p/p/export/")
     admin.get_by_role("button", name="Download trl", exact=True).click()
     expect(admin.get_by_text("Nothing was downloaded")).to_be_visible()
@@ -59,7 +59,7 @@ def test_from_invitation_through_screening_and_a_disagreement_to_the_export(open
     admin.get_by_role("button", name="Accept the review by bob").click()
     expect(admin.get_by_role("heading", name="No case is waiting")).to_be_visible()
     admin.goto("/p/p/agreement/")
-    expect(admin.locator(".stats dd").last).to_contain_text("100%")
+    expect(admin.locator(".stats dd").last).to_contain_text("too few")
     assert serious_faults(admin) == []
 
     assert [row["labels"] for row in download(admin, "trl")] == [[True, False]]

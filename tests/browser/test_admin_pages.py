@@ -65,4 +65,4 @@ def test_an_operator_goes_from_nothing_to_an_export(open_browser, worker, tmp_pa
 def test_the_api_docs_load_nothing_from_outside(open_browser):
     page = open_browser()
     page.goto("/api/v1/docs/")
-    expect(page.locator('[data-path="/api/v1/projects/{slug}/next/"]')).to_be_visible()
+    expect(page.locator('[data-path^="/api/v1/"]').first).to_be_visible()

@@ -18,6 +18,7 @@ class Said:
     # A reviewer has had a say in it. And one has sent it back, with no new version since.
     was_told: bool = False
     sent_back: bool = False
+    gave_up: bool = False
 
     def change(self, ratings, *, told):
         self.earlier.append(self.ratings)
@@ -70,8 +71,9 @@ class Model:
         """Each step as right or wrong. None while nobody has rated it or it is disputed."""
         if solution in self.rulings:
             return [rating != -1 for rating in self.rulings[solution]]
-        votes = [said.ratings for (_, of), said in self.counted().items() if of == solution and said.ratings]
-        votes = [ratings for ratings in votes if self.is_complete(solution, ratings)] or votes
+        heard = [said for (_, of), said in self.counted().items() if of == solution]
+        complete = [said for said in heard if not said.gave_up and self.is_complete(solution, said.ratings)]
+        votes = [said.ratings for said in complete or heard]
         ranked = Counter(map(first_error, votes)).most_common()
         if not ranked or (len(ranked) > 1 and ranked[0][1] == ranked[1][1]):
             return None

@@ -44,16 +44,6 @@ ADMIN = {"actor": CONSOLE, "slug": "p"}
 NAMES = ("ann", "bob", "cy")
 POOL = {1: ("abc", "abd", "ax"), 2: ("ef", "eg"), 3: ("hij",)}
 
-people = st.sampled_from(NAMES)
-# Which of the things that there are. And a first error, where 3 is none.
-which = st.integers(0, 99)
-errors = st.integers(0, 3)
-
-
-def pick(things, number):
-    things = sorted(things)
-    return things[number % len(things)] if things else None
-
 
 @contextmanager
 def rolled_back():
@@ -75,23 +65,28 @@ class Team(RuleBasedStateMachine):
     def teardown(self):
         self.stack.close()
 
-    @initialize(
-        overlap=st.sampled_from([1, 2]),
-        reuse=st.booleans(),
-        openings=st.lists(st.tuples(people, errors), min_size=3, max_size=6),
-    )
-    def begin(self, overlap, reuse, openings):
-        self.project = make_project(reuse_prefixes=reuse)
+    # Hypothesis orders the deeds. Who does one, and to what, is drawn evenly: its own draws repeat the first choice.
+    @initialize(chance=st.randoms(use_true_random=True))
+    def begin(self, chance):
+        self.chance = chance
+        self.project = make_project(reuse_prefixes=chance.random() < 0.8)
         import_lines([line(n, steps=list(steps)) for n, solutions in POOL.items() for steps in solutions])
         self.model = Model({record["id"]: (record["problem"], record["steps"]) for record in export_lines()})
         self.users = {name: make_member(name) for name in NAMES}
         self.rita = make_member("rita", role="reviewer")
-        self.pick_again(4, overlap)
-        for name, error in openings:
-            self.label(name, error)
+        self.pick_again(size=5)
+        for _ in range(6):
+            self.label()
 
-    def ratings(self, solution, error):
+    def someone(self):
+        return self.chance.choice(NAMES)
+
+    def one_of(self, things):
+        return self.chance.choice(sorted(things)) if things else None
+
+    def ratings(self, solution):
         count = len(self.model.solutions[solution][1])
+        error = self.chance.randint(0, count)
         return [1] * error + [-1] if error < count else [1] * count
 
     def work_for(self, name, assignment, seconds):
@@ -110,9 +105,9 @@ class Team(RuleBasedStateMachine):
             self.ask(name)
         return self.desks.get(name)
 
-    @rule(name=people)
-    def ask(self, name):
-        model = self.model
+    @rule()
+    def ask(self, name=None):
+        model, name = self.model, name or self.someone()
         if not model.may_work(name):
             with pytest.raises((Forbidden, NotFound)):
                 next_work(actor=self.users[name], slug="p")
@@ -128,8 +123,9 @@ class Team(RuleBasedStateMachine):
                 assert model.rounds[Assignment.objects.get(pk=work.id).round] == "open"
                 assert work.problem not in model.stopped_problems()
 
-    @rule(name=people, error=errors, give_up=st.sampled_from([False, False, False, True]))
-    def label(self, name, error, give_up=False):
+    @rule()
+    def label(self, name=None):
+        name, give_up = name or self.someone(), self.chance.random() < 0.15
         if not (work := self.desk(name)):
             return
         model, said = self.model, self.model.reviews.get((name, work.solution))
@@ -138,7 +134,7 @@ class Team(RuleBasedStateMachine):
         if current.finished_at or (said and not model.may_work(name)):
             return
         offered = Assignment.objects.get(pk=work.id).carried
-        ratings = [1] if give_up else self.ratings(work.solution, error)
+        ratings = [1] if give_up else self.ratings(work.solution)
         if current.state == "sent_back" and ratings == said.ratings:
             return
         submit = self.work_for(name, work.id, 7) | {"labels": plain_labels(ratings)}
@@ -146,23 +142,23 @@ class Team(RuleBasedStateMachine):
         first, again = submit_review(**submit), submit_review(**submit)
         assert (first.created, again.created) == (True, False)
         if said:
-            self.note_version(name, work.solution, ratings)
+            self.note_version(name, work.solution, ratings, gave_up=give_up)
             return
         assert work.id in self.shaky or not first.review.late
         told = bool(offered) and model.was_told(name, work.solution)
         independent = None if told else ratings
         model.reviews[name, work.solution] = Said(
-            work.id, ratings, first.review.round, first.review.late, independent, was_told=told
+            work.id, ratings, first.review.round, first.review.late, independent, was_told=told, gave_up=give_up
         )
         model.submitted[name, self.clock.now.date()] += 1
         if not first.review.late:
             self.note_corrections(name, work.solution, offered, ratings[: len(offered)])
 
-    def note_version(self, name, solution, ratings):
+    def note_version(self, name, solution, ratings, gave_up=False):
         said = self.model.reviews[name, solution]
         before = said.ratings
         said.change(ratings, told=self.model.was_told(name, solution))
-        said.sent_back = False
+        said.sent_back, said.gave_up = False, gave_up
         if not said.late:
             self.note_corrections(name, solution, before, ratings)
 
@@ -171,51 +167,54 @@ class Team(RuleBasedStateMachine):
         if self.project.reuse_prefixes:
             self.model.correct_elsewhere(name, solution, changes)
 
-    @rule(name=people)
-    def rate_and_undo(self, name):
+    @rule()
+    def rate_and_undo(self):
+        name = self.someone()
         if (work := self.desk(name)) and not get_work(actor=self.users[name], assignment_id=work.id).finished_at:
             stored = get_work(actor=self.users[name], assignment_id=work.id).labels
             save_draft(**self.work_for(name, work.id, 5), labels=plain_labels([-1]))
             save_draft(**self.work_for(name, work.id, 3), labels=stored)
 
-    @rule(name=people)
-    def skip(self, name):
+    @rule()
+    def skip(self):
+        name = self.someone()
         if (work := self.desk(name)) and not get_work(actor=self.users[name], assignment_id=work.id).finished_at:
             skip = self.work_for(name, work.id, 4)
             for _ in range(2):
                 skip_work(**skip)
             del self.desks[name]
 
-    @rule(name=people, kind=st.sampled_from(["bad_problem", "bad_cuts"]))
-    def report(self, name, kind):
+    @rule(kind=st.sampled_from(["bad_problem", "bad_cuts"]))
+    def report(self, kind):
+        name = self.someone()
         if work := self.desk(name):
             comment = f"Report {len(self.model.reports)}."
             for _ in range(2):
                 made, _ = report_fault(actor=self.users[name], assignment_id=work.id, report=kind, comment=comment)
             self.model.reports[made.pk] = (name, work.solution, kind, comment, "open")
 
-    @rule(number=which, uphold=st.booleans())
-    def decide_report(self, number, uphold):
-        if pk := pick(self.model.reports, number):
+    @rule(uphold=st.booleans())
+    def decide_report(self, uphold):
+        if pk := self.one_of(self.model.reports):
             *report, _ = self.model.reports[pk]
             upheld = uphold and report[2] == "bad_problem"
             close_report(actor=self.rita, slug="p", report_id=pk, upheld=upheld)
             self.model.reports[pk] = (*report, "upheld" if upheld else "closed")
 
-    @rule(number=which, error=errors)
-    def revise(self, number, error):
-        if not (key := pick(self.model.reviews, number)) or not self.model.may_work(key[0]):
+    @rule()
+    def revise(self):
+        if not (key := self.one_of(self.model.reviews)) or not self.model.may_work(key[0]):
             return
-        said, ratings = self.model.reviews[key], self.ratings(key[1], error)
+        said, ratings = self.model.reviews[key], self.ratings(key[1])
         current = get_work(actor=self.users[key[0]], assignment_id=said.assignment)
         if current.finished_at and not current.stands_because and ratings != said.ratings:
             revision = self.work_for(key[0], said.assignment, 6) | {"labels": plain_labels(ratings)}
             assert [revise_review(**revision).created for _ in range(2)] == [True, False]
             self.note_version(*key, ratings)
 
-    @rule(number=which, corrected_to=st.none() | errors)
-    def send_back(self, number, corrected_to):
-        if not (key := pick(self.model.reviews, number)):
+    @rule(corrects=st.booleans())
+    def send_back(self, corrects):
+        if not (key := self.one_of(self.model.reviews)):
             return
         said = self.model.reviews[key]
         review = Review.objects.get(assignment=said.assignment)
@@ -226,20 +225,20 @@ class Team(RuleBasedStateMachine):
             assert not self.model.may_work(key[0]) or review.assignment.state != "submitted"
             return
         said.sent_back = True
-        if corrected_to is not None:
+        if corrects:
             self.ask(key[0])
-            self.label(key[0], corrected_to)
+            self.label(key[0])
 
-    @rule(number=which, error=errors)
-    def make_ruling(self, number, error):
-        if key := pick(self.model.reviews, number):
-            ratings = self.ratings(key[1], error)
+    @rule()
+    def make_ruling(self):
+        if key := self.one_of(self.model.reviews):
+            ratings = self.ratings(key[1])
             adjudication.rule(actor=self.rita, slug="p", solution=key[1], labels=plain_labels(ratings))
             self.model.rulings[key[1]] = ratings
 
-    @rule(number=which)
-    def withdraw_ruling(self, number):
-        if solution := pick(self.model.rulings, number):
+    @rule()
+    def withdraw_ruling(self):
+        if solution := self.one_of(self.model.rulings):
             adjudication.withdraw_ruling(actor=self.rita, slug="p", solution=solution)
             del self.model.rulings[solution]
 
@@ -247,15 +246,17 @@ class Team(RuleBasedStateMachine):
         if work := self.desks.get(name):
             self.shaky.add(work.id)
 
-    @rule(name=people)
-    def pause_or_resume(self, name):
+    @rule()
+    def pause_or_resume(self):
+        name = self.someone()
         if name not in self.model.removed:
             self.model.paused ^= {name}
             update_member(**ADMIN, name=name, paused=name in self.model.paused)
             self.lose_lease(name)
 
-    @rule(name=people, requeue=st.booleans())
-    def exclude_or_include(self, name, requeue):
+    @rule(requeue=st.booleans())
+    def exclude_or_include(self, requeue):
+        name = self.someone()
         if name in self.model.removed:
             return
         self.model.excluded ^= {name}
@@ -267,8 +268,9 @@ class Team(RuleBasedStateMachine):
         if requeue:
             exclusions.requeue_excluded(**ADMIN, annotator=name)
 
-    @rule(name=people)
-    def remove_or_add(self, name):
+    @rule()
+    def remove_or_add(self):
+        name = self.someone()
         self.model.removed ^= {name}
         self.lose_lease(name)
         if name in self.model.removed:
@@ -276,14 +278,15 @@ class Team(RuleBasedStateMachine):
         else:
             make_member(name)
 
-    @rule(number=which, state=st.sampled_from(["open", "paused", "closed"]))
-    def steer_round(self, number, state):
-        if number := pick([number for number, now in self.model.rounds.items() if now != "closed"], number):
+    @rule(state=st.sampled_from(["open", "paused", "closed"]))
+    def steer_round(self, state):
+        if number := self.one_of([number for number, now in self.model.rounds.items() if now != "closed"]):
             update_round(**ADMIN, number=number, state=state)
             self.model.rounds[number] = state
 
-    @rule(size=st.integers(1, 6), overlap=st.sampled_from([1, 2]))
-    def pick_again(self, size, overlap):
+    @rule(size=st.integers(1, 6))
+    def pick_again(self, size):
+        overlap = self.chance.choice([1, 2])
         try:
             picked = make_round(size, overlap=overlap, per_problem=3, seed=size)
         except NothingToPick:
