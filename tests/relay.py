@@ -30,10 +30,13 @@ class Relay:
             _hang_up(end)
             end.close()
 
-    def break_at(self, words, how):
-        """The next link on which a client sends these bytes is broken by `how`, before they pass."""
-        self._trap = words, how, (sprung := Event())
-        return sprung
+    def break_at(self, words, how, *, after=None):
+        """`how` breaks the next link whose client sends `words`, before they pass. Returns an event that it then sets.
+
+        With `after`, those bytes must have passed earlier in the same transaction.
+        """
+        self._trap = Trap(words, how, after)
+        return self._trap.sprung
 
     def silence_all(self):
         for link in self.links:
@@ -51,14 +54,28 @@ class Relay:
     def _pass_on(self, link, source, target):
         with suppress(OSError):
             while data := source.recv(65536):
-                if (trap := self._trap) and source is link.client and not link.broken and trap[0] in data:
-                    self._trap = None
-                    trap[1](link)
-                    trap[2].set()
+                if self._trap and source is link.client and not link.broken:
+                    self._trap.watch(link, data)
                 if not link.broken:
                     target.sendall(data)
         if not link.broken:
             _hang_up(target)
+
+
+class Trap:
+    def __init__(self, words, how, after):
+        self.words, self.how, self.after = words, how, after
+        self.sprung = Event()
+        self._primed = set()
+
+    def watch(self, link, data):
+        if self.words in data and (self.after is None or link in self._primed) and not self.sprung.is_set():
+            self.sprung.set()
+            self.how(link)
+        elif self.after and self.after in data:
+            self._primed.add(link)
+        elif b"COMMIT" in data or b"ROLLBACK" in data:
+            self._primed.discard(link)
 
 
 class Link:

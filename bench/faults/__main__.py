@@ -1,6 +1,6 @@
-"""Kills each process of a real site and fills its volumes while clients label and jobs run, then checks the data.
+"""Kills a site's processes, fills its volumes and breaks its connections while clients label, then checks the data.
 
-    python -m bench.faults [--short] [--seed N] [--keep-logs FOLDER]
+    python -m bench.faults [--short] [--seed N] [--only WORDS] [--keep-logs FOLDER]
 
 Exits 1 if a check fails. As root on Linux the site lives on two small tmpfs volumes that only this run can see.
 Elsewhere, a limit on the size of files stands in for a full disk.
@@ -45,6 +45,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--short", action="store_true", help="fewer faults and less data, as in the tests")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", default="", metavar="WORDS", help="only the faults whose names hold these words")
     parser.add_argument("--keep-logs", type=Path, metavar="FOLDER")
     parser.add_argument("--space", choices=("tmpfs", "limit"), help="how writes are made to fail")
     options = parser.parse_args()
@@ -53,7 +54,8 @@ def main() -> None:
         os.execvp("unshare", [*_UNSHARE, sys.executable, "-m", "bench.faults", *sys.argv[1:], "--space=tmpfs"])
     # So that the site is stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    report = run(short=options.short, seed=options.seed, tmpfs=options.space == "tmpfs", logs=options.keep_logs)
+    tmpfs = options.space == "tmpfs"
+    report = run(short=options.short, seed=options.seed, tmpfs=tmpfs, only=options.only, logs=options.keep_logs)
     show(report)
     sys.exit(not report.passed)
 

@@ -11,7 +11,7 @@ from typing import Any
 import psycopg
 
 from bench.faults.clients import Ledger
-from bench.faults.jobs import OVERLAP, Admin, File
+from bench.faults.jobs import OVERLAP, WORK, Admin, File
 from bench.faults.site import Site
 
 Database = psycopg.Connection[Any]
@@ -26,11 +26,12 @@ class Result:
     noticed: int = 0
 
 
-_LABELS = """
+_IN_WORK = f"project_id = (SELECT id FROM annotation_project WHERE slug = '{WORK}')"
+_LABELS = f"""
     SELECT assignment_id, finish_reason IS NOT NULL AND NOT late,
         ARRAY(SELECT ARRAY[position, rating] FROM annotation_label WHERE review_id = review.id ORDER BY position),
         (SELECT count(*) FROM annotation_labelrevision WHERE review_id = review.id)
-    FROM annotation_review review WHERE assignment_id IS NOT NULL
+    FROM annotation_review review WHERE assignment_id IS NOT NULL AND {_IN_WORK}
 """
 
 
@@ -46,10 +47,11 @@ def labels(database: Database, ledger: Ledger, admin: Admin) -> Iterator[str]:
             yield f"Assignment {assignment} has {stored[assignment]} (finished, labels, revisions), not {told}."
 
 
-_PLACES = """
+_PLACES = f"""
     SELECT item.id, overlap, free_places, count(assignment.id), count(DISTINCT annotator_id),
         count(*) FILTER (WHERE assignment.state IN ('open', 'submitted', 'sent_back'))
-    FROM annotation_rounditem item LEFT JOIN annotation_assignment assignment ON item_id = item.id GROUP BY item.id
+    FROM annotation_rounditem item LEFT JOIN annotation_assignment assignment ON item_id = item.id
+    WHERE item.{_IN_WORK} GROUP BY item.id
 """
 
 
@@ -177,8 +179,10 @@ class Check:
         return Result(self.claim, self.extent(ledger, admin), complaints, len(self.damage), noticed)
 
 
-_REVIEW = "(SELECT min(id) FROM annotation_review WHERE assignment_id IS NOT NULL AND finish_reason IS NOT NULL)"
-_ITEM = "(SELECT min(id) FROM annotation_rounditem WHERE free_places = 0)"
+_REVIEW = f"""(
+    SELECT min(id) FROM annotation_review WHERE assignment_id IS NOT NULL AND finish_reason IS NOT NULL AND {_IN_WORK}
+)"""
+_ITEM = f"(SELECT min(id) FROM annotation_rounditem WHERE free_places = 0 AND {_IN_WORK})"
 
 
 def _first_done(kind: str) -> str:

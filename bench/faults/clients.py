@@ -70,11 +70,12 @@ class Caller:
 class Labeller(Thread):
     """Saves most steps one by one. It never sends an acknowledged rating again, which would hide its loss."""
 
-    def __init__(self, name: str, caller: Caller, project: str, seed: int) -> None:
+    def __init__(self, name: str, caller: Caller, project: str, seed: int, pause: float = _PAUSE_SECONDS) -> None:
         super().__init__(name=name, daemon=True)
         self.caller = caller
         self.ledger = caller.ledger
         self.project = project
+        self.pause = pause
         self.dice = random.Random(f"{seed} {name}")
         self.finished = 0
         self.stopping = Event()
@@ -110,7 +111,7 @@ class Labeller(Thread):
         self.finished += 1
 
     def _call(self, method: str, path: str, **options: Any) -> httpx.Response:
-        time.sleep(self.dice.uniform(0, 2 * _PAUSE_SECONDS))
+        time.sleep(self.dice.uniform(0, 2 * self.pause))
         began = time.monotonic()
         reply = self.caller.call(method, path, **options)
         with self.ledger.lock:

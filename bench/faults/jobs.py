@@ -11,6 +11,8 @@ from bench.scale.pool import records
 # People label in the first. The second does not grow, so that training takes as long at the end as at the start.
 # The third takes so long to score that an idle worker is called in to help.
 WORK, MODELS, LARGE = "work", "models", "large"
+# One to download, and one whose rounds are closed.
+BULKY, CLOSING = "bulky", "closing"
 OVERLAP = 2
 
 
@@ -40,21 +42,21 @@ class Admin:
     starved: set[int] = field(default_factory=set)
 
     def start_import(self, file: File, project: str = WORK) -> int:
-        job = self._start("import", project, "imports", files={"file": (f"{file.number}.jsonl", file.content)})
+        job = self.start("import", project, "imports", files={"file": (f"{file.number}.jsonl", file.content)})
         self.files[job] = file
         return job
 
     def start_round(self, size: int) -> int:
         plan = {"size": size, "overlap": OVERLAP, "per_problem": 10, "seed": len(self.jobs)}
-        return self._start("select", WORK, "rounds", json=plan)
+        return self.start("select", WORK, "rounds", json=plan)
 
     def start_snapshot(self) -> int:
-        return self._start("snapshot", WORK, "snapshots", json={"name": f"s{len(self.jobs)}", "format": "native"})
+        return self.start("snapshot", WORK, "snapshots", json={"name": f"s{len(self.jobs)}", "format": "native"})
 
     def start_training(self, project: str = MODELS) -> int:
-        return self._start("train", project, "models", json={"name": f"m{len(self.jobs)}"})
+        return self.start("train", project, "models", json={"name": f"m{len(self.jobs)}"})
 
-    def _start(self, kind: str, project: str, route: str, **options: Any) -> int:
+    def start(self, kind: str, project: str, route: str, **options: Any) -> int:
         job: int = self.caller.call("POST", f"projects/{project}/{route}/", **options).json()["job"]
         self.jobs[job] = kind
         return job

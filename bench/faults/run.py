@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -21,14 +21,16 @@ from redis import Redis, RedisError
 from bench.faults import space
 from bench.faults.checks import CHECKS, ImportWatch, Result
 from bench.faults.clients import PATIENCE_SECONDS, Caller, Labeller, Ledger
-from bench.faults.jobs import LARGE, MODELS, WORK, Admin, make_file
+from bench.faults.jobs import BULKY, CLOSING, LARGE, MODELS, WORK, Admin, make_file
 from bench.faults.site import Site, kill, socket_count
+from bench.faults.trials import CLOSERS, Trials
 from tests.processes import wait_for
 from tests.startup.sites import keeper_pids, sign_in, status_of
 
 _PEOPLE = 4
 _LARGE_POOL = 12_000
 _SERVERS = ("web", "worker", "model-worker", "beat")
+_BACKUP = "a backup, restored twice onto empty homes at the end"
 _PARTS = (*_SERVERS, "postgres", "redis")
 
 
@@ -62,11 +64,14 @@ class Fault:
     held: bool = False
     trains: bool = True
     starves: bool = False
+    with_jobs: bool = True
+    # Whether the site reaches Postgres through the relay meanwhile.
+    relayed: bool = False
 
 
 class Run:
-    def __init__(self, site: Site, *, short: bool, seed: int, tmpfs: bool) -> None:
-        self.site, self.short, self.seed, self.tmpfs = site, short, seed, tmpfs
+    def __init__(self, site: Site, *, short: bool, seed: int, tmpfs: bool, only: str) -> None:
+        self.site, self.short, self.seed, self.tmpfs, self.only = site, short, seed, tmpfs, only
         self.dice = random.Random(seed)
         self.ledger = Ledger()
         self.solutions_a_file = 150 if short else 600
@@ -77,9 +82,11 @@ class Run:
         self.bad_pages: list[str] = []
         self._hold = ExitStack()
         names = [f"generated-labeller-{number}" for number in range(_PEOPLE)]
-        tokens = site.enrol([WORK, MODELS, LARGE], {"admin": "admin"} | dict.fromkeys(names, "annotator"))
+        roles = {"admin": "admin"} | dict.fromkeys([*names, *CLOSERS], "annotator")
+        tokens = site.enrol([WORK, MODELS, LARGE, BULKY, CLOSING], roles)
         self.admin = Admin(Caller(site.client(tokens["admin"]), self.ledger))
         self.people = [Labeller(name, Caller(site.client(tokens[name]), self.ledger), WORK, seed) for name in names]
+        self.trials = Trials(site, self.admin, self.people, tokens, self.await_jobs, self.dice, short)
         self.watch = ImportWatch(site, self.admin)
         self.browser = site.client()
         sign_in(self.browser, site.sign_in_link())
@@ -89,6 +96,13 @@ class Run:
             Fault("no space for Postgres", self.starve_postgres, trains=not self.short, starves=True),
             Fault("no space for stored and temporary files", self.starve_files, trains=not self.short, starves=True),
         ]
+        trials = self.trials
+        half_cut = Fault("a half-cut connection", trials.half_cut, with_jobs=not self.short, relayed=True)
+        under_load = [
+            Fault("exports that fail half-way", trials.break_exports, with_jobs=False, relayed=True),
+            Fault("stalled downloads and uploads", trials.stall, with_jobs=False),
+            Fault("closing rounds while 12 people label", trials.close_rounds, with_jobs=False),
+        ]
         if self.short:
             return [
                 Fault("kill -9 web, both workers and beat", partial(self.kill_parts, *_SERVERS), held=True),
@@ -96,6 +110,8 @@ class Run:
                 Fault("kill -9 Postgres", partial(self.kill_parts, "postgres"), held=True, trains=False),
                 Fault("kill -9 `up`, its keepers and the workers", self.kill_up_and_keepers, held=True, trains=False),
                 *space_faults,
+                half_cut,
+                *under_load,
             ]
         return [
             *(Fault(f"kill -9 {part}", partial(self.kill_parts, part)) for part in (*_SERVERS, "postgres")),
@@ -109,6 +125,12 @@ class Run:
             Fault("kill -9 a worker that helps to score, then the job's own", self.kill_scorers, trains=False),
             *space_faults,
             *([Fault("no space for Postgres's log", self.starve_log, starves=True)] if self.tmpfs else []),
+            Fault(_BACKUP, trials.back_up),
+            half_cut,
+            Fault("all connections fall silent", trials.silence, relayed=True),
+            Fault("Postgres is cut off for 30 s", trials.cut_off, relayed=True),
+            Fault("another program locks a table", trials.hold_a_lock, with_jobs=False),
+            *under_load,
         ]
 
     def play(self) -> Report:
@@ -120,20 +142,26 @@ class Run:
         for thread in threads:
             thread.start()
         try:
-            rows = [self.suffer(fault) for fault in self.faults()]
+            rows = []
+            for fault in (fault for fault in self.faults() if self.only in fault.name):
+                with self.trials.behind_relay() if fault.relayed else nullcontext():
+                    rows.append(self.suffer(fault))
         finally:
             for thread in threads:
                 thread.stopping.set()
         for thread in threads:
             thread.join()
-        return Report(rows, self.judge())
+        results = self.judge()
+        if any(row.fault == _BACKUP for row in rows):
+            self.trials.restore_elsewhere(self.ledger)
+        return Report(rows, results + self.trials.results())
 
     def suffer(self, fault: Fault) -> Row:
         print(fault.name, file=sys.stderr)
         with self.ledger.lock:
             self.ledger.refusals, self.ledger.longest_wait = Counter(), 0
         with self._hold:
-            jobs = self.start_jobs(fault)
+            jobs = self.start_jobs(fault) if fault.with_jobs else []
             under_way = [job for job, (state, _) in self.states(jobs).items() if state in ("queued", "running")]
             known = set(self.admin.jobs)
             fault.strike()
@@ -345,7 +373,7 @@ def _has_gone_on(person: Labeller, finished: int) -> bool:
     return person.finished > finished or not person.is_alive()
 
 
-def run(*, short: bool, seed: int, tmpfs: bool, logs: Path | None = None) -> Report:
+def run(*, short: bool, seed: int, tmpfs: bool, only: str = "", logs: Path | None = None) -> Report:
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="labelapp-faults-"))
         site = Site(Path(scratch), web_workers=1 if short else 2)
@@ -356,4 +384,4 @@ def run(*, short: bool, seed: int, tmpfs: bool, logs: Path | None = None) -> Rep
             stack.callback(shutil.copytree, site.home / "logs", logs, dirs_exist_ok=True)
         stack.callback(site.stop)
         site.start()
-        return Run(site, short=short, seed=seed, tmpfs=tmpfs).play()
+        return Run(site, short=short, seed=seed, tmpfs=tmpfs, only=only).play()

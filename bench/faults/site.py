@@ -17,6 +17,10 @@ from labelapp.home import Home
 from tests.processes import ROOT, Cli, wait_for
 from tests.startup.sites import free_port, processes_of, server_pid
 
+# The name of the run's own sessions.
+BENCH = "fault run"
+PORT, PORT_BEHIND_RELAY = 5432, 5433
+
 _ENROL = """
 import json
 from annotation.services.access import CONSOLE
@@ -83,8 +87,12 @@ class Site:
         return httpx.Client(base_url=f"http://127.0.0.1:{self.port}", headers=headers, trust_env=False, timeout=30)
 
     def database(self) -> psycopg.Connection[Any]:
-        host = Home(self.home).short_path / "postgres" / "data"
-        return psycopg.connect(host=str(host), port=5432, user="labelapp", dbname="labelapp", autocommit=True)
+        port = PORT_BEHIND_RELAY if self.postgres_socket(PORT_BEHIND_RELAY).exists() else PORT
+        address = {"host": str(self.postgres_socket(port).parent), "port": port, "application_name": BENCH}
+        return psycopg.connect(**address, user="labelapp", dbname="labelapp", autocommit=True)
+
+    def postgres_socket(self, port: int) -> Path:
+        return Home(self.home).short_path / "postgres" / "data" / f".s.PGSQL.{port}"
 
     def redis_socket(self) -> str:
         return str(Home(self.home).short_path / "redis" / "redis.sock")

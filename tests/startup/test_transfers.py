@@ -64,7 +64,7 @@ def test_stalled_transfers_hold_no_thread_and_no_transaction(admin, client):
 
 def test_an_export_that_fails_half_way_never_passes_as_whole(admin, cli, tmp_path):
     def break_after_the_first_batch():
-        relay.break_at(b"FETCH", lambda _: relay.break_at(b"FETCH", Link.half_cut))
+        relay.break_at(b"FETCH", Link.half_cut, after=b"FETCH")
 
     ports, token, whole = [free_port() for _ in range(3)], bearer(admin), export_bytes()
     urls = [f"http://127.0.0.1:{port}{EXPORT}" for port in ports]
