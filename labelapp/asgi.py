@@ -106,7 +106,7 @@ async def _answer(environ: WSGIEnvironment, receive: Receive) -> _Reply | None:
         return _Reply(wsgi.problem(*refusal), environ)
     body = environ["wsgi.input"]
     try:
-        if not await _take_in(receive, body):
+        if environ.get("CONTENT_LENGTH", "0") != "0" and not await _take_in(receive, body):
             return None
     except TimeoutError:
         detail = f"No more of the request's body came for {SECONDS_OF_STALL} seconds. Send it again."
@@ -171,7 +171,12 @@ def _failure(error: Exception, environ: WSGIEnvironment) -> WSGIApplication:
 @contextmanager
 def _departure(receive: Receive) -> Iterator[asyncio.Future[Any]]:
     """Done when the client leaves. For a request whose body has been read."""
-    gone = asyncio.ensure_future(receive())
+
+    async def leaves() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    gone = asyncio.ensure_future(leaves())
     try:
         yield gone
     finally:

@@ -70,12 +70,12 @@ class Caller:
 class Labeller(Thread):
     """Saves most steps one by one. It never sends an acknowledged rating again, which would hide its loss."""
 
-    def __init__(self, name: str, caller: Caller, project: str, seed: int, pause: float = _PAUSE_SECONDS) -> None:
+    def __init__(self, name: str, caller: Caller, project: str, seed: int, *, hurried: bool = False) -> None:
         super().__init__(name=name, daemon=True)
         self.caller = caller
         self.ledger = caller.ledger
         self.project = project
-        self.pause = pause
+        self.pause, self.share_one_by_one = (0.02, 0.2) if hurried else (_PAUSE_SECONDS, 0.7)
         self.dice = random.Random(f"{seed} {name}")
         self.finished = 0
         self.stopping = Event()
@@ -99,7 +99,7 @@ class Labeller(Thread):
         wrong_at = self.dice.randrange(10)
         while len(ratings) < steps and -1 not in ratings:
             ratings.append(-1 if len(ratings) >= wrong_at else self.dice.choice((1, 1, 1, 0)))
-        one_by_one = not work["ratings"] and self.dice.random() < 0.7
+        one_by_one = not work["ratings"] and self.dice.random() < self.share_one_by_one
         for index, rating in enumerate(ratings if one_by_one else ()):
             self._call("PUT", f"assignments/{number}/steps/{index}/", json={"rating": rating})
             self.ledger.ratings[number] = ratings[: index + 1]

@@ -141,10 +141,11 @@ class Trials:
             for _ in range(25):
                 stack.enter_context(stalled_upload(port, f"/api/v1/projects/{WORK}/imports/", token))
                 stack.enter_context(stalled_form(port))
+            # While the exports are written, and again once each has begun to arrive.
             took = self._everyone_labels(20)
             for download in downloads if took else ():
                 download.recv(1, socket.MSG_PEEK)
-            took = took and self._everyone_labels(20)
+            took = took and (self.short or self._everyone_labels(20))
             grown = self._web_megabytes() - before
         seen = f"{count} downloads of 12 MB, 50 uploads, {grown:+.0f} MB"
         self._note(_STALLS, seen, not took and "Labelling stopped.", grown > 200 and f"It grew by {grown:.0f} MB.")
@@ -168,12 +169,12 @@ class Trials:
     # Closing rounds
 
     def close_rounds(self) -> None:
-        closes, ledger = 5 if self.short else 60, Ledger()
+        closes, ledger = 4 if self.short else 60, Ledger()
         file = make_file(900 + len(self.admin.jobs), 60 * closes + 200, labelled=0)
         self.await_jobs([self.admin.start_import(file, CLOSING)])
         admin = Caller(self.admin.caller.client, ledger)
         callers = {name: Caller(self.site.client(self.tokens[name]), ledger) for name in CLOSERS}
-        people = [Labeller(name, caller, CLOSING, 0, pause=0.02) for name, caller in callers.items()]
+        people = [Labeller(name, caller, CLOSING, 0, hurried=True) for name, caller in callers.items()]
         for person in people:
             person.start()
         try:

@@ -120,6 +120,7 @@ def exchange(*messages, headers=()):
     async def send(message):
         sent.append(message)
 
+    headers = [(b"content-length", b"2000000"), *headers]
     scope = {"method": "POST", "path": "/", "query_string": b"", "http_version": "1.1", "headers": headers}
     asyncio.run(asgi.application(scope, receive, send))
     return (sent[0]["status"], b"".join(message.get("body", b"") for message in sent)) if sent else None
