@@ -138,6 +138,8 @@ class Run:
         self.admin.start_import(make_file(self.next_file(), 60 if self.short else 250, labelled=1), MODELS)
         self.await_jobs(list(self.admin.jobs))
         self.await_jobs([self.admin.start_round(2 * self.solutions_a_file)])
+        if self.only:  # The checks plant damage in a model and a snapshot, which those faults may not make.
+            self.await_jobs([self.admin.start_training(), self.admin.start_snapshot()])
         threads = [*self.people, self.watch]
         for thread in threads:
             thread.start()
@@ -166,7 +168,7 @@ class Run:
             known = set(self.admin.jobs)
             fault.strike()
         struck = time.monotonic()
-        added = [job for job in self.admin.jobs if job not in known]
+        added = [job for job in self.admin.jobs if job not in known and fault.with_jobs]
         if fault.starves:
             self.admin.starved |= {*under_way, *added}
         wait_for(lambda: status_of(self.browser, "/readyz") == 200, timeout=PATIENCE_SECONDS, what="every part")
