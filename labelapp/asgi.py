@@ -114,12 +114,12 @@ async def _answer(environ: WSGIEnvironment, receive: Receive) -> _Reply | None:
     is_export = _EXPORT.search(f"{environ['PATH_INFO']}?{environ['QUERY_STRING']}")
     threads = _for_files if is_export or body.tell() > settings.DATA_UPLOAD_MAX_MEMORY_SIZE else _for_requests
     body.seek(0)
-    work = asyncio.wrap_future(threads.submit(_Reply, wsgi.application, environ))
+    work = asyncio.wrap_future(turn := threads.submit(_Reply, wsgi.application, environ))
     if is_export:
         with _departure(receive) as gone:
             await asyncio.wait([work, gone], return_when=asyncio.FIRST_COMPLETED)
-        # One that still waits its turn is then not written at all.
-        if work.cancel():
+        # One that has not begun is then not written at all. Any other is awaited, so that its file is closed.
+        if turn.cancel():
             return None
     return await work
 

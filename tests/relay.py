@@ -7,6 +7,9 @@ import socket
 from contextlib import suppress
 from threading import Event, Thread
 
+# How psycopg names prepared statements. Labelling runs those, and so does an export for each batch that it has fetched.
+PREPARED = b"_pg3_"
+
 
 class Relay:
     def __init__(self, server_socket, listener=None):
@@ -74,7 +77,7 @@ class Trap:
             self.how(link)
         elif self.after and self.after in data:
             self._primed.add(link)
-        elif b"COMMIT" in data or b"ROLLBACK" in data:
+        elif b"BEGIN" in data or b"COMMIT" in data:
             self._primed.discard(link)
 
 

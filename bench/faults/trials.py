@@ -21,7 +21,7 @@ from bench.faults.links import relayed
 from bench.faults.site import Site
 from tests.nginx import proxies
 from tests.processes import wait_for
-from tests.relay import Link, Relay
+from tests.relay import PREPARED, Link, Relay
 from tests.stalling import stalled, stalled_form, stalled_upload
 from tests.startup.sites import free_port
 
@@ -107,8 +107,7 @@ class Trials:
 
     def _break_in_a_write(self, how: Callable[[Link], None]) -> None:
         """Just before a commit, so that the session holds its person's lock, which that person's retry needs."""
-        # Labelling runs prepared statements, which psycopg names so.
-        sprung = self.relay.break_at(b"COMMIT", how, after=b"_pg3_")
+        sprung = self.relay.break_at(b"COMMIT", how, after=PREPARED)
         wait_for(sprung.is_set, what="a write to break")
 
     def _answers_again(self, fault: str) -> None:
@@ -161,7 +160,7 @@ class Trials:
         ways = {"directly": self.site.port, "nginx": ports[0], "nginx with HTTP/1.0": ports[1]}
         with proxies(folder, self.site.port, ports):
             for way, port in ways.items():
-                sprung, status = self.relay.break_at(b"FETCH", Link.half_cut, after=b"FETCH"), None
+                sprung, status = self.relay.break_at(b"FETCH", Link.half_cut, after=PREPARED), None
                 with suppress(httpx.TransportError):
                     status = self.admin.caller.client.get(f"http://127.0.0.1:{port}{_EXPORT}").status_code
                 self._note(_EXPORTS, way, status == 200 and f"It did {way}.", not sprung.is_set() and "None failed.")

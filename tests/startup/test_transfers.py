@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from contextlib import ExitStack
 from io import BytesIO
 from zipfile import ZipFile
@@ -17,7 +18,7 @@ from annotation.services.team.accounts import issue_token
 from labelapp import asgi, wsgi
 from tests.factories import export_bytes, import_lines, line, make_member, make_queue
 from tests.nginx import proxies
-from tests.relay import Link, Relay
+from tests.relay import PREPARED, Link, Relay
 from tests.stalling import stalled, stalled_form, stalled_upload
 from tests.startup.sites import free_port, web_server
 
@@ -64,7 +65,7 @@ def test_stalled_transfers_hold_no_thread_and_no_transaction(admin, client):
 
 def test_an_export_that_fails_half_way_never_passes_as_whole(admin, cli, tmp_path):
     def break_after_the_first_batch():
-        relay.break_at(b"FETCH", Link.half_cut, after=b"FETCH")
+        relay.break_at(b"FETCH", Link.half_cut, after=PREPARED)
 
     ports, token, whole = [free_port() for _ in range(3)], bearer(admin), export_bytes()
     urls = [f"http://127.0.0.1:{port}{EXPORT}" for port in ports]
@@ -110,7 +111,7 @@ def test_an_export_to_a_folder_is_whole_or_absent(tmp_path, exists):
     assert sorted(path.name for path in folder.parent.rglob("*")) == ["README.md", "data", "dataset", "train"]
 
 
-def exchange(*messages, headers=()):
+def exchange(*messages, headers=(), path="/", reads=True):
     """Calls the server's application as a client that sends these and then nothing. Returns status and body."""
     waiting, sent = list(messages), []
 
@@ -119,9 +120,11 @@ def exchange(*messages, headers=()):
 
     async def send(message):
         sent.append(message)
+        if message.get("more_body") and not reads:
+            await asyncio.Event().wait()
 
     headers = [(b"content-length", b"2000000"), *headers]
-    scope = {"method": "POST", "path": "/", "query_string": b"", "http_version": "1.1", "headers": headers}
+    scope = {"method": "POST", "path": path, "query_string": b"", "http_version": "1.1", "headers": headers}
     asyncio.run(asgi.application(scope, receive, send))
     return (sent[0]["status"], b"".join(message.get("body", b"") for message in sent)) if sent else None
 
@@ -154,3 +157,20 @@ def test_any_streamed_reply_that_fails_half_way_is_an_error(monkeypatch):
 
     monkeypatch.setattr(wsgi, "application", streaming)
     assert exchange(part(b""))[0] == 500
+
+
+@pytest.mark.parametrize("then", [[], [{"type": "http.disconnect"}]], ids=["stalls", "leaves"])
+def test_the_file_of_an_export_that_nobody_takes_is_closed(monkeypatch, then):
+    files = []
+
+    def export(environ, start_response):
+        start_response("200 OK", [])
+        files.append(BytesIO(bytes(2**20)))
+        time.sleep(0.05)
+        return environ["wsgi.file_wrapper"](files[0])
+
+    monkeypatch.setattr(asgi, "SECONDS_OF_STALL", 0.05)
+    monkeypatch.setattr(wsgi, "application", export)
+    exchange(part(b""), *then, path=EXPORT, reads=False)
+    assert all(file.closed for file in files)
+    assert files or then
