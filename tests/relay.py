@@ -7,7 +7,7 @@ import socket
 from contextlib import suppress
 from threading import Event, Thread
 
-# How psycopg names prepared statements. Labelling runs those, and so does an export for each batch that it has fetched.
+# How psycopg names prepared statements. Labelling runs those.
 PREPARED = b"_pg3_"
 
 
@@ -33,12 +33,13 @@ class Relay:
             _hang_up(end)
             end.close()
 
-    def break_at(self, words, how, *, after=None):
+    def break_at(self, words, how, *, after=None, again=False):
         """`how` breaks the next link whose client sends `words`, before they pass. Returns an event that it then sets.
 
-        With `after`, those bytes must have passed earlier in the same transaction.
+        With `after`, those bytes must have passed earlier in the same transaction. With `again`, the very same
+        message must have, as when a cursor fetches its second batch.
         """
-        self._trap = Trap(words, how, after)
+        self._trap = Trap(words, how, after, again)
         return self._trap.sprung
 
     def silence_all(self):
@@ -66,13 +67,15 @@ class Relay:
 
 
 class Trap:
-    def __init__(self, words, how, after):
-        self.words, self.how, self.after = words, how, after
+    def __init__(self, words, how, after, again):
+        self.words, self.how, self.after, self.again = words, how, after, again
         self.sprung = Event()
-        self._primed = set()
+        self._primed, self._seen = set(), set()
 
     def watch(self, link, data):
-        if self.words in data and (self.after is None or link in self._primed) and not self.sprung.is_set():
+        if self.words in data and self.again and data not in self._seen:
+            self._seen.add(data)
+        elif self.words in data and (self.after is None or link in self._primed) and not self.sprung.is_set():
             self.sprung.set()
             self.how(link)
         elif self.after and self.after in data:

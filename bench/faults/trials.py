@@ -160,7 +160,7 @@ class Trials:
         ways = {"directly": self.site.port, "nginx": ports[0], "nginx with HTTP/1.0": ports[1]}
         with proxies(folder, self.site.port, ports):
             for way, port in ways.items():
-                sprung, status = self.relay.break_at(b"FETCH", Link.half_cut, after=PREPARED), None
+                sprung, status = self.relay.break_at(b"FETCH", Link.half_cut, again=True), None
                 with suppress(httpx.TransportError):
                     status = self.admin.caller.client.get(f"http://127.0.0.1:{port}{_EXPORT}").status_code
                 self._note(_EXPORTS, way, status == 200 and f"It did {way}.", not sprung.is_set() and "None failed.")

@@ -20,6 +20,8 @@ SECONDS_BETWEEN_PINGS = 3.0
 SECONDS_OF_SILENCE = 10.0
 
 T = TypeVar("T")
+# Its process id and its start.
+Session = tuple[int, str]
 
 _START = """
     SELECT pid, backend_start::text,
@@ -34,7 +36,7 @@ _END = f"SELECT pg_terminate_backend(pid) {_SESSION}"
 
 class WatchedConnection(psycopg.Connection[Any]):
     _address: Mapping[str, Any]
-    _session: tuple[int, str] | None = None
+    _session: Session | None = None
     _pinger: Thread | None = None
     _closing: Event
 
@@ -59,12 +61,21 @@ class WatchedConnection(psycopg.Connection[Any]):
         try:
             return super().wait(self._listening(gen), *args, **options)
         except psycopg.Error:
-            if self.broken and self._session:
-                # Postgres may not have noticed. The session would keep its locks, which a retry is about to ask for.
-                with suppress(psycopg.Error):
-                    self._ask(_END, connect_timeout=2)
+            if self.broken and (session := self._session):
                 self._session = None
+                # Postgres may not have noticed. The session would keep its locks, which a retry is about to ask for.
+                ending = Thread(target=self._end, args=[session], name="end session", daemon=True)
+                ending.start()
+                ending.join(timeout=2)
             raise
+
+    def _end(self, session: Session) -> None:
+        """Tries until Postgres can be reached, since none of its time-outs ends a session that waits in a COPY."""
+        with suppress(psycopg.Error):
+            while True:
+                with suppress(errors.ConnectionTimeout):
+                    self._ask(_END, session)
+                    return
 
     def _listening(self, exchange: PQGen[T]) -> PQGen[T]:
         """psycopg resumes the exchange when the socket is ready, and ten times a second while it is not."""
@@ -85,15 +96,15 @@ class WatchedConnection(psycopg.Connection[Any]):
 
     def _at_work(self) -> bool:
         try:
-            return self._session is not None and self._ask(_AT_WORK)
+            return self._session is not None and self._ask(_AT_WORK, self._session)
         except errors.ConnectionTimeout:
             return False
         except psycopg.Error:
             return True  # A refusal, as for too many connections, says nothing about this one.
 
-    def _ask(self, statement: str, **options: Any) -> bool:
-        with closing(WatchedConnection.connect(**{**self._address, **options}, autocommit=True)) as other:
-            return other.execute(statement, self._session).fetchone() is not None
+    def _ask(self, statement: str, session: Session) -> bool:
+        with closing(WatchedConnection.connect(**self._address, autocommit=True)) as other:
+            return other.execute(statement, session).fetchone() is not None
 
     def _ping(self) -> None:
         """An empty query, which restarts the idle time-outs and leaves any transaction as it is."""

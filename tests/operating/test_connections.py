@@ -81,6 +81,21 @@ def test_both_ends_give_up_when_no_connection_gets_through(relay, hurried):
     wait_for(lock_is_free, timeout=20, what="the end of the session")
 
 
+def test_a_session_that_was_cut_off_in_a_copy_is_ended_once_postgres_can_be_reached(relay, hurried):
+    def cut(link):
+        relay.mute = True
+        link.half_cut()
+
+    with another(relay) as cursor:
+        cursor.execute(f"{HOLD}; CREATE TEMPORARY TABLE rows (line text)")
+        relay.break_at(b"a row", cut)
+        with pytest.raises(psycopg.Error), cursor.copy("COPY rows FROM STDIN") as copy:
+            copy.write("a row\n")
+    assert not lock_is_free()
+    relay.mute = False
+    wait_for(lock_is_free, timeout=20, what="the end of the session")
+
+
 def test_a_session_that_postgres_ended_for_its_silence_is_an_outage(monkeypatch):
     monkeypatch.setattr(watched, "SECONDS_BETWEEN_PINGS", 60)
     with another(idle_in_transaction_session_timeout="50ms") as cursor:

@@ -18,7 +18,7 @@ from annotation.services.team.accounts import issue_token
 from labelapp import asgi, wsgi
 from tests.factories import export_bytes, import_lines, line, make_member, make_queue
 from tests.nginx import proxies
-from tests.relay import PREPARED, Link, Relay
+from tests.relay import Link, Relay
 from tests.stalling import stalled, stalled_form, stalled_upload
 from tests.startup.sites import free_port, web_server
 
@@ -65,7 +65,7 @@ def test_stalled_transfers_hold_no_thread_and_no_transaction(admin, client):
 
 def test_an_export_that_fails_half_way_never_passes_as_whole(admin, cli, tmp_path):
     def break_after_the_first_batch():
-        relay.break_at(b"FETCH", Link.half_cut, after=PREPARED)
+        relay.break_at(b"FETCH", Link.half_cut, again=True)
 
     ports, token, whole = [free_port() for _ in range(3)], bearer(admin), export_bytes()
     urls = [f"http://127.0.0.1:{port}{EXPORT}" for port in ports]
