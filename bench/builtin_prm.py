@@ -20,7 +20,7 @@ from sklearn.metrics import roc_auc_score
 
 from annotation.core.first_error import Case, accuracy, best_threshold, first_predicted_error
 from annotation.core.progress import silent
-from annotation.core.words import NEGATIVE, POSITIVE, ModelKind
+from annotation.core.vocabulary import NEGATIVE, POSITIVE, ModelKind
 from annotation.ml.builtin import training as builtin
 from annotation.ml.builtin.model import Model
 from annotation.ml.interfaces import Attempts, Example, Target

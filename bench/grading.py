@@ -13,9 +13,9 @@ from pathlib import Path
 
 import math_verify
 
-from annotation.core.grading import Grader, find_final_answer
-from annotation.core.steps import split_steps
-from annotation.core.words import GraderName, Outcome
+from annotation.core.vocabulary import GraderName, Outcome
+from annotation.grading import Grader, find_final_answer
+from annotation.grading.steps import split_steps
 
 # A solution's text and its reference answer.
 Case = tuple[str, str]

@@ -17,7 +17,7 @@ from annotation.core.evaluation.bootstrap import Estimate
 from annotation.core.progress import silent
 from annotation.core.records import problem_key
 from annotation.core.selection import DISAGREEMENT, Plan
-from annotation.core.words import Outcome
+from annotation.core.vocabulary import Outcome
 from annotation.ml.experiments.problems import Known, KnownProblem, ratings_until
 from annotation.ml.experiments.replay import Corpus, replay
 from annotation.ml.experiments.settings import SETTINGS, Setting

@@ -26,7 +26,6 @@ from typing import Any, NamedTuple
 import zstandard
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import Reading, ReadOptions, Reject
 from annotation.core.limits import (
     MAX_COLUMNS,
     MAX_JSON_DEPTH,
@@ -35,6 +34,7 @@ from annotation.core.limits import (
     MAX_STEPS,
     MAX_UPLOAD_BYTES,
 )
+from annotation.formats import Reading, ReadOptions, Reject
 
 MEMORY_CAP = 1024**3
 _MB = 1024**2

@@ -15,13 +15,13 @@ from contextlib import suppress
 from functools import partial
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import Reading, ReadOptions
-from annotation.core.grading import find_final_answer
-from annotation.core.grading.choices import equal_choices, equal_texts
-from annotation.core.grading.grader import MAX_ANSWER_CHARACTERS
-from annotation.core.grading.maths import equal_maths
-from annotation.core.steps import poor_cuts, split_steps
-from annotation.core.words import GraderName
+from annotation.core.vocabulary import GraderName
+from annotation.formats import Reading, ReadOptions
+from annotation.grading import find_final_answer
+from annotation.grading.choices import equal_choices, equal_texts
+from annotation.grading.grader import MAX_ANSWER_CHARACTERS
+from annotation.grading.maths import equal_maths
+from annotation.grading.steps import poor_cuts, split_steps
 from annotation.web.markup import answer_to_html, text_to_html
 from tests.fuzz.harness import Hang, cpu_at_most, places, replaced, value_at
 from tests.fuzz.samples import records

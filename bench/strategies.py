@@ -45,8 +45,8 @@ def time_strategies(size):
 
     from annotation.core.selection import Plan
     from annotation.services.access import CONSOLE
-    from annotation.services.picking.rounds import pick_round, preview_round
-    from annotation.services.projects import create_project
+    from annotation.services.projects.settings import create_project
+    from annotation.services.rounds.selection import pick_round, preview_round
 
     project = create_project(actor=CONSOLE, slug="big")
     for name in "ab":

@@ -24,7 +24,7 @@ from django.core.wsgi import get_wsgi_application
 
 from annotation.core.gold import NO_ERROR
 from annotation.core.records import solution_id
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from bench.database import own_database
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -76,8 +76,8 @@ def prepare(slug: str, rows: list[dict[str, Any]], setup: Setup) -> dict[str, st
     """Imports the gold and the unlabelled work, and picks a round. Returns each person's token."""
     from annotation.models import Project
     from annotation.services.access import CONSOLE
-    from annotation.services.team.accounts import issue_token
-    from annotation.services.team.members import add_member
+    from annotation.services.accounts.users import issue_token
+    from annotation.services.projects.members import add_member
 
     cli = partial(call_command, stdout=StringIO(), stderr=StringIO())
     with TemporaryDirectory() as folder, redirect_stdout(StringIO()):

@@ -6931,7 +6931,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dossier'
+                $ref: '#/components/schemas/SolutionDetail'
           description: ''
         '429':
           description: Too many requests.
@@ -8957,193 +8957,6 @@ components:
       - next_attempt_at
       - payload
       - state
-    Dossier:
-      type: object
-      properties:
-        solution:
-          type: string
-        problem:
-          $ref: '#/components/schemas/DossierProblem'
-        steps:
-          type: array
-          items:
-            type: string
-        final_answer:
-          type: string
-          nullable: true
-        outcome:
-          enum:
-          - correct
-          - wrong
-          - no_answer
-          - unknown
-          type: string
-          description: |-
-            * `correct` - correct
-            * `wrong` - wrong
-            * `no_answer` - no_answer
-            * `unknown` - unknown
-          x-spec-enum-id: 114a51116ef50945
-        round:
-          type: integer
-          nullable: true
-        gold:
-          type: array
-          items:
-            type: integer
-          nullable: true
-          description: Accepted first errors.
-        copies:
-          type: integer
-        occurrences:
-          type: array
-          items:
-            $ref: '#/components/schemas/Occurrence'
-          description: The first 100.
-        scores:
-          type: array
-          items:
-            $ref: '#/components/schemas/ModelScore'
-        reviews:
-          type: array
-          items:
-            $ref: '#/components/schemas/DossierReview'
-        consensus:
-          enum:
-          - adjudicated
-          - reviewed
-          - unresolved
-          - unlabelled
-          type: string
-          description: |-
-            * `adjudicated` - adjudicated
-            * `reviewed` - reviewed
-            * `unresolved` - unresolved
-            * `unlabelled` - unlabelled
-          x-spec-enum-id: da6bd0127b7551c4
-        final:
-          type: array
-          items:
-            $ref: '#/components/schemas/FinalLabels'
-        history:
-          type: array
-          items:
-            $ref: '#/components/schemas/HistoryEvent'
-      required:
-      - consensus
-      - copies
-      - final
-      - final_answer
-      - gold
-      - history
-      - occurrences
-      - outcome
-      - problem
-      - reviews
-      - round
-      - scores
-      - solution
-      - steps
-    DossierProblem:
-      type: object
-      properties:
-        id:
-          type: integer
-        text:
-          type: string
-        answer:
-          type: string
-          nullable: true
-        split:
-          enum:
-          - train
-          - test
-          type: string
-          description: |-
-            * `train` - train
-            * `test` - test
-          x-spec-enum-id: 429a2c9e6782f7b7
-      required:
-      - answer
-      - id
-      - split
-      - text
-    DossierReview:
-      type: object
-      properties:
-        source:
-          enum:
-          - human
-          - model
-          type: string
-          description: |-
-            * `human` - human
-            * `model` - model
-          x-spec-enum-id: bfcac847a80d370b
-        labels:
-          type: array
-          items:
-            $ref: '#/components/schemas/Label'
-        finish_reason:
-          type: string
-          nullable: true
-          description: Null for a draft.
-        revised_at:
-          type: string
-          format: date-time
-          nullable: true
-          description: Null for a first version.
-        elapsed_ms:
-          type: integer
-          nullable: true
-        report:
-          type: string
-          nullable: true
-        comment:
-          type: string
-        sent_back:
-          type: string
-          description: The comment with which this version was sent back. Otherwise
-            empty.
-        annotator:
-          type: string
-        finished_at:
-          type: string
-          format: date-time
-          nullable: true
-          description: When it was first submitted.
-        round:
-          type: integer
-          nullable: true
-        guidelines:
-          type: integer
-          nullable: true
-        versions:
-          type: array
-          items:
-            $ref: '#/components/schemas/ReviewVersion'
-          description: The earlier ones, oldest first.
-        adjudicated:
-          type: boolean
-        counts:
-          type: boolean
-          description: Whether it has a say in the final labels.
-      required:
-      - adjudicated
-      - annotator
-      - comment
-      - counts
-      - elapsed_ms
-      - finish_reason
-      - finished_at
-      - guidelines
-      - labels
-      - report
-      - revised_at
-      - round
-      - sent_back
-      - source
-      - versions
     DraftRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -13536,6 +13349,93 @@ components:
       - notes
       - sha256
       - size
+    SolutionDetail:
+      type: object
+      properties:
+        solution:
+          type: string
+        problem:
+          $ref: '#/components/schemas/SolutionProblem'
+        steps:
+          type: array
+          items:
+            type: string
+        final_answer:
+          type: string
+          nullable: true
+        outcome:
+          enum:
+          - correct
+          - wrong
+          - no_answer
+          - unknown
+          type: string
+          description: |-
+            * `correct` - correct
+            * `wrong` - wrong
+            * `no_answer` - no_answer
+            * `unknown` - unknown
+          x-spec-enum-id: 114a51116ef50945
+        round:
+          type: integer
+          nullable: true
+        gold:
+          type: array
+          items:
+            type: integer
+          nullable: true
+          description: Accepted first errors.
+        copies:
+          type: integer
+        occurrences:
+          type: array
+          items:
+            $ref: '#/components/schemas/Occurrence'
+          description: The first 100.
+        scores:
+          type: array
+          items:
+            $ref: '#/components/schemas/ModelScore'
+        reviews:
+          type: array
+          items:
+            $ref: '#/components/schemas/SolutionReview'
+        consensus:
+          enum:
+          - adjudicated
+          - reviewed
+          - unresolved
+          - unlabelled
+          type: string
+          description: |-
+            * `adjudicated` - adjudicated
+            * `reviewed` - reviewed
+            * `unresolved` - unresolved
+            * `unlabelled` - unlabelled
+          x-spec-enum-id: da6bd0127b7551c4
+        final:
+          type: array
+          items:
+            $ref: '#/components/schemas/FinalLabels'
+        history:
+          type: array
+          items:
+            $ref: '#/components/schemas/HistoryEvent'
+      required:
+      - consensus
+      - copies
+      - final
+      - final_answer
+      - gold
+      - history
+      - occurrences
+      - outcome
+      - problem
+      - reviews
+      - round
+      - scores
+      - solution
+      - steps
     SolutionPlan:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -13582,6 +13482,106 @@ components:
             is kept in the meta.
       required:
       - provider
+    SolutionProblem:
+      type: object
+      properties:
+        id:
+          type: integer
+        text:
+          type: string
+        answer:
+          type: string
+          nullable: true
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          description: |-
+            * `train` - train
+            * `test` - test
+          x-spec-enum-id: 429a2c9e6782f7b7
+      required:
+      - answer
+      - id
+      - split
+      - text
+    SolutionReview:
+      type: object
+      properties:
+        source:
+          enum:
+          - human
+          - model
+          type: string
+          description: |-
+            * `human` - human
+            * `model` - model
+          x-spec-enum-id: bfcac847a80d370b
+        labels:
+          type: array
+          items:
+            $ref: '#/components/schemas/Label'
+        finish_reason:
+          type: string
+          nullable: true
+          description: Null for a draft.
+        revised_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: Null for a first version.
+        elapsed_ms:
+          type: integer
+          nullable: true
+        report:
+          type: string
+          nullable: true
+        comment:
+          type: string
+        sent_back:
+          type: string
+          description: The comment with which this version was sent back. Otherwise
+            empty.
+        annotator:
+          type: string
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+          description: When it was first submitted.
+        round:
+          type: integer
+          nullable: true
+        guidelines:
+          type: integer
+          nullable: true
+        versions:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReviewVersion'
+          description: The earlier ones, oldest first.
+        adjudicated:
+          type: boolean
+        counts:
+          type: boolean
+          description: Whether it has a say in the final labels.
+      required:
+      - adjudicated
+      - annotator
+      - comment
+      - counts
+      - elapsed_ms
+      - finish_reason
+      - finished_at
+      - guidelines
+      - labels
+      - report
+      - revised_at
+      - round
+      - sent_back
+      - source
+      - versions
     StepRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option

@@ -21,7 +21,7 @@ from django.conf import settings
 from django.db import connection
 from django.urls import set_script_prefix
 
-from annotation.services.operating.outages import noted_outage
+from annotation.services.outages import noted_outage
 from annotation.web.outages import outage_page
 from labelapp import wsgi
 from labelapp.postgres.base import FOR_REQUESTS

@@ -4,7 +4,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress
 from annotation.core.providers import Provider, ProviderKind
 from annotation.core.scores import Score
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.interfaces import (
     Attempts,
     Backend,

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.db import Error, NotSupportedError, OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from annotation.services.operating.outages import outage_of
+from annotation.services.outages import outage_of
 from labelapp.backup.making import make_backup
 from labelapp.console import say
 from labelapp.embedded.postgres import postgres_service

@@ -17,8 +17,8 @@ from django.utils import timezone
 from annotation.core.errors import LabelappError
 from annotation.core.nouns import counted
 from annotation.models import RewardModel, Snapshot, Upload
-from annotation.services.operating.health import probe_redis, probe_storage
-from annotation.services.operating.heartbeats import Runner, running
+from annotation.services.health.checks import probe_redis, probe_storage
+from annotation.services.health.heartbeats import Runner, running
 from labelapp.address import site_url
 from labelapp.database import never_started, running_database
 from labelapp.postgres.base import FOR_REQUESTS, FOR_WORK

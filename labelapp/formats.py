@@ -9,7 +9,11 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from annotation.core.errors import InvalidInput, LabelappError
-from annotation.core.formats import (
+from annotation.core.labels import Label, Review, first_error, own_ratings, plain_labels
+from annotation.core.records import Occurrence, Problem, Record, solution_id
+from annotation.core.scores import Score
+from annotation.core.vocabulary import FinishReason, GraderName, ModelKind, Outcome, ReportKind, Source, Split
+from annotation.formats import (
     SPLIT_CHOICES,
     NeutralRule,
     Reading,
@@ -19,13 +23,9 @@ from annotation.core.formats import (
     WriteOptions,
     find_writer,
 )
-from annotation.core.formats.checks import check_record
-from annotation.core.formats.conversion import Conversion
-from annotation.core.formats.values import BadRecord
-from annotation.core.labels import Label, Review, first_error, own_ratings, plain_labels
-from annotation.core.records import Occurrence, Problem, Record, solution_id
-from annotation.core.scores import Score
-from annotation.core.words import FinishReason, GraderName, ModelKind, Outcome, ReportKind, Source, Split
+from annotation.formats.checks import check_record
+from annotation.formats.conversion import Conversion
+from annotation.formats.values import BadRecord
 
 __all__ = [
     "FinishReason",

@@ -142,7 +142,7 @@ DATABASES = {
         "ENGINE": "labelapp.postgres",
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
-        # Without a threshold, Django forbids prepared statements. Only `annotation.models.prepared` makes any.
+        # Without a threshold, Django forbids prepared statements. Only `annotation.db.prepared` makes any.
         "OPTIONS": {"connect_timeout": 10, "prepare_threshold": 5, **_database.get("OPTIONS", {})},
     }
 }

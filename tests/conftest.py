@@ -13,8 +13,8 @@ from django.db import connection, transaction
 from django.test import TransactionTestCase
 from redis import Redis
 
-from annotation.core.grading import grader
-from annotation.core.grading.process import SymbolicProcess
+from annotation.grading import grader
+from annotation.grading.process import SymbolicProcess
 from labelapp.backup.tables import raise_wide_counters
 from labelapp.embedded.postgres import postgres_service
 from labelapp.embedded.redis import redis_service

@@ -8,19 +8,19 @@ from rest_framework.test import APIClient
 from annotation.core.labels import plain_labels
 from annotation.core.selection import Plan
 from annotation.core.summary import summarise
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.models import Project, Review
-from annotation.reports.labels import labels_by_review
-from annotation.reports.round_status import round_statuses
+from annotation.queries.labels import labels_by_review
+from annotation.queries.round_status import round_statuses
 from annotation.services.access import CONSOLE
+from annotation.services.accounts.users import issue_token
 from annotation.services.datasets.exports import ExportOptions, export_project
 from annotation.services.datasets.importing import ImportOptions, InputFile, import_files
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import submit_review
-from annotation.services.picking.rounds import pick_round
-from annotation.services.projects import create_project
-from annotation.services.team.accounts import issue_token
-from annotation.services.team.members import add_member
+from annotation.services.projects.members import add_member
+from annotation.services.projects.settings import create_project
+from annotation.services.rounds.selection import pick_round
 from tests.processes import wait_for
 
 

@@ -18,19 +18,19 @@ from annotation.core.providers import ProviderKind
 from annotation.core.selection import Plan
 from annotation.models import Job, Provider, Review, RewardModel, Upload
 from annotation.models.generation import StepSupply
+from annotation.services.accounts.users import create_account, issue_sign_in_path, issue_token
 from annotation.services.datasets.exports import ExportOptions
 from annotation.services.datasets.snapshots import freeze_snapshot
-from annotation.services.datasets.uploads import store_upload
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.report import start_report
-from annotation.services.jobs.start import start_round
-from annotation.services.labelling.own_reports import report_fault
+from annotation.services.gold.items import save_gold
 from annotation.services.labelling.queue import next_work
-from annotation.services.projects import acknowledge_guidelines
-from annotation.services.quality.gold import save_gold
-from annotation.services.team.accounts import create_account, issue_sign_in_path, issue_token
-from annotation.services.team.guidelines import change_guidelines
-from annotation.services.team.invitations import invite
+from annotation.services.labelling.reports import report_fault
+from annotation.services.projects.guidelines import change_guidelines
+from annotation.services.projects.invitations import invite
+from annotation.services.projects.settings import acknowledge_guidelines
+from annotation.services.rounds.selection import start_round
+from annotation.services.uploads import store_upload
 from annotation.services.webhooks.endpoints import add_endpoint, send_test
 from tests.factories import import_lines, jsonl, label_next, line, make_member, make_project, make_queue
 

@@ -9,8 +9,8 @@ from io import BytesIO
 
 import pytest
 
-from annotation.core.formats import WRITERS
-from annotation.core.words import SourceFilter
+from annotation.core.vocabulary import SourceFilter
+from annotation.formats import WRITERS
 from labelapp.formats import InvalidInput, Problem, Record, Review, first_error, plain_labels, read, write
 from tests.commands.test_convert import POOL
 from tests.factories import export_bytes, import_bytes, jsonl, line

@@ -5,8 +5,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField
-from annotation.core.words import Role
-from annotation.services.team import accounts
+from annotation.core.vocabulary import Role
+from annotation.services.accounts import users
 
 
 class AccountSearchSerializer(Input):
@@ -49,7 +49,7 @@ class AccountsView(View):
     def get(self, request: Request) -> Response:
         """For operators."""
         return self.page(
-            accounts.list_accounts(actor=self.actor, **self.query(AccountSearchSerializer)), AccountSerializer
+            users.list_accounts(actor=self.actor, **self.query(AccountSearchSerializer)), AccountSerializer
         )
 
 
@@ -57,7 +57,7 @@ class ResetLinkView(View):
     @extend_schema(tags=["accounts"], request=None, responses={201: ResetLinkSerializer})
     def post(self, request: Request, name: str) -> Response:
         """For operators: a link that signs the person in to choose a new password. It ends their earlier links."""
-        link = request.build_absolute_uri(accounts.issue_reset_path(actor=self.actor, name=name))
+        link = request.build_absolute_uri(users.issue_reset_path(actor=self.actor, name=name))
         return Response({"login_url": link}, status=201)
 
 
@@ -65,19 +65,19 @@ class TokensView(View):
     @extend_schema(tags=["accounts"], responses=TokenSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The caller's own."""
-        return self.page(accounts.list_tokens(actor=self.actor), TokenSerializer)
+        return self.page(users.list_tokens(actor=self.actor), TokenSerializer)
 
     @extend_schema(tags=["accounts"], request=NewTokenSerializer, responses={201: IssuedTokenSerializer})
     def post(self, request: Request) -> Response:
-        secret = accounts.issue_token(actor=self.actor, **self.body(NewTokenSerializer))
-        token = accounts.list_tokens(actor=self.actor).get(secret_hash=accounts.hash_secret(secret))
+        secret = users.issue_token(actor=self.actor, **self.body(NewTokenSerializer))
+        token = users.list_tokens(actor=self.actor).get(secret_hash=users.hash_secret(secret))
         return Response({**TokenSerializer(token).data, "token": secret}, status=201)
 
 
 class TokenView(View):
     @extend_schema(tags=["accounts"], responses={204: None})
     def delete(self, request: Request, token_id: int) -> Response:
-        accounts.revoke_token(actor=self.actor, token_id=token_id)
+        users.revoke_token(actor=self.actor, token_id=token_id)
         return Response(status=204)
 
 

@@ -5,7 +5,7 @@ from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
 from annotation.models import User
-from annotation.services.team.accounts import user_for_token
+from annotation.services.accounts.users import user_for_token
 
 
 class BearerAuthentication(TokenAuthentication):

@@ -16,9 +16,9 @@ from annotation.api.rates import RateLimitedView
 from annotation.api.schema import ProblemSchema
 from annotation.core.errors import LabelappError
 from annotation.core.limits import MAX_LIST_ITEMS
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.models import User
-from annotation.services.projects import get_project
+from annotation.services.access import get_project
 
 _made: dict[type, serializers.BaseSerializer[Any]] = {}
 

@@ -13,12 +13,12 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, View, WordField
 from annotation.core.round_status import Phase
-from annotation.core.words import RATINGS, Role, Source
-from annotation.reports.dashboard import Days
-from annotation.reports.days import Period
-from annotation.reports.solutions import RATING_NAMES
-from annotation.services.projects import get_project
-from annotation.services.seeing import dashboard
+from annotation.core.vocabulary import RATINGS, Role, Source
+from annotation.queries.days import Period
+from annotation.services.access import get_project
+from annotation.services.browse.queries.solution import RATING_NAMES
+from annotation.services.dashboard import figures as dashboard
+from annotation.services.dashboard.queries.labelling import Days
 
 
 class PeriodSerializer(Input):

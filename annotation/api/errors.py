@@ -10,12 +10,12 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotation.api.labels import LabelSerializer
+from annotation.api.labelling.labels import LabelSerializer
 from annotation.api.schema import PROBLEM_TYPE
 from annotation.core.drafts import StaleDraft
 from annotation.core.errors import LabelappError
 from annotation.core.limits import MAX_BODY_BYTES
-from annotation.services.operating.outages import noted_outage
+from annotation.services.outages import noted_outage
 
 
 def problem(status: int, detail: str, **members: Any) -> Response:

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 from annotation.services.evaluation.experiments import EXPERIMENTS, start_evaluation
 from annotation.services.evaluation.options import EVALUATION_HELP, EvaluationOptions
 from annotation.services.evaluation.report import finished_report, start_report

@@ -9,10 +9,10 @@ from rest_framework.response import Response
 from annotation.api.base import AdminView, Input, Output
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.errors import NotFound
-from annotation.core.sampling import SAMPLING_HELP, SPLITS, SolutionPlan, StepPlan
-from annotation.core.steps import SPLIT_RULES
+from annotation.grading.steps import SPLIT_RULES
+from annotation.ml.sampling import SAMPLING_HELP, SPLITS, SolutionPlan, StepPlan
 from annotation.models.generation import StepSupply
-from annotation.services.generating import generation, proposals
+from annotation.services.generation import solutions, steps
 
 
 def _number(name: str, *, null: bool = False) -> serializers.IntegerField:
@@ -73,14 +73,14 @@ class GenerationsView(AdminView):
     @extend_schema(tags=["generators"], responses=RecipeSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The settings with which solutions have been sampled."""
-        return self.page(generation.list_recipes(actor=self.actor, slug=slug), RecipeSerializer)
+        return self.page(solutions.list_recipes(actor=self.actor, slug=slug), RecipeSerializer)
 
     @extend_schema(tags=["generators"], request=GenerateSerializer, responses={202: AcceptedSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker bring each problem up to `n` sampled solutions."""
         body = self.body(GenerateSerializer)
         others = _take(body, "budget")
-        return accepted(generation.start_generation(actor=self.actor, slug=slug, plan=SolutionPlan(**body), **others))
+        return accepted(solutions.start_generation(actor=self.actor, slug=slug, plan=SolutionPlan(**body), **others))
 
 
 class ProposalsView(AdminView):
@@ -89,13 +89,13 @@ class ProposalsView(AdminView):
         """Has a worker sample candidate steps for the waiting items."""
         body = self.body(ProposeSerializer)
         others = _take(body, "round", "budget")
-        return accepted(proposals.start_proposing(actor=self.actor, slug=slug, plan=StepPlan(**body), **others))
+        return accepted(steps.start_proposing(actor=self.actor, slug=slug, plan=StepPlan(**body), **others))
 
 
 class SupplyView(AdminView):
     @extend_schema(tags=["generators"], responses=SupplySerializer)
     def get(self, request: Request, slug: str) -> Response:
-        if supply := proposals.get_supply(actor=self.actor, slug=slug):
+        if supply := steps.get_supply(actor=self.actor, slug=slug):
             return _supply(supply)
         raise NotFound(f'The project "{slug}" keeps no candidate steps ready. PUT a provider here to start.')
 
@@ -104,11 +104,11 @@ class SupplyView(AdminView):
         """Keeps candidate steps ready for the next waiting items and for open drafts."""
         body = self.body(SupplyOrderSerializer)
         others = _take(body, "ahead", "daily_budget")
-        return _supply(proposals.keep_steps_ready(actor=self.actor, slug=slug, plan=StepPlan(**body), **others))
+        return _supply(steps.keep_steps_ready(actor=self.actor, slug=slug, plan=StepPlan(**body), **others))
 
     @extend_schema(tags=["generators"], responses={204: None})
     def delete(self, request: Request, slug: str) -> Response:
-        proposals.stop_keeping_steps_ready(actor=self.actor, slug=slug)
+        steps.stop_keeping_steps_ready(actor=self.actor, slug=slug)
         return Response(status=204)
 
 

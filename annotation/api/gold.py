@@ -10,13 +10,13 @@ from rest_framework.response import Response
 from annotation.api.base import AdminView, Input, Output, View, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.gold import Standing
-from annotation.core.words import Role, Split
+from annotation.core.vocabulary import Role, Split
 from annotation.models import GoldItem
+from annotation.services.access import get_project
 from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
-from annotation.services.datasets.uploads import store_upload
-from annotation.services.projects import get_project
-from annotation.services.quality import gold
-from annotation.services.quality.gold_import import GOLD_HELP, GoldOptions, start_gold_import
+from annotation.services.gold import items as gold
+from annotation.services.gold.importing import GOLD_HELP, GoldOptions, start_gold_import
+from annotation.services.uploads import store_upload
 
 _ACCEPTED = "The first-error steps that pass, from 0; -1 means no error."
 

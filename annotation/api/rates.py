@@ -9,7 +9,7 @@ from rest_framework.views import APIView
 
 from annotation.core.buckets import Buckets
 from annotation.core.nouns import counted
-from annotation.services.team.client_address import client_address
+from annotation.services.accounts.client_address import client_address
 
 STRANGERS_PER_MINUTE = 600
 

@@ -9,12 +9,12 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
-from annotation.core.words import ModelKind, SourceFilter
+from annotation.core.vocabulary import ModelKind, SourceFilter
 from annotation.models import RewardModel
-from annotation.services.jobs.start import start_adding_model, start_scoring, start_taking_scores, start_training
-from annotation.services.modelling import reward_models
-from annotation.services.modelling.sent_scores import rows_of_list, take_scores
-from annotation.services.modelling.training import RECIPE_HELP, Recipe
+from annotation.services.reward_models import catalogue
+from annotation.services.reward_models.scoring import start_adding_model, start_scoring, start_taking_scores
+from annotation.services.reward_models.training import RECIPE_HELP, Recipe, start_training
+from annotation.services.reward_models.uploaded_scores import rows_of_list, take_scores
 
 _MAX_SCORES_A_CALL = 10_000
 
@@ -95,7 +95,7 @@ class ModelDetailSerializer(Output):
 class ModelsView(AdminView):
     @extend_schema(tags=["models"], responses=RewardModelSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.page(reward_models.list_models(actor=self.actor, slug=slug), RewardModelSerializer)
+        return self.page(catalogue.list_models(actor=self.actor, slug=slug), RewardModelSerializer)
 
     @extend_schema(tags=["models"], request=TrainingSerializer, responses={202: AcceptedSerializer})
     def post(self, request: Request, slug: str) -> Response:
@@ -109,7 +109,7 @@ class ModelsView(AdminView):
 class ModelView(AdminView):
     @extend_schema(tags=["models"], responses=ModelDetailSerializer)
     def get(self, request: Request, slug: str, id: int) -> Response:
-        return Response(ModelDetailSerializer(reward_models.get_model(actor=self.actor, slug=slug, model_id=id)).data)
+        return Response(ModelDetailSerializer(catalogue.get_model(actor=self.actor, slug=slug, model_id=id)).data)
 
 
 class AddModelView(AdminView):
@@ -149,7 +149,7 @@ class CurrentModelView(AdminView):
     @extend_schema(tags=["models"], request=ModelNameSerializer, responses=ModelNameSerializer)
     def put(self, request: Request, slug: str) -> Response:
         """The next rounds come from this model."""
-        model = reward_models.make_current(actor=self.actor, slug=slug, name=self.body(ModelNameSerializer)["model"])
+        model = catalogue.make_current(actor=self.actor, slug=slug, name=self.body(ModelNameSerializer)["model"])
         return Response({"model": model.name})
 
 
@@ -157,7 +157,7 @@ class PreviousModelView(AdminView):
     @extend_schema(tags=["models"], request=None, responses=ModelNameSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Goes back to the model that was current before the present one."""
-        return Response({"model": reward_models.go_back(actor=self.actor, slug=slug).name})
+        return Response({"model": catalogue.go_back(actor=self.actor, slug=slug).name})
 
 
 urlpatterns = [

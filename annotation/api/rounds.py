@@ -12,11 +12,13 @@ from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.api.shares import GapSerializer, ShareSerializer
 from annotation.core.round_status import Phase
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 from annotation.models import Round
 from annotation.models.rounds import RoundState
-from annotation.services.jobs.start import start_round
-from annotation.services.picking import round_control, rounds
+from annotation.services.rounds import control as round_control
+from annotation.services.rounds import selection
+from annotation.services.rounds.reading import get_gain, get_round, list_items, list_rounds, with_statuses
+from annotation.services.rounds.selection import start_round
 
 
 class PlanSerializer(Input):
@@ -62,9 +64,7 @@ class RoundSerializer(Output):
 
 
 def _shown(found: Sequence[Round]) -> Any:
-    return RoundSerializer(
-        rounds.with_statuses(found), many=True, context={"names": round_control.names_by_id(found)}
-    ).data
+    return RoundSerializer(with_statuses(found), many=True, context={"names": round_control.names_by_id(found)}).data
 
 
 class ItemSerializer(Output):
@@ -109,7 +109,7 @@ class RoundPreviewView(AdminView):
     @extend_schema(tags=["rounds"], request=PlanSerializer, responses=RoundPreviewSerializer)
     def post(self, request: Request, slug: str) -> Response:
         """Compares what a plan would pick with the pool, and makes no round."""
-        preview = rounds.preview_while_waiting(actor=self.actor, slug=slug, plan=Plan(**self.body(PlanSerializer)))
+        preview = selection.preview_while_waiting(actor=self.actor, slug=slug, plan=Plan(**self.body(PlanSerializer)))
         return Response(RoundPreviewSerializer(preview).data)
 
 
@@ -117,13 +117,13 @@ class GainView(AdminView):
     @extend_schema(tags=["rounds"], responses=GainSerializer)
     def get(self, request: Request, slug: str, number: int) -> Response:
         """How often people found an error that the PRM had missed, among the picks and among the control items."""
-        return Response(GainSerializer(rounds.get_gain(actor=self.actor, slug=slug, number=number)).data)
+        return Response(GainSerializer(get_gain(actor=self.actor, slug=slug, number=number)).data)
 
 
 class RoundsView(AdminView):
     @extend_schema(tags=["rounds"], responses=RoundSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        found = self.paginate_queryset(rounds.list_rounds(actor=self.actor, slug=slug))
+        found = self.paginate_queryset(list_rounds(actor=self.actor, slug=slug))
         return self.get_paginated_response(_shown(found or []))
 
     @extend_schema(tags=["rounds"], request=PlanSerializer, responses={202: AcceptedSerializer})
@@ -135,7 +135,7 @@ class RoundsView(AdminView):
 class RoundView(AdminView):
     @extend_schema(tags=["rounds"], responses=RoundSerializer)
     def get(self, request: Request, slug: str, number: int) -> Response:
-        return Response(_shown([rounds.get_round(actor=self.actor, slug=slug, number=number)])[0])
+        return Response(_shown([get_round(actor=self.actor, slug=slug, number=number)])[0])
 
     @extend_schema(tags=["rounds"], request=RoundChangeSerializer, responses=RoundSerializer)
     def patch(self, request: Request, slug: str, number: int) -> Response:
@@ -148,7 +148,7 @@ class ItemsView(AdminView):
     @extend_schema(tags=["rounds"], responses=ItemSerializer(many=True))
     def get(self, request: Request, slug: str, number: int) -> Response:
         """In serving order."""
-        return self.page(rounds.list_items(actor=self.actor, slug=slug, number=number), ItemSerializer)
+        return self.page(list_items(actor=self.actor, slug=slug, number=number), ItemSerializer)
 
 
 urlpatterns = [

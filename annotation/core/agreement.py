@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.core.shares import enough
-from annotation.core.words import NEGATIVE
+from annotation.core.vocabulary import NEGATIVE
 
 DRAWS = 1000
 # More solutions than this are dealt at random into this many blocks, and the blocks are drawn. The sums spread just as

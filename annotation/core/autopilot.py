@@ -8,7 +8,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.nouns import counted
 from annotation.core.round_status import RoundStatus
 from annotation.core.selection import CONVINCING_WRONG, MAX_SEED, MAX_SIZE, PLAN_HELP, Plan
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 
 _MAX_REVIEWS = 100 * MAX_SIZE
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotation.core.labels import Label, Review, by_position, first_error, leaves_the_solution
-from annotation.core.words import COMPLETE, NEGATIVE, UNNAMED, FinishReason, Source
+from annotation.core.vocabulary import COMPLETE, NEGATIVE, UNNAMED, FinishReason, Source
 
 
 def final_reviews(reviews: Sequence[Review]) -> list[Review]:

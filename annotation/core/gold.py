@@ -8,7 +8,7 @@ from enum import StrEnum
 from annotation.core.consensus import final_reviews
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import Review, first_error, own_ratings
-from annotation.core.words import COMPLETE
+from annotation.core.vocabulary import COMPLETE
 
 NO_ERROR = -1
 # Accuracy is tested anew after every answer, so each single test must be strict.

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import count, groupby
 from typing import Any
 
-from annotation.core.words import NEGATIVE, POSITIVE, FinishReason, ReportKind, Source
+from annotation.core.vocabulary import NEGATIVE, POSITIVE, FinishReason, ReportKind, Source
 
 
 @dataclass(frozen=True, slots=True)

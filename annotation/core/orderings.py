@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from annotation.core.scores import Score
 from annotation.core.selection import Candidate
-from annotation.core.words import Outcome
+from annotation.core.vocabulary import Outcome
 
 
 class Entry(NamedTuple):

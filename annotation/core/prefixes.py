@@ -9,7 +9,7 @@ import msgspec
 
 from annotation.core.labels import Label, by_position
 from annotation.core.protocol import Protocol
-from annotation.core.words import NEGATIVE
+from annotation.core.vocabulary import NEGATIVE
 
 
 def prefix_key(steps: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label, by_position, first_error, followed
 from annotation.core.limits import MAX_STEP_BYTES, MAX_STEPS
 from annotation.core.nouns import counted
-from annotation.core.words import NEGATIVE, POSITIVE, RATINGS, FinishReason
+from annotation.core.vocabulary import NEGATIVE, POSITIVE, RATINGS, FinishReason
 
 DEFAULT_ERROR_KINDS = ("Calculation", "Logic", "Misread the problem", "Wrong fact or formula", "Unsupported claim")
 

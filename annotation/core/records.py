@@ -9,7 +9,7 @@ import msgspec
 
 from annotation.core.labels import Review
 from annotation.core.scores import Score
-from annotation.core.words import GraderName, Outcome, Split
+from annotation.core.vocabulary import GraderName, Outcome, Split
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 
 # The models that a file's own scores go to, unless the import names another.
 IMPORTED_PRM = "imported"

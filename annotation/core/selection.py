@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from annotation.core.errors import InvalidInput
-from annotation.core.words import Outcome, Split
+from annotation.core.vocabulary import Outcome, Split
 
 CONTROL = "control"
 FALLBACK = "fallback"

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from annotation.core.words import Outcome
+from annotation.core.vocabulary import Outcome
 
 # So that a handful of labels on a rare outcome cannot outweigh the rest.
 _MAX_WEIGHT = 5.0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from annotation.core.labels import Label, first_error, leaves_the_solution
-from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE
+from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE
 
 # About 1,100 words a minute, which is past skimming.
 CHARACTERS_A_SECOND = 100
@@ -26,7 +26,7 @@ class Summary(NamedTuple):
     on_own_steps: bool
 
 
-class Haste(NamedTuple):
+class RatingSpeed(NamedTuple):
     """Columns too, but only of a finished review that was made here."""
 
     # The ratings that the person made themselves, and those of them made too fast to have been read.
@@ -50,7 +50,7 @@ def summarise(labels: Sequence[Label]) -> Summary:
     )
 
 
-def haste(labels: Sequence[Label], step_lengths: Sequence[int], *, lease_ms: float) -> Haste:
+def rating_speed(labels: Sequence[Label], step_lengths: Sequence[int], *, lease_ms: float) -> RatingSpeed:
     """A client's times are believed as far as they fit into the lease. Otherwise the lease's stands for all steps."""
     rated = [label for label in labels if label.rating is not None and not label.carried and not label.written]
     lengths = (step_lengths[label.position] if label.text is None else len(label.text) for label in rated)
@@ -61,4 +61,4 @@ def haste(labels: Sequence[Label], step_lengths: Sequence[int], *, lease_ms: flo
         label.elapsed_ms < needed if believed and label.elapsed_ms is not None else short_lease
         for label, needed in zip(rated, needs, strict=True)
     )
-    return Haste(len(rated), sum(fast))
+    return RatingSpeed(len(rated), sum(fast))

@@ -13,8 +13,8 @@ from typing import IO, Any, BinaryIO
 from zipfile import ZipFile
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, Writer
-from annotation.core.words import SourceFilter
+from annotation.core.vocabulary import SourceFilter
+from annotation.formats import NEUTRAL_RULES, SPLIT_CHOICES, Writer
 from annotation.management.base import add_word
 from annotation.services.datasets.exports import EXPORT_HELP
 from annotation.services.datasets.importing import IMPORT_HELP

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
-from annotation.core.sampling import SAMPLING_HELP, Sampling
+from annotation.ml.sampling import SAMPLING_HELP, Sampling
 
 
 def add_option(parser: ArgumentParser, name: str, default: Any = None, **options: Any) -> None:

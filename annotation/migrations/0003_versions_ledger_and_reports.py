@@ -67,7 +67,7 @@ class Migration(migrations.Migration):
                 ("annotator", models.TextField()),
                 ("day", models.DateField()),
                 (
-                    "deed",
+                    "kind",
                     models.TextField(
                         choices=[
                             ("review", "review"),
@@ -300,8 +300,8 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="submission",
             constraint=models.CheckConstraint(
-                condition=models.Q(("deed__in", ["review", "gold", "screening", "revision", "ruling"])),
-                name="submission_deed_known",
+                condition=models.Q(("kind__in", ["review", "gold", "screening", "revision", "ruling"])),
+                name="submission_kind_known",
             ),
         ),
         migrations.AddIndex(

@@ -60,7 +60,7 @@ _ITEMS = """
 # As the hours were counted: each review whole, on the day when it was submitted.
 _MADE_HERE = "source = 'human' AND import_key IS NULL AND finish_reason IS NOT NULL AND finished_at IS NOT NULL"
 _LEDGER = f"""
-    INSERT INTO annotation_submission (project_id, user_id, annotator, assignment_id, day, deed, late, ratings, carried, rating_ms)
+    INSERT INTO annotation_submission (project_id, user_id, annotator, assignment_id, day, kind, late, ratings, carried, rating_ms)
     SELECT project_id, user_id, annotator, assignment_id, (finished_at AT TIME ZONE 'UTC')::date,
         CASE WHEN adjudicated THEN 'ruling' WHEN screening THEN 'screening' WHEN quality_control THEN 'gold' ELSE 'review' END, late,
         CASE WHEN adjudicated THEN 0 ELSE positives + neutrals + negatives - repeated END,

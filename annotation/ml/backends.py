@@ -5,7 +5,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from annotation.core.errors import InvalidInput
 from annotation.core.providers import ProviderKind
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.builtin.backend import BuiltinBackend
 from annotation.ml.interfaces import Backend, Scorer, Setup
 from annotation.ml.transformer.backend import TransformersBackend

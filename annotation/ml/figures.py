@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from annotation.core.first_error import Case, cross_validated_accuracy
 from annotation.core.scores import Score
 from annotation.core.shares import enough
-from annotation.core.words import NEGATIVE, ModelKind
+from annotation.core.vocabulary import NEGATIVE, ModelKind
 from annotation.ml.interfaces import Attempts, Example, Scorer
 
 FOLDS = 5

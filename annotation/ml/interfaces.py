@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from annotation.core.progress import Progress
 from annotation.core.providers import Provider, ProviderKind
 from annotation.core.scores import Score
-from annotation.core.words import NEGATIVE, POSITIVE, ModelKind
+from annotation.core.vocabulary import NEGATIVE, POSITIVE, ModelKind
 
 
 @dataclass(frozen=True, slots=True)

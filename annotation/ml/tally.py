@@ -3,7 +3,7 @@
 from collections import Counter
 
 from annotation.core.errors import InvalidInput
-from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, ModelKind
+from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE, ModelKind
 from annotation.ml.interfaces import Example
 
 _NO_LABELS = {

@@ -2,8 +2,8 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
-from annotation.core.words import Role
-from annotation.models.vocabulary import choices, one_of
+from annotation.core.vocabulary import Role
+from annotation.models.choices import choices, one_of
 
 
 class User(AbstractUser):

@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from annotation.core.autopilot import Action, Policy
 from annotation.models.accounts import User
+from annotation.models.choices import choices, one_of
 from annotation.models.jobs import Job
 from annotation.models.projects import Project
 from annotation.models.reward_models import RewardModel
 from annotation.models.rounds import Round
-from annotation.models.vocabulary import choices, one_of
 
 
 class Autopilot(models.Model):

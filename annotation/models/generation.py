@@ -12,9 +12,9 @@ class Recipe(models.Model):
     """Settings with which a project has sampled solutions."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="recipes", db_index=False)
-    # `annotation.core.sampling.Sampling.key`.
+    # `annotation.ml.sampling.Sampling.key`.
     key = models.CharField(max_length=16)
-    # The fields of `annotation.core.sampling.SolutionPlan`, from the latest run.
+    # The fields of `annotation.ml.sampling.SolutionPlan`, from the latest run.
     plan = models.JSONField()
     model = models.TextField(blank=True)
     used_at = models.DateTimeField(default=timezone.now)
@@ -67,7 +67,7 @@ class StepSupply(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="step_supply")
     provider = models.ForeignKey(Provider, models.CASCADE, related_name="+")
-    # The fields of `annotation.core.sampling.StepPlan`.
+    # The fields of `annotation.ml.sampling.StepPlan`.
     plan = models.JSONField()
     ahead = models.PositiveIntegerField()
     daily_budget = models.PositiveIntegerField()

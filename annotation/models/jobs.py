@@ -4,8 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.models.accounts import User
+from annotation.models.choices import choices, one_of
 from annotation.models.projects import Project
-from annotation.models.vocabulary import choices, one_of
 
 
 class JobState(StrEnum):

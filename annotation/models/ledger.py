@@ -5,9 +5,9 @@ from enum import StrEnum
 from django.db import models
 
 from annotation.models.accounts import User
+from annotation.models.choices import choices, one_of
 from annotation.models.projects import Project
 from annotation.models.rounds import Assignment
-from annotation.models.vocabulary import choices, one_of
 
 
 class Entry(models.Model):
@@ -42,7 +42,7 @@ class TimeSpan(Entry):
         ]
 
 
-class Deed(StrEnum):
+class SubmissionKind(StrEnum):
     REVIEW = "review"
     GOLD = "gold"
     # Practice too.
@@ -53,7 +53,7 @@ class Deed(StrEnum):
 
 
 class Submission(Entry):
-    deed = models.TextField(choices=choices(Deed))
+    kind = models.TextField(choices=choices(SubmissionKind))
     late = models.BooleanField(default=False)
     # New ratings, and those that were only carried over.
     ratings = models.IntegerField(default=0)
@@ -62,7 +62,7 @@ class Submission(Entry):
     rating_ms = models.BigIntegerField(null=True, blank=True)
 
     class Meta:
-        constraints = [one_of("submission", "deed", Deed)]
+        constraints = [one_of("submission", "kind", SubmissionKind)]
         indexes = [models.Index(fields=["project", "day"], name="submission_by_day")]
 
 

@@ -4,10 +4,10 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from annotation.core.words import Outcome, Split
+from annotation.core.vocabulary import Outcome, Split
 from annotation.models.accounts import User
+from annotation.models.choices import choices, one_of
 from annotation.models.projects import Project
-from annotation.models.vocabulary import choices, one_of
 
 
 class Problem(models.Model):

@@ -1,13 +1,13 @@
 from django.db import models
 from django.utils import timezone
 
-from annotation.core.words import ReportKind, ReportState
+from annotation.core.vocabulary import ReportKind, ReportState
+from annotation.models.choices import choices, one_of
 from annotation.models.pool import Problem, Solution
 from annotation.models.projects import Project
 from annotation.models.rounds import Assignment
-from annotation.models.vocabulary import choices, one_of
 
-# A report that keeps its problem from being picked or served. `annotation.reports.serving` repeats it in SQL.
+# A report that keeps its problem from being picked or served. `annotation.queries.serving` repeats it in SQL.
 STOPS_PROBLEM = models.Q(
     kind=ReportKind.BAD_PROBLEM.value, state__in=(ReportState.OPEN.value, ReportState.UPHELD.value)
 )

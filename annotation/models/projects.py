@@ -8,9 +8,9 @@ from django.utils import timezone
 from annotation.core.gold import Standing
 from annotation.core.guidelines import DEFAULT_GUIDELINES
 from annotation.core.protocol import DEFAULT_ERROR_KINDS, Mode, Need, Protocol
-from annotation.core.words import GraderName, Role, SourceFilter
+from annotation.core.vocabulary import GraderName, Role, SourceFilter
 from annotation.models.accounts import User
-from annotation.models.vocabulary import choices, one_of
+from annotation.models.choices import choices, one_of
 
 _SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.core.providers import ProviderKind
-from annotation.models.vocabulary import choices, one_of
+from annotation.models.choices import choices, one_of
 
 
 class Provider(models.Model):

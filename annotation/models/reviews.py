@@ -4,12 +4,12 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.core.labels import SET_ASIDE
-from annotation.core.words import RATINGS, FinishReason, ReportKind, Source
+from annotation.core.vocabulary import RATINGS, FinishReason, ReportKind, Source
 from annotation.models.accounts import User
+from annotation.models.choices import choices, one_of
 from annotation.models.pool import Solution
 from annotation.models.projects import Project
 from annotation.models.rounds import Assignment
-from annotation.models.vocabulary import choices, one_of
 
 
 class Review(models.Model):
@@ -41,7 +41,7 @@ class Review(models.Model):
     carried_negatives = models.IntegerField(default=0)
     unsure = models.BooleanField(default=False)
     on_own_steps = models.BooleanField(default=False)
-    # Those of `annotation.core.summary.Haste`.
+    # Those of `annotation.core.summary.RatingSpeed`.
     timed_ratings = models.IntegerField(default=0, db_default=0)
     too_fast = models.IntegerField(default=0, db_default=0)
     # Finished after its place had gone to someone else: kept, but not counted.

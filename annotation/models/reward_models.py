@@ -2,10 +2,10 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
+from annotation.models.choices import choices, one_of
 from annotation.models.pool import Solution
 from annotation.models.projects import Project
-from annotation.models.vocabulary import choices, one_of
 
 
 class RewardModel(models.Model):

@@ -10,11 +10,11 @@ from django.utils import timezone
 from annotation.core.gold import Purpose
 from annotation.core.round_status import RoundStatus
 from annotation.models.accounts import User
+from annotation.models.choices import choices, one_of
 from annotation.models.gold import GoldItem
 from annotation.models.pool import Problem, Solution
 from annotation.models.projects import Project
 from annotation.models.reward_models import RewardModel
-from annotation.models.vocabulary import choices, one_of
 
 
 class RoundState(StrEnum):
@@ -38,7 +38,7 @@ class Round(models.Model):
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
-    # `annotation.services.picking.rounds.with_statuses` fills it in.
+    # `annotation.services.rounds.selection.with_statuses` fills it in.
     status: RoundStatus
 
     class Meta:
@@ -48,7 +48,7 @@ class Round(models.Model):
         ]
 
 
-# An item with a place to hand out, while its round is open. `annotation.reports.serving` repeats it in SQL.
+# An item with a place to hand out, while its round is open. `annotation.queries.serving` repeats it in SQL.
 WAITING = models.Q(free_places__gt=0, withdrawn=False, settled_by__isnull=True)
 
 

@@ -6,9 +6,9 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 
+from annotation.models.choices import choices, one_of
 from annotation.models.projects import Project
 from annotation.models.rounds import Round
-from annotation.models.vocabulary import choices, one_of
 
 
 class WebhookEndpoint(models.Model):

@@ -6,9 +6,10 @@ from contextvars import ContextVar
 
 from django.db.models import OuterRef, QuerySet, Subquery, Value
 
-from annotation.core.errors import Forbidden
-from annotation.core.words import Role
-from annotation.models import Membership, Project, User, prepared
+from annotation.core.errors import Forbidden, NotFound
+from annotation.core.vocabulary import Role
+from annotation.db import prepared
+from annotation.models import Membership, Project, User
 
 _PROJECT = prepared.Columns(Project, "project")
 _PROJECT_WITH_ROLE = f"""
@@ -80,6 +81,17 @@ def require_role(project: Project, need: Role) -> None:
         )
 
 
-def require_operator(actor: Actor, deed: str) -> None:
+def require_operator(actor: Actor, action: str) -> None:
     if not actor.is_superuser:
-        raise Forbidden(f"Only an operator can {deed}. Ask the person who runs this site.")
+        raise Forbidden(f"Only an operator can {action}. Ask the person who runs this site.")
+
+
+def get_project(*, actor: Actor, slug: str, need: Role = Role.ANNOTATOR) -> Project:
+    project = visible_project(actor, slug)
+    if project is None:
+        if actor.is_superuser:
+            known = ", ".join(Project.objects.order_by("slug").values_list("slug", flat=True)[:20]) or "none yet"
+            raise NotFound(f'There is no project "{slug}". Importing a file into it creates it. Projects: {known}.')
+        raise NotFound(f'You are no member of a project "{slug}". Check the name, or ask its admin to add you.')
+    require_role(project, need)
+    return project

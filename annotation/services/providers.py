@@ -14,7 +14,7 @@ from annotation.core.errors import Conflict, InvalidInput, LabelappError, NotFou
 from annotation.core.providers import Provider, ProviderKind
 from annotation.ml.provider_checks import checked
 from annotation.services.access import Actor, require_operator
-from annotation.services.storage.validation import check_fields
+from annotation.services.validation import check_fields
 
 _DEED = "see or change providers"
 # A shorter key, such as "x" or "EMPTY", only fills the field for an open server, and occurs in any message by chance.

@@ -5,11 +5,11 @@ from django.conf import settings
 
 from annotation.models.generation import StepSupply
 from annotation.services.autopilot.schedule import queue_due_turns
-from annotation.services.datasets.uploads import remove_old_uploads
-from annotation.services.generating import proposals
+from annotation.services.generation import steps
 from annotation.services.jobs import helping, runner, table
-from annotation.services.operating.outages import waiting_out_outages
+from annotation.services.outages import waiting_out_outages
 from annotation.services.receipts import remove_old_receipts
+from annotation.services.uploads import remove_old_uploads
 from annotation.services.webhooks.delivery import deliver_webhooks
 from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
 
@@ -45,7 +45,7 @@ def sweep() -> None:
 @shared_task(name="annotation.top_up")  # type: ignore[untyped-decorator]
 @waiting_out_outages()
 def top_up() -> None:
-    proposals.top_up()
+    steps.top_up()
 
 
 @shared_task(name="annotation.autopilot")  # type: ignore[untyped-decorator]

@@ -4,7 +4,7 @@ from typing import Any
 
 from celery import signals
 
-from annotation.services.operating.heartbeats import Runner, start_heartbeat, worker_of
+from annotation.services.health.heartbeats import Runner, start_heartbeat, worker_of
 
 
 @signals.worker_ready.connect  # type: ignore[untyped-decorator]

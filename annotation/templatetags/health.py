@@ -1,6 +1,6 @@
 from django import template
 
-from annotation.services.operating.heartbeats import missing_workers
+from annotation.services.health.heartbeats import missing_workers
 
 register = template.Library()
 register.simple_tag(missing_workers)

@@ -13,10 +13,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from annotation.services.team import accounts, throttle
-from annotation.services.team.client_address import client_address
+from annotation.services.accounts import throttle, users
+from annotation.services.accounts.client_address import client_address
 from annotation.web.once import repeatable
-from annotation.web.pages import actor_of, page_of, way_back
+from annotation.web.pages import actor_of, way_back
+from annotation.web.pagination import page_of
 
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 # Set in a session that began with a link, whose owner may have forgotten the password.
@@ -33,7 +34,7 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         """One spelling for all cases of a name, also for the throttle, and whether or not it has an account."""
-        account = accounts.match_account(self.cleaned_data["username"])
+        account = users.match_account(self.cleaned_data["username"])
         return account.username if account else str(self.cleaned_data["username"]).lower()
 
     def clean(self) -> dict[str, Any]:
@@ -90,8 +91,8 @@ class TokenForm(forms.Form):
 @never_cache
 def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "accounts/sign_in_link.html", {"link": accounts.check_sign_in_link(secret)})
-    link = accounts.use_sign_in_link(secret)
+        return render(request, "accounts/sign_in_link.html", {"link": users.check_sign_in_link(secret)})
+    link = users.use_sign_in_link(secret)
     login(request, link.user)
     throttle.forget_attempts(link.user.username)
     request.session[_CAME_BY_LINK] = True
@@ -118,12 +119,12 @@ def account(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Your password is set.")
         return redirect("home")
     token_form = TokenForm(request.POST if sent == "token" else None, label_suffix="")
-    token = accounts.issue_token(actor=actor, **token_form.cleaned_data) if token_form.is_valid() else None
+    token = users.issue_token(actor=actor, **token_form.cleaned_data) if token_form.is_valid() else None
     context = {
         "password_form": password_form,
         "token_form": TokenForm(label_suffix="") if token else token_form,
         "new_token": token,
-        "tokens": accounts.list_tokens(actor=actor),
+        "tokens": users.list_tokens(actor=actor),
     }
     return render(request, "accounts/account.html", context)
 
@@ -131,7 +132,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    accounts.revoke_token(actor=actor_of(request), token_id=token_id)
+    users.revoke_token(actor=actor_of(request), token_id=token_id)
     messages.success(request, "The token no longer works.")
     return redirect("account")
 
@@ -141,12 +142,12 @@ def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
 def all_accounts(request: HttpRequest) -> HttpResponse:
     actor = actor_of(request)
     form = SearchForm(request.GET, label_suffix="")
-    found = accounts.list_accounts(actor=actor, **(form.cleaned_data if form.is_valid() else {}))
+    found = users.list_accounts(actor=actor, **(form.cleaned_data if form.is_valid() else {}))
     context: dict[str, Any] = {"form": form, "page": page_of(request, found)}
     if request.method == "POST":
         name = request.POST.get("name", "")
-        link = request.build_absolute_uri(accounts.issue_reset_path(actor=actor, name=name))
-        context |= {"name": name, "link": link, "days": accounts.LINK_LIFETIME.days}
+        link = request.build_absolute_uri(users.issue_reset_path(actor=actor, name=name))
+        context |= {"name": name, "link": link, "days": users.LINK_LIFETIME.days}
     return render(request, "accounts/list.html", context)
 
 

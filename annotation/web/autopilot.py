@@ -11,11 +11,13 @@ from django.views.decorators.vary import vary_on_headers
 
 from annotation.core.autopilot import POLICY_HELP
 from annotation.core.selection import STRATEGIES
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
+from annotation.services.access import get_project
 from annotation.services.autopilot import control
 from annotation.services.jobs.table import get_job
-from annotation.services.projects import get_project
-from annotation.web.pages import actor_of, bind, choices, errors_on, page_of, project_page
+from annotation.web.forms import bind, choices, errors_on
+from annotation.web.pages import actor_of, project_page
+from annotation.web.pagination import page_of
 
 
 class PolicyForm(forms.Form):

@@ -8,12 +8,13 @@ from django.urls import path
 from django.utils.http import content_disposition_header
 
 from annotation.core.errors import InvalidInput
-from annotation.core.words import Role, Source
-from annotation.reports import dashboard_plots
-from annotation.reports.days import Period
-from annotation.services.projects import get_project
-from annotation.services.seeing import dashboard
-from annotation.web.pages import actor_of, choices, errors_on, project_page
+from annotation.core.vocabulary import Role, Source
+from annotation.queries.days import Period
+from annotation.services.access import get_project
+from annotation.services.dashboard import figures as dashboard
+from annotation.services.dashboard import plots as dashboard_plots
+from annotation.web.forms import choices, errors_on
+from annotation.web.pages import actor_of, project_page
 
 
 class PeriodForm(forms.Form):

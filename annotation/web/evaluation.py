@@ -10,15 +10,16 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.core.evaluation.finding import Finding
-from annotation.core.words import ModelKind, Role, Split
+from annotation.core.vocabulary import ModelKind, Role, Split
 from annotation.models import Project
+from annotation.services.access import get_project
 from annotation.services.evaluation.experiments import EXPERIMENTS, find_experiment, latest_evaluation, start_evaluation
 from annotation.services.evaluation.options import EVALUATION_HELP, EvaluationOptions, read_sizes
 from annotation.services.evaluation.report import list_reports, start_report
-from annotation.services.picking.rounds import choose_round
-from annotation.services.projects import get_project
+from annotation.services.rounds.chosen import choose_round
+from annotation.web.forms import bind, choices, errors_on, given
 from annotation.web.last_run import last_arguments
-from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
+from annotation.web.pages import actor_of, project_page
 
 _REPORTS_SHOWN = 10
 

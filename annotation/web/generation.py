@@ -9,15 +9,16 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from annotation.core.sampling import SAMPLING_HELP, SPLITS, SolutionPlan, StepPlan
-from annotation.core.steps import SPLIT_RULES
-from annotation.core.words import Role
-from annotation.services.generating import generation, proposals
-from annotation.services.generating.sampling import generator_names
-from annotation.services.picking.rounds import list_rounds
-from annotation.services.projects import get_project
+from annotation.core.vocabulary import Role
+from annotation.grading.steps import SPLIT_RULES
+from annotation.ml.sampling import SAMPLING_HELP, SPLITS, SolutionPlan, StepPlan
+from annotation.services.access import get_project
+from annotation.services.generation import solutions, steps
+from annotation.services.generation.sampling import generator_names
+from annotation.services.rounds.reading import list_rounds
+from annotation.web.forms import bind, choices, errors_on, given
 from annotation.web.last_run import last_arguments
-from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
+from annotation.web.pages import actor_of, project_page
 
 _RECIPES_SHOWN = 20
 
@@ -67,7 +68,7 @@ class StepForm(SamplingForm):
 def generate(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    recipes = list(generation.list_recipes(actor=actor, slug=slug)[:_RECIPES_SHOWN])
+    recipes = list(solutions.list_recipes(actor=actor, slug=slug)[:_RECIPES_SHOWN])
     # The settings that were asked for or else the latest, so that asking again tops up.
     last = last_arguments(actor, slug, "generate")
     plans = [
@@ -82,7 +83,7 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
         with errors_on(form):
             values = given(form)
             budget = values.pop("budget", None)
-            job = generation.start_generation(actor=actor, slug=slug, plan=SolutionPlan(**values), budget=budget)
+            job = solutions.start_generation(actor=actor, slug=slug, plan=SolutionPlan(**values), budget=budget)
             return redirect("job", job.pk)
     context = {"form": form, "recipes": recipes, "generators": generators, "problems": project.problems.count()}
     return project_page(request, project, "generate", "generation/solutions.html", **context)
@@ -92,8 +93,8 @@ def generate(request: HttpRequest, slug: str) -> HttpResponse:
 def propose(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    supply = proposals.get_supply(actor=actor, slug=slug)
-    initial = asdict(StepPlan(provider="")) | {"ahead": proposals.AHEAD, "daily_budget": proposals.DAILY_BUDGET}
+    supply = steps.get_supply(actor=actor, slug=slug)
+    initial = asdict(StepPlan(provider="")) | {"ahead": steps.AHEAD, "daily_budget": steps.DAILY_BUDGET}
     if last := last_arguments(actor, slug, "propose"):
         initial |= last["plan"] | {"round": last["round"], "budget": last["budget"]}
     if supply:
@@ -109,8 +110,8 @@ def propose(request: HttpRequest, slug: str) -> HttpResponse:
             standing = {name: values.pop(name) for name in ("ahead", "daily_budget")}
             plan = StepPlan(**values)
             if "keep" not in request.POST:
-                return redirect("job", proposals.start_proposing(actor=actor, slug=slug, plan=plan, **once).pk)
-            proposals.keep_steps_ready(actor=actor, slug=slug, plan=plan, **standing)
+                return redirect("job", steps.start_proposing(actor=actor, slug=slug, plan=plan, **once).pk)
+            steps.keep_steps_ready(actor=actor, slug=slug, plan=plan, **standing)
             messages.success(request, "Steps are kept ready from now on.")
             return redirect("propose", slug)
     context = {"form": form, "supply": supply, "generators": generators}
@@ -120,7 +121,7 @@ def propose(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def stop_supply(request: HttpRequest, slug: str) -> HttpResponse:
-    proposals.stop_keeping_steps_ready(actor=actor_of(request), slug=slug)
+    steps.stop_keeping_steps_ready(actor=actor_of(request), slug=slug)
     messages.success(request, "No more steps are sampled by themselves. Those so far stay on offer.")
     return redirect("propose", slug)
 

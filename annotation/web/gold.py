@@ -9,13 +9,15 @@ from django.urls import path
 
 from annotation.core.gold import NO_ERROR
 from annotation.core.labels import own_ratings
-from annotation.core.words import NEGATIVE, NEUTRAL, POSITIVE, Role, Split
+from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE, Role, Split
+from annotation.services.access import get_project
 from annotation.services.datasets.importing import ImportOptions
-from annotation.services.datasets.uploads import store_upload
-from annotation.services.projects import get_project
-from annotation.services.quality import gold
-from annotation.services.quality.gold_import import GOLD_HELP, GoldOptions, start_gold_import
-from annotation.web.pages import actor_of, bind, errors_on, page_of, project_page
+from annotation.services.gold import items
+from annotation.services.gold.importing import GOLD_HELP, GoldOptions, start_gold_import
+from annotation.services.uploads import store_upload
+from annotation.web.forms import bind, errors_on
+from annotation.web.pages import actor_of, project_page
+from annotation.web.pagination import page_of
 
 _RATING_WORDS = {POSITIVE: "positive", NEUTRAL: "neutral", NEGATIVE: "negative"}
 
@@ -50,9 +52,9 @@ class GoldImportForm(forms.Form):
 @login_required
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     actor, retired = actor_of(request), "retired" in request.GET
-    shown = gold.gold_overview(actor=actor, slug=slug)
-    page = page_of(request, gold.list_gold(actor=actor, slug=slug, retired=retired))
-    people = gold.list_quality(actor=actor, slug=slug) if shown.project.role == Role.ADMIN else []
+    shown = items.gold_overview(actor=actor, slug=slug)
+    page = page_of(request, items.list_gold(actor=actor, slug=slug, retired=retired))
+    people = items.list_quality(actor=actor, slug=slug) if shown.project.role == Role.ADMIN else []
     context = {
         "stock": shown.stock,
         "page": page,
@@ -68,10 +70,10 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def make(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
     actor = actor_of(request)
-    source = gold.get_source(actor=actor, slug=slug, solution=solution)
+    source = items.get_source(actor=actor, slug=slug, solution=solution)
     item = source.item
     if item and request.POST.keys() & {"retire", "restore"}:
-        gold.save_gold(actor=actor, slug=slug, solution=solution, retired="retire" in request.POST)
+        items.save_gold(actor=actor, slug=slug, solution=solution, retired="retire" in request.POST)
         messages.success(request, "The item is retired." if "retire" in request.POST else "The item is in use again.")
         return redirect("gold", slug)
     initial = {"accepted": source.accepted} | (
@@ -80,7 +82,7 @@ def make(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
     form = bind(request, GoldForm, step_count=source.solution.step_count, initial=initial)
     if form.is_valid():
         with errors_on(form):
-            gold.save_gold(actor=actor, slug=slug, solution=solution, **form.cleaned_data)
+            items.save_gold(actor=actor, slug=slug, solution=solution, **form.cleaned_data)
             messages.success(request, "The gold item is saved.")
             return redirect("gold", slug)
     ticked = {str(step) for step in form["accepted"].value() or ()}
@@ -107,7 +109,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     return project_page(request, project, "gold", "gold/import.html", form=form)
 
 
-def _steps(source: gold.GoldSource, ticked: set[str]) -> list[dict[str, Any]]:
+def _steps(source: items.GoldSource, ticked: set[str]) -> list[dict[str, Any]]:
     """Each step with the names of those who gave it each rating."""
     rated = [(review, own_ratings(review.labels)) for review in source.reviews]
     steps = []

@@ -2,7 +2,7 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from annotation.services.operating.health import database_ready, readiness
+from annotation.services.health.checks import database_ready, readiness
 
 
 @never_cache

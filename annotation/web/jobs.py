@@ -9,10 +9,9 @@ from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
 from annotation.models.jobs import Job, JobState
-from annotation.services.jobs.kinds import KINDS
-from annotation.services.jobs.queues import queue_of
+from annotation.services.health.heartbeats import missing_workers, worker_of
+from annotation.services.jobs.kinds import KINDS, queue_of
 from annotation.services.jobs.table import cancel_job, get_job
-from annotation.services.operating.heartbeats import missing_workers, worker_of
 from annotation.web.pages import actor_of, project_page
 
 _PATIENCE = timedelta(seconds=10)

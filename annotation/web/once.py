@@ -18,8 +18,8 @@ from django.urls import Resolver404, resolve
 
 from annotation.models.jobs import Receipt
 from annotation.services.receipts import Sending, hash_request
+from annotation.web.forms import was_refused
 from annotation.web.outages import outage_page
-from annotation.web.pages import was_refused
 
 View = TypeVar("View", bound=Callable[..., Any])
 

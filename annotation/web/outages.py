@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from annotation.services.operating.outages import noted_outage
+from annotation.services.outages import noted_outage
 
 _TITLES = {503: "The site is unavailable for now", 507: "The server is out of space"}
 

@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST
 from annotation.core.providers import Provider, ProviderKind
 from annotation.ml.provider_checks import parse_options
 from annotation.services.providers import PROVIDER_HELP, get_provider, list_providers, remove_provider, save_provider
-from annotation.web.pages import actor_of, bind, choices, errors_on, way_back
+from annotation.web.forms import bind, choices, errors_on
+from annotation.web.pages import actor_of, way_back
 
 
 class ProviderForm(forms.Form):

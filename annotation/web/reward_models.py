@@ -11,17 +11,18 @@ from django.views.decorators.http import require_POST
 
 from annotation.core.providers import ProviderKind
 from annotation.core.shares import MIN_CASES
-from annotation.core.words import ModelKind, Role, SourceFilter
+from annotation.core.vocabulary import ModelKind, Role, SourceFilter
 from annotation.ml.backends import working_backends
 from annotation.ml.interfaces import TrainableBackend
 from annotation.models import Job
-from annotation.services.jobs.start import start_adding_model, start_scoring, start_taking_scores, start_training
-from annotation.services.modelling import reward_models
-from annotation.services.modelling.training import RECIPE_HELP, Recipe
-from annotation.services.projects import get_project
+from annotation.services.access import get_project
 from annotation.services.providers import provider_names
+from annotation.services.reward_models import catalogue
+from annotation.services.reward_models.scoring import start_adding_model, start_scoring, start_taking_scores
+from annotation.services.reward_models.training import RECIPE_HELP, Recipe, start_training
+from annotation.web.forms import bind, choices, errors_on, given
 from annotation.web.last_run import last_arguments
-from annotation.web.pages import actor_of, bind, choices, errors_on, given, project_page
+from annotation.web.pages import actor_of, project_page
 
 _KINDS = [("prm", "PRM, which scores steps"), ("orm", "ORM, which scores whole solutions")]
 _COUNTS = ("problems", "solutions", "labels", "positive", "neutral", "negative", "correct", "wrong", "too_long")
@@ -112,7 +113,7 @@ def _job_page(form: forms.Form, start: Callable[..., Job]) -> HttpResponse | Non
 def models(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    listed = list(reward_models.list_models(actor=actor, slug=slug))
+    listed = list(catalogue.list_models(actor=actor, slug=slug))
     name = f"prm-{sum(bool(model.files) for model in listed) + 1}"
     initial: dict[str, Any] = {"name": name, "source": project.label_source, "prefix_once": project.reuse_prefixes}
     if last := last_arguments(actor, slug, "train"):
@@ -129,7 +130,7 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
 
     can_fine_tune = bool(provider_names([ProviderKind.TRANSFORMERS]))
     return _job_page(form, train) or project_page(
-        request, project, "models", "models/list.html", form=form, models=listed, can_fine_tune=can_fine_tune
+        request, project, "models", "reward_models/list.html", form=form, models=listed, can_fine_tune=can_fine_tune
     )
 
 
@@ -139,7 +140,7 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     form = bind(request, AddingForm)
     started = _job_page(form, lambda **entered: start_adding_model(actor=actor, slug=slug, **entered))
-    return started or project_page(request, project, "models", "models/add.html", form=form)
+    return started or project_page(request, project, "models", "reward_models/add.html", form=form)
 
 
 @login_required
@@ -148,13 +149,13 @@ def upload_scores(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     form = bind(request, ScoresForm, initial={"name": request.GET.get("model", "")})
     started = _job_page(form, lambda **entered: start_taking_scores(actor=actor, slug=slug, **entered))
-    return started or project_page(request, project, "models", "models/scores.html", form=form)
+    return started or project_page(request, project, "models", "reward_models/scores.html", form=form)
 
 
 @login_required
 def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
     actor = actor_of(request)
-    detail = reward_models.get_model(actor=actor, slug=slug, model_id=model_id)
+    detail = catalogue.get_model(actor=actor, slug=slug, model_id=model_id)
     figures = detail.model.figures
     # Postgres does not keep the order of JSON keys.
     names = [name for name in dict.fromkeys([*_COUNTS, *figures]) if name != "held_out_labels"]
@@ -162,7 +163,7 @@ def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
         request,
         get_project(actor=actor, slug=slug, need=Role.ADMIN),
         "models",
-        "models/model.html",
+        "reward_models/model.html",
         detail=detail,
         model=detail.model,
         min_cases=MIN_CASES,
@@ -174,7 +175,7 @@ def model(request: HttpRequest, slug: str, model_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def make_current(request: HttpRequest, slug: str) -> HttpResponse:
-    model = reward_models.make_current(actor=actor_of(request), slug=slug, name=request.POST.get("model", ""))
+    model = catalogue.make_current(actor=actor_of(request), slug=slug, name=request.POST.get("model", ""))
     messages.success(request, f"The next rounds come from {model}.")
     return redirect("models", slug)
 

@@ -10,30 +10,24 @@ from django.views.decorators.http import require_POST
 
 from annotation.core.errors import InvalidInput
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
-from annotation.core.words import Role, Split
+from annotation.core.vocabulary import Role, Split
 from annotation.models.rounds import RoundState
-from annotation.reports.round_gain import gain_plot
-from annotation.reports.round_profile import profile_plots
-from annotation.services.jobs.start import start_round
-from annotation.services.modelling.reward_models import list_models
-from annotation.services.picking.round_control import (
+from annotation.services.access import get_project
+from annotation.services.reward_models.catalogue import list_models
+from annotation.services.rounds.control import (
     MOST_PRIORITY,
     ask_for_missing,
     eligible_people,
     short_of_reviews,
     update_round,
 )
-from annotation.services.picking.rounds import (
-    get_gain,
-    get_profiles,
-    get_round,
-    list_items,
-    list_rounds,
-    preview_while_waiting,
-    with_statuses,
-)
-from annotation.services.projects import get_project
-from annotation.web.pages import actor_of, bind, choices, errors_on, given, page_of, project_page
+from annotation.services.rounds.queries.gain import gain_plot
+from annotation.services.rounds.queries.profile import profile_plots
+from annotation.services.rounds.reading import get_gain, get_profiles, get_round, list_items, list_rounds, with_statuses
+from annotation.services.rounds.selection import preview_while_waiting, start_round
+from annotation.web.forms import bind, choices, errors_on, given
+from annotation.web.pages import actor_of, project_page
+from annotation.web.pagination import page_of
 
 _SUGGESTED = Plan(size=20)
 

@@ -10,12 +10,14 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from annotation.core.vocabulary import Role
 from annotation.core.webhooks import EventType
-from annotation.core.words import Role
 from annotation.models.webhooks import DeliveryState, WebhookEndpoint
-from annotation.services.projects import get_project
+from annotation.services.access import get_project
 from annotation.services.webhooks import endpoints
-from annotation.web.pages import actor_of, bind, errors_on, page_of, project_page
+from annotation.web.forms import bind, errors_on
+from annotation.web.pages import actor_of, project_page
+from annotation.web.pagination import page_of
 
 _EVENTS = {
     EventType.ROUND_FINISHED: "A round is finished",

@@ -24,9 +24,9 @@ PORT, PORT_BEHIND_RELAY = 5432, 5433
 _ENROL = """
 import json
 from annotation.services.access import CONSOLE
-from annotation.services.team.accounts import issue_token
-from annotation.services.team.members import add_member
-from annotation.services.projects import create_project
+from annotation.services.accounts.users import issue_token
+from annotation.services.projects.members import add_member
+from annotation.services.projects.settings import create_project
 for slug in {projects!r}:
     create_project(actor=CONSOLE, slug=slug)
     users = [add_member(actor=CONSOLE, slug=slug, name=name, role=role).user for name, role in {roles!r}.items()]

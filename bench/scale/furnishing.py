@@ -73,7 +73,7 @@ _WORK = f"""
     FROM work JOIN annotation_review USING (id) WHERE report IS NOT NULL;
 
     INSERT INTO annotation_submission
-        (project_id, user_id, annotator, assignment_id, day, deed, late, ratings, carried, rating_ms)
+        (project_id, user_id, annotator, assignment_id, day, kind, late, ratings, carried, rating_ms)
     SELECT project_id, person, annotator, assignment, ended::date, 'review', false, timed_ratings, carried_positives,
         work.elapsed_ms
     FROM work JOIN annotation_review USING (id);
@@ -114,17 +114,17 @@ def furnish(slug: str) -> None:
     from django.db import connection, transaction
 
     from annotation.core.labels import plain_labels
+    from annotation.core.model_labels import Teaching
     from annotation.core.selection import Plan
     from annotation.core.summary import summarise
-    from annotation.core.teaching import Teaching
-    from annotation.core.words import Role
+    from annotation.core.vocabulary import Role
     from annotation.models import Label, Project, Review
     from annotation.services.access import CONSOLE
-    from annotation.services.modelling.synthetic import label_with_model
-    from annotation.services.quality.adjudication import rule
-    from annotation.services.quality.gold import save_gold
-    from annotation.services.team.accounts import create_account
-    from annotation.services.team.members import add_member
+    from annotation.services.accounts.users import create_account
+    from annotation.services.adjudication.rulings import rule
+    from annotation.services.gold.items import save_gold
+    from annotation.services.model_labels.teacher import label_with_model
+    from annotation.services.projects.members import add_member
 
     project = Project.objects.get(slug=slug)
     with transaction.atomic(), connection.cursor() as cursor:
@@ -178,9 +178,9 @@ def objects_of(slug: str) -> dict[str, Any]:
 
     from annotation.core.webhooks import new_secret
     from annotation.models import Project, Provider, User
-    from annotation.services.datasets.uploads import store_upload
     from annotation.services.evaluation.experiments import latest_evaluation, start_evaluation
     from annotation.services.evaluation.options import EvaluationOptions
+    from annotation.services.uploads import store_upload
     from tests.factories import jsonl, line
     from tests.processes import wait_for
 
@@ -214,7 +214,7 @@ def objects_of(slug: str) -> dict[str, Any]:
 def main(slug: str) -> None:
     django.setup()
     from annotation.models import User
-    from annotation.services.team.accounts import issue_sign_in_path, issue_token
+    from annotation.services.accounts.users import issue_sign_in_path, issue_token
     from bench.scale.page_addresses import addresses
     from labelapp.database import running_database
 

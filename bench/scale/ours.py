@@ -26,9 +26,9 @@ _ENROL = f"""
 import json
 from annotation.models import User
 from annotation.services.access import CONSOLE
-from annotation.services.team.accounts import issue_token
-from annotation.services.team.members import add_member
-from annotation.services.projects import create_project
+from annotation.services.accounts.users import issue_token
+from annotation.services.projects.members import add_member
+from annotation.services.projects.settings import create_project
 create_project(actor=CONSOLE, slug="{SLUG}")
 people = [User.objects.create_superuser("bench-operator")]
 for n in range({ANNOTATORS}):
@@ -73,7 +73,7 @@ _LABEL_AHEAD = """
         RETURNING *, positives + negatives AS n
     ), submitted AS (
         INSERT INTO annotation_submission
-            (project_id, user_id, annotator, assignment_id, day, deed, late, ratings, carried)
+            (project_id, user_id, annotator, assignment_id, day, kind, late, ratings, carried)
         SELECT project_id, user_id, annotator, assignment_id, current_date, 'review', false, n, 0 FROM reviewed
     ), timed AS (
         INSERT INTO annotation_timespan

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from annotation.reports.adjudication import Cause
-from annotation.reports.browse import Flag
-from annotation.reports.outcomes import Case
+from annotation.services.adjudication.queries.queue import Cause
+from annotation.services.browse.queries.search import Flag
+from annotation.services.datasets.queries import Case
 from tests.test_every_route import address_of, find_routes
 
 # Files to download, whose time is the export's, and what signs in or out. The rest takes only a POST, or nothing.

@@ -7,7 +7,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from annotation.core.errors import InvalidInput
-from annotation.services.operating.health import PROBE_FOLDER
+from annotation.services.health.checks import PROBE_FOLDER
 from labelapp.backup.archive import CHUNK_BYTES, Backup, Entry, Writer, sha256_of
 
 

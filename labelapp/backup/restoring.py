@@ -11,7 +11,7 @@ from django.utils import timezone
 from psycopg import errors
 
 from annotation.core.errors import Conflict, InvalidInput
-from annotation.services.operating.health import jobs_at_work
+from annotation.services.health.checks import jobs_at_work
 from labelapp.backup import files, tables
 from labelapp.backup.archive import Backup, too_new
 from labelapp.schema import schema_lock

@@ -3,7 +3,7 @@ from django.core.management import call_command
 from rest_framework.test import APIClient
 
 from annotation.models import User
-from annotation.services.team.accounts import operator_sign_in_path
+from annotation.services.accounts.users import operator_sign_in_path
 from tests.factories import api_client, make_member, make_project, make_queue
 
 pytestmark = pytest.mark.django_db

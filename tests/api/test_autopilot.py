@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.services.access import CONSOLE
-from annotation.services.autopilot import take_turn
+from annotation.services.autopilot import run_turn
 from annotation.services.jobs.runner import run_job
 from tests.factories import api_client, import_lines, line, make_member
 
@@ -20,7 +20,7 @@ def test_an_admin_switches_it_on_approves_a_round_and_reads_why(admin):
     admin.patch(BASE + "autopilot/", {"size": 4, "approval": True, "budget": 9})
     policy = admin.patch(BASE + "autopilot/", {"enabled": True, "budget": None}).json()["policy"]
     assert (policy["size"], policy["approval"], policy["budget"]) == (4, True, None)
-    take_turn(actor=CONSOLE, slug="p")
+    run_turn(actor=CONSOLE, slug="p")
     assert admin.post(BASE + "autopilot/rounds/1/", {}, format="multipart").status_code == 400
     assert admin.post(BASE + "autopilot/rounds/1/", {"approve": True}).json()["queued"] == 4
     assert admin.post(BASE + "autopilot/rounds/1/", {"approve": True}).status_code == 409

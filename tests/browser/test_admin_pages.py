@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from annotation.services.team.accounts import operator_sign_in_path
+from annotation.services.accounts.users import operator_sign_in_path
 from tests.factories import jsonl, labelled_pool, line
 
 

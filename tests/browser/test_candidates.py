@@ -11,19 +11,19 @@ OWN = line(1)["steps"]
 
 
 @pytest.fixture
-def open_desk(open_browser):
-    def open_desk(**settings):
+def lock_assignment(open_browser):
+    def lock_assignment(**settings):
         make_queue(2, mode="candidates", **settings)
         problem = Problem.objects.get(text=line(1)["problem"]).pk
         store_candidates(problem, [], [MARKUP], "test")
         store_candidates(problem, [MARKUP], ["Then $b$."], "test")
         return Desk(open_browser(make_member())).open()
 
-    return open_desk
+    return lock_assignment
 
 
-def test_path_goes_through_chosen_and_written_steps(open_desk):
-    desk = open_desk()
+def test_path_goes_through_chosen_and_written_steps(lock_assignment):
+    desk = lock_assignment()
     page = desk.page
     expect(page.locator(".choice .prose").last).to_have_text(MARKUP)
     desk.press("1", "Enter", "1", "ArrowDown", "Enter")
@@ -49,9 +49,9 @@ def test_path_goes_through_chosen_and_written_steps(open_desk):
     assert Review.objects.get().finish_reason == "solution"
 
 
-def test_next_candidates_are_there_before_they_are_needed(open_desk, expected_errors):
+def test_next_candidates_are_there_before_they_are_needed(lock_assignment, expected_errors):
     expected_errors.append("net::ERR_")
-    desk = open_desk()
+    desk = lock_assignment()
     # Otherwise the reply to this first load may pass for that to the next.
     desk.page.goto("about:blank")
     with desk.page.expect_response(lambda reply: OWN[0] in (reply.request.post_data or "")) as fetched:
@@ -62,8 +62,8 @@ def test_next_candidates_are_there_before_they_are_needed(open_desk, expected_er
     expect(desk.page.locator(".choice .source")).to_have_text(OWN[1])
 
 
-def test_path_that_ends_in_an_answer_is_submitted_at_once(open_desk):
-    desk = open_desk()
+def test_path_that_ends_in_an_answer_is_submitted_at_once(lock_assignment):
+    desk = lock_assignment()
     desk.press("1", "3", "Enter")
     for text in OWN[1:]:
         expect(desk.page.locator(".choice .source")).to_have_text(text)
@@ -74,8 +74,8 @@ def test_path_that_ends_in_an_answer_is_submitted_at_once(open_desk):
     assert Review.objects.get().finish_reason == "solution"
 
 
-def test_another_way_on_takes_off_what_followed(open_desk):
-    desk = open_desk()
+def test_another_way_on_takes_off_what_followed(lock_assignment):
+    desk = lock_assignment()
     desk.press("1", "2", "Enter")
     desk.expect_choices(1)
     desk.press("1")
@@ -91,8 +91,8 @@ def test_another_way_on_takes_off_what_followed(open_desk):
     assert stored_labels("text", "chosen") == [(OWN[0], True), (MARKUP, False), (OWN[1], True)]
 
 
-def test_all_negative_ends_as_an_error_once_explained(open_desk):
-    desk = open_desk(error_kind="required")
+def test_all_negative_ends_as_an_error_once_explained(lock_assignment):
+    desk = lock_assignment(error_kind="required")
     desk.press("3", "4", "3", "Enter")
     desk.expect_text("Name the kind of error in candidate B.")
     desk.press("5", "Enter", "Enter")

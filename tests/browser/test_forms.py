@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from annotation.models import Invitation, Project, Review
 from annotation.services.access import CONSOLE
-from annotation.services.team.guidelines import change_guidelines
-from annotation.services.team.members import update_member
+from annotation.services.projects.guidelines import change_guidelines
+from annotation.services.projects.members import update_member
 from tests.factories import label_next, make_member
 
 BACK = "What you typed here before is back"

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Job, Round
 from annotation.services.access import CONSOLE
-from annotation.services.autopilot import take_turn
+from annotation.services.autopilot import run_turn
 from annotation.services.jobs.runner import run_job
 from tests.browser.checks import MARKUP, serious_faults
 from tests.concurrency import at_once
@@ -39,7 +39,7 @@ def test_an_admin_runs_the_autopilot_and_sees_what_a_round_found(open_browser):
     press(page, "Save and switch on")
     expect(page.get_by_text("The next round is due")).to_be_visible()
 
-    take_turn(actor=CONSOLE, slug="p")
+    run_turn(actor=CONSOLE, slug="p")
     expect(page.get_by_text(f"Picked 12 by convincing-wrong with {MARKUP}")).to_be_visible()
     assert serious_faults(page) == []
     page.get_by_role("link", name="See the round").click()

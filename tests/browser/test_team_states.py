@@ -2,9 +2,9 @@ from playwright.sync_api import expect
 
 from annotation.models import Membership, Review
 from annotation.services.access import CONSOLE
+from annotation.services.adjudication.rulings import send_back
 from annotation.services.labelling.queue import next_work, skip_work
-from annotation.services.projects import update_project
-from annotation.services.quality.adjudication import send_back
+from annotation.services.projects.settings import update_project
 from tests.browser.checks import MARKUP, faults_in_both_themes, stored
 from tests.browser.desk import Desk
 from tests.factories import make_member, make_queue

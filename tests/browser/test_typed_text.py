@@ -12,12 +12,12 @@ OWN = line(1)["steps"]
 
 
 @pytest.fixture
-def open_desk(open_browser):
-    def open_desk(device=None, **settings):
+def lock_assignment(open_browser):
+    def lock_assignment(device=None, **settings):
         make_queue(2, **settings)
         return Desk(open_browser(make_member(), **(device or {}))).open()
 
-    return open_desk
+    return lock_assignment
 
 
 def explain(desk):
@@ -44,8 +44,8 @@ def test_text_that_a_change_takes_off_is_kept_and_comes_back(desk):
     assert stored_labels("critique", "text") == [("", None), ("Not so.", None), ("", "But so.")]
 
 
-def test_undone_text_is_redone_put_back_or_discarded_by_touch(open_desk):
-    desk = open_desk(PHONE)
+def test_undone_text_is_redone_put_back_or_discarded_by_touch(lock_assignment):
+    desk = lock_assignment(PHONE)
     page = desk.page
     desk.tap("Negative", "Add a critique")
     desk.type("Not so.")
@@ -129,8 +129,8 @@ def test_a_report_that_was_typed_and_not_sent_is_shown_and_outlasts_the_submit(d
     desk.expect_kept("Unclear.")
 
 
-def test_editing_a_written_step_keeps_those_written_after_it(open_desk):
-    desk = open_desk(mode="candidates")
+def test_editing_a_written_step_keeps_those_written_after_it(lock_assignment):
+    desk = lock_assignment(mode="candidates")
     desk.press("3")
     for text in ("One.", "Two.", "So $\\boxed{2}$."):
         desk.press("w")
@@ -148,8 +148,8 @@ def test_editing_a_written_step_keeps_those_written_after_it(open_desk):
     assert [text for [text] in stored_labels("text")] == [OWN[0], "First.", "Two.", "So $\\boxed{2}$."]
 
 
-def test_a_required_critique_takes_what_is_typed_next(open_desk):
-    desk = open_desk(critique="required")
+def test_a_required_critique_takes_what_is_typed_next(lock_assignment):
+    desk = lock_assignment(critique="required")
     desk.press("3")
     desk.type("2 is not right")
     desk.press("Control+Enter")
@@ -159,8 +159,8 @@ def test_a_required_critique_takes_what_is_typed_next(open_desk):
     expect(desk.page.locator(".nothing-left")).to_be_visible()
 
 
-def test_prose_goes_to_the_required_field_while_a_kind_of_error_is_still_due(open_desk):
-    desk = open_desk(critique="required", error_kind="required")
+def test_prose_goes_to_the_required_field_while_a_kind_of_error_is_still_due(lock_assignment):
+    desk = lock_assignment(critique="required", error_kind="required")
     desk.press("3")
     desk.type("not right")
     desk.press("Escape", "4", "Enter")
@@ -169,8 +169,8 @@ def test_prose_goes_to_the_required_field_while_a_kind_of_error_is_still_due(ope
 
 
 @pytest.mark.parametrize("mode", ["first_error", "candidates"])
-def test_what_is_typed_after_a_w_that_came_too_early_is_kept_for_its_step(open_desk, mode):
-    desk = open_desk(mode=mode)
+def test_what_is_typed_after_a_w_that_came_too_early_is_kept_for_its_step(lock_assignment, mode):
+    desk = lock_assignment(mode=mode)
     desk.press("w")
     desk.type("not right: 1 + 1 = 2")
     desk.press("Escape", "3")
@@ -180,8 +180,8 @@ def test_what_is_typed_after_a_w_that_came_too_early_is_kept_for_its_step(open_d
     assert Assignment.objects.get().state == "open"
 
 
-def test_keys_rest_after_a_w_where_the_project_takes_no_corrections(open_desk):
-    desk = open_desk(correction="off")
+def test_keys_rest_after_a_w_where_the_project_takes_no_corrections(lock_assignment):
+    desk = lock_assignment(correction="off")
     desk.press("w")
     desk.type("not right: 1 + 1 = 2")
     desk.expect_text("This project takes no corrections.")
@@ -191,8 +191,8 @@ def test_keys_rest_after_a_w_where_the_project_takes_no_corrections(open_desk):
 
 
 @pytest.mark.parametrize("settings", [{"correction": "required"}, {"mode": "candidates"}])
-def test_the_wrong_step_unchanged_is_no_correction(open_desk, settings):
-    desk = open_desk(**settings)
+def test_the_wrong_step_unchanged_is_no_correction(lock_assignment, settings):
+    desk = lock_assignment(**settings)
     desk.press("3", "Escape", "e", "Space", "Control+Enter")
     desk.expect_text("unchanged. Mend")
     expect(desk.page.locator("#write")).to_be_focused()

@@ -4,8 +4,8 @@ import pytest
 from django.core.management import call_command
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import WRITERS
-from annotation.core.words import SourceFilter
+from annotation.core.vocabulary import SourceFilter
+from annotation.formats import WRITERS
 from tests.factories import export_bytes, import_bytes, jsonl, line
 
 

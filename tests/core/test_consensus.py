@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.labels import Label, Review, own_ratings, plain_labels
-from annotation.core.words import UNNAMED, FinishReason, Source
+from annotation.core.vocabulary import UNNAMED, FinishReason, Source
 
 
 def review(name, ratings, source=Source.HUMAN, reason=None, **fields):

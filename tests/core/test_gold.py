@@ -6,7 +6,7 @@ import pytest
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import Standing, is_low_accuracy, judge, known_first_error, read_accepted, screening_result
 from annotation.core.labels import Review, plain_labels
-from annotation.core.words import FinishReason, Source
+from annotation.core.vocabulary import FinishReason, Source
 
 
 @pytest.mark.parametrize(

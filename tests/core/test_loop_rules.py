@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from annotation.core.errors import InvalidInput
+from annotation.core.model_labels import Teaching, teacher_ratings
 from annotation.core.promotion import Trial, auc, compare
 from annotation.core.scores import Score
 from annotation.core.shares import MIN_CASES, Share, gap
-from annotation.core.teaching import Teaching, teacher_ratings
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 
 SCORES = st.lists(st.sampled_from([0, 0.1, 0.5, 0.9, 1]), min_size=1, max_size=12)
 

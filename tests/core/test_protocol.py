@@ -6,7 +6,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.labels import Label
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.protocol import Mode, Need, Protocol
-from annotation.core.words import FinishReason
+from annotation.core.vocabulary import FinishReason
 
 GOOD, BAD = Label(0, 1), Label(1, -1)
 ALTERNATIVE = Label(1, 1, candidate=1, text="Another step.")

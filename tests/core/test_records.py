@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from annotation.core.records import problem_key, solution_id
 from annotation.core.scores import Score
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 
 
 @pytest.mark.parametrize(

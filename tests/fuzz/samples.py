@@ -14,8 +14,8 @@ import pyarrow.parquet
 import xlsxwriter
 import zstandard
 
-from annotation.core.formats import WRITERS
-from tests.core.formats.helpers import jsonl, read, write
+from annotation.formats import WRITERS
+from tests.formats.helpers import jsonl, read, write
 
 _STEPS = ["6 times 7 is 41.", "So $\\boxed{41}$."]
 _TEXT = "\n\n".join(_STEPS)

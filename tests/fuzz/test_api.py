@@ -29,9 +29,9 @@ from werkzeug import Client
 
 from annotation.core.errors import LabelappError
 from annotation.models import Assignment, Job, Review, Solution, User
+from annotation.services.accounts.users import issue_token
 from annotation.services.jobs.kinds import KINDS
-from annotation.services.team.accounts import issue_token
-from annotation.services.team.invitations import invite
+from annotation.services.projects.invitations import invite
 from labelapp.wsgi import application
 from tests.api.schema_changes import COMMITTED, load
 from tests.factories import import_lines, jsonl, labelled_pool, line

@@ -9,14 +9,14 @@ import pytest
 from django.db import transaction
 
 from annotation.core.errors import LabelappError
-from annotation.core.formats import WRITERS, Reject
-from annotation.core.formats.containers.rows import Source
+from annotation.formats import WRITERS, Reject
+from annotation.formats.files.rows import Source
 from annotation.models import Solution
 from annotation.services.access import CONSOLE
-from annotation.services.modelling.sent_scores import rows_of_file, take_scores
+from annotation.services.reward_models.uploaded_scores import rows_of_file, take_scores
 from labelapp.backup import archive
-from tests.core.formats.helpers import jsonl, read, reading, write
 from tests.factories import export_bytes, import_bytes, import_lines, line, make_project
+from tests.formats.helpers import jsonl, read, reading, write
 from tests.fuzz.harness import (
     AWKWARD,
     EFFORT,

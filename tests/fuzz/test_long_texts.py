@@ -2,10 +2,10 @@
 
 import pytest
 
-from annotation.core.formats import Reject
-from annotation.core.grading.notation import read_number
+from annotation.formats import Reject
+from annotation.grading.notation import read_number
 from annotation.web.markup import text_to_html
-from tests.core.formats.helpers import read, reading
+from tests.formats.helpers import read, reading
 from tests.fuzz.harness import cpu_at_most
 from tests.fuzz.samples import records
 

@@ -2,7 +2,7 @@ import json
 from importlib.resources import files
 
 from annotation.core.progress import silent
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.builtin.arithmetic import check_arithmetic
 from annotation.ml.builtin.training import train_builtin
 from annotation.ml.interfaces import Attempts, Example, Target

@@ -26,13 +26,13 @@ def _fill():
     from annotation.core.labels import plain_labels
     from annotation.models import Review
     from annotation.services.access import CONSOLE
-    from annotation.services.datasets.demo import SLUG, ensure_demo
     from annotation.services.datasets.exports import ExportOptions
     from annotation.services.datasets.snapshots import freeze_snapshot
-    from annotation.services.datasets.uploads import store_upload
+    from annotation.services.demo import SLUG, ensure_demo
+    from annotation.services.gold.items import save_gold
     from annotation.services.labelling.queue import next_work
     from annotation.services.labelling.reviews import save_draft
-    from annotation.services.quality.gold import save_gold
+    from annotation.services.uploads import store_upload
     from tests.factories import jsonl, label_next, line, make_member
 
     ensure_demo()

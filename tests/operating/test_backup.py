@@ -14,8 +14,8 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from annotation import migrations
 from annotation.core.errors import Conflict, InvalidInput
+from annotation.db.locks import Lock, try_to_hold
 from annotation.models import Job, Project, Review
-from annotation.services.storage.locks import Lock, try_to_hold
 from labelapp.backup import files, restoring, tables
 from labelapp.backup.archive import reading, writing
 from labelapp.backup.making import make_backup

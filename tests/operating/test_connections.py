@@ -8,10 +8,10 @@ import psycopg
 import pytest
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections, transaction
 
+from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Review
-from annotation.services.operating.outages import connection_lost
-from annotation.services.storage.locks import Lock, take_turn
-from annotation.services.team.accounts import issue_token
+from annotation.services.accounts.users import issue_token
+from annotation.services.outages import connection_lost
 from labelapp import doctor
 from labelapp.postgres import base, watched
 from tests.factories import api_client, make_member, make_queue
@@ -184,7 +184,7 @@ def test_the_doctor_names_who_holds_up_requests_and_is_not_held_up_itself(settin
 
 def test_the_doctor_lets_a_job_wait_for_an_import():
     with another() as job, transaction.atomic():
-        take_turn(Lock.POOL, "p")
+        lock_until_commit(Lock.POOL, "p")
         job.connection.pgconn.send_query(f"SELECT pg_advisory_xact_lock(hashtextextended('p', {Lock.POOL}))".encode())
         time.sleep(1.2)
         assert stuck() == []

@@ -12,11 +12,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.core.selection import Plan
+from annotation.db.locks import Lock, try_to_hold
 from annotation.models import Job, Project, Upload
-from annotation.services.jobs.start import start_round
-from annotation.services.operating import heartbeats
-from annotation.services.operating.heartbeats import Runner, announce, running
-from annotation.services.storage.locks import Lock, try_to_hold
+from annotation.services.health import heartbeats
+from annotation.services.health.heartbeats import Runner, announce, running
+from annotation.services.rounds.selection import start_round
 from labelapp import doctor
 from tests.factories import make_member, make_queue
 from tests.processes import ROOT, Cli, wait_for

@@ -12,17 +12,17 @@ from django.db.migrations.loader import MigrationLoader
 
 from annotation.core.errors import Conflict
 from annotation.models import GoldItem, Review, RewardModel, Snapshot, Upload, User
-from annotation.reports.days import Period
+from annotation.queries.days import Period
 from annotation.services.access import CONSOLE
+from annotation.services.accounts.users import operator_sign_in_path
+from annotation.services.adjudication.reports import list_reports
+from annotation.services.dashboard.figures import list_people
 from annotation.services.datasets.snapshots import open_snapshot
-from annotation.services.datasets.uploads import open_upload
-from annotation.services.labelling.own_reports import report_fault
 from annotation.services.labelling.queue import next_work, resume_work
+from annotation.services.labelling.reports import report_fault
 from annotation.services.labelling.reviews import submit_review
-from annotation.services.modelling.model_files import open_scorer
-from annotation.services.quality.problem_reports import list_reports
-from annotation.services.seeing.dashboard import list_people
-from annotation.services.team.accounts import operator_sign_in_path
+from annotation.services.reward_models.files import open_scorer
+from annotation.services.uploads import open_upload
 from labelapp.backup.archive import reading
 from labelapp.backup.restoring import restore_backup
 from labelapp.schema import pending_migrations

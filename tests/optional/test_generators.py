@@ -2,12 +2,12 @@
 
 import pytest
 
-from annotation.core.sampling import SolutionPlan, StepPlan
+from annotation.ml.sampling import SolutionPlan, StepPlan
 from annotation.ml.served.errors import ModelError
 from annotation.models import CandidateStep, Provider
 from annotation.services.access import CONSOLE
-from annotation.services.generating.generation import generate_solutions
-from annotation.services.generating.proposals import propose_steps
+from annotation.services.generation.solutions import generate_solutions
+from annotation.services.generation.steps import propose_steps
 from tests.factories import export_lines, import_lines, make_queue
 
 pytestmark = pytest.mark.django_db

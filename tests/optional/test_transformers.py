@@ -9,15 +9,15 @@ import pytest
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.progress import silent
 from annotation.core.providers import Provider, ProviderKind
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.backends import get_backend
 from annotation.ml.interfaces import Attempts, Example, Setup, Target, Tuning, Unscored
 from annotation.models import Project, RewardModel
 from annotation.services.access import CONSOLE
-from annotation.services.modelling.reward_models import add_model, get_model
-from annotation.services.modelling.scoring import score_pool
-from annotation.services.modelling.training import Recipe, train_and_score
 from annotation.services.providers import remove_provider, save_provider
+from annotation.services.reward_models.catalogue import add_model, get_model
+from annotation.services.reward_models.scoring import score_pool
+from annotation.services.reward_models.training import Recipe, train_and_score
 from tests.factories import import_lines, labelled_pool, line, make_round
 
 torch = pytest.importorskip("torch")

@@ -3,9 +3,9 @@
 import pytest
 
 from annotation.models import Project, Review, Solution
-from annotation.reports.agreement import opinions
 from annotation.services.access import CONSOLE
-from annotation.services.quality.gold import save_gold
+from annotation.services.adjudication.queries.agreement import opinions
+from annotation.services.gold.items import save_gold
 from tests.factories import export_lines, import_lines, line, make_project, make_round
 from tests.record.people import P, Person, trained_on
 

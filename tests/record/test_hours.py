@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.core.words import SourceFilter
+from annotation.core.vocabulary import SourceFilter
 from annotation.core.worktime import Spent, spans_of
 from annotation.models import Review
 from tests.factories import export_lines, make_queue

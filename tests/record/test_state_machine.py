@@ -19,22 +19,23 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from annotation.core.errors import Conflict, Forbidden, NotFound
 from annotation.core.labels import plain_labels
 from annotation.core.round_status import Phase
-from annotation.core.words import FinishReason
+from annotation.core.vocabulary import FinishReason
 from annotation.core.worktime import Clock
 from annotation.models import Assignment, Review, RoundItem
-from annotation.reports.agreement import opinions
-from annotation.reports.days import Period
-from annotation.reports.progress import project_progress
+from annotation.queries.days import Period
+from annotation.queries.progress import project_progress
 from annotation.services.access import CONSOLE
-from annotation.services.labelling.own_reports import report_fault
+from annotation.services.adjudication import rulings
+from annotation.services.adjudication.queries.agreement import opinions
+from annotation.services.adjudication.reports import close_report, list_reports
+from annotation.services.dashboard.figures import export_hours
 from annotation.services.labelling.queue import get_work, next_work, skip_work
+from annotation.services.labelling.reports import report_fault
 from annotation.services.labelling.reviews import revise_review, save_draft, submit_review
-from annotation.services.picking.round_control import update_round
-from annotation.services.picking.rounds import NothingToPick
-from annotation.services.quality import adjudication, exclusions
-from annotation.services.quality.problem_reports import close_report, list_reports
-from annotation.services.seeing.dashboard import export_hours
-from annotation.services.team.members import remove_member, update_member
+from annotation.services.projects import exclusions
+from annotation.services.projects.members import remove_member, update_member
+from annotation.services.rounds.control import update_round
+from annotation.services.rounds.selection import NothingToPick
 from tests.clock import stopped_clock
 from tests.factories import export_lines, import_lines, line, make_member, make_project, make_round
 from tests.fuzz.harness import EFFORT, SEED
@@ -220,7 +221,7 @@ class Team(RuleBasedStateMachine):
         review = Review.objects.get(assignment=said.assignment)
         try:
             for _ in range(2):
-                adjudication.send_back(actor=self.rita, slug="p", solution=key[1], review_id=review.pk, comment="No.")
+                rulings.send_back(actor=self.rita, slug="p", solution=key[1], review_id=review.pk, comment="No.")
         except Conflict:
             assert not self.model.may_work(key[0]) or review.assignment.state != "submitted"
             return
@@ -233,13 +234,13 @@ class Team(RuleBasedStateMachine):
     def make_ruling(self):
         if key := self.one_of(self.model.reviews):
             ratings = self.ratings(key[1])
-            adjudication.rule(actor=self.rita, slug="p", solution=key[1], labels=plain_labels(ratings))
+            rulings.rule(actor=self.rita, slug="p", solution=key[1], labels=plain_labels(ratings))
             self.model.rulings[key[1]] = ratings
 
     @rule()
     def withdraw_ruling(self):
         if solution := self.one_of(self.model.rulings):
-            adjudication.withdraw_ruling(actor=self.rita, slug="p", solution=solution)
+            rulings.withdraw_ruling(actor=self.rita, slug="p", solution=solution)
             del self.model.rulings[solution]
 
     def lose_lease(self, name):

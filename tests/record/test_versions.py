@@ -3,9 +3,9 @@
 import pytest
 
 from annotation.models import Project
-from annotation.reports.agreement import opinions
 from annotation.services.access import CONSOLE
-from annotation.services.team.guidelines import change_guidelines, requeue_outdated
+from annotation.services.adjudication.queries.agreement import opinions
+from annotation.services.projects.guidelines import change_guidelines, requeue_outdated
 from tests.factories import export_bytes, export_lines, import_bytes, make_project, make_queue
 from tests.record.people import P, Person, trained_on
 

@@ -12,9 +12,9 @@ import pytest
 from django.db import connection
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import WRITERS
+from annotation.formats import WRITERS
 from annotation.management.files import write_output
-from annotation.services.team.accounts import issue_token
+from annotation.services.accounts.users import issue_token
 from labelapp import asgi, wsgi
 from tests.factories import export_bytes, import_lines, line, make_member, make_queue
 from tests.nginx import proxies

@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 
 from annotation.core.errors import Forbidden
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.models import ApiToken, Review, SignInLink, User
-from annotation.services.team.accounts import create_account, issue_sign_in_path, operator_sign_in_path, user_for_token
-from annotation.services.team.members import add_member
+from annotation.services.accounts.users import create_account, issue_sign_in_path, operator_sign_in_path, user_for_token
+from annotation.services.projects.members import add_member
 from tests.factories import label_next, make_member, make_project, make_queue
 
 pytestmark = pytest.mark.django_db

@@ -3,7 +3,7 @@ import pytest
 from annotation.core.labels import Label
 from annotation.models import Project, Review, Solution
 from annotation.services.access import CONSOLE
-from annotation.services.quality.cases import get_case
+from annotation.services.adjudication.cases import get_case
 from tests.cases import Dispute, by, reviewed
 from tests.factories import api_client, import_bytes, import_lines, make_member
 from tests.shared_data import shared_file

@@ -8,9 +8,9 @@ from django.test import Client
 
 from annotation.models import ApiToken, AuditEvent, Invitation, Job, Membership, User
 from annotation.models.jobs import Receipt
+from annotation.services.accounts.users import issue_sign_in_path
+from annotation.services.projects.invitations import invite
 from annotation.services.receipts import remove_old_receipts
-from annotation.services.team.accounts import issue_sign_in_path
-from annotation.services.team.invitations import invite
 from annotation.web.once import SENT_BEFORE
 from tests.concurrency import at_once
 from tests.factories import make_member, make_queue

@@ -1,4 +1,4 @@
-from annotation.services.team.accounts import create_account
+from annotation.services.accounts.users import create_account
 
 
 def test_a_name_in_any_script_gets_a_short_name(db, client):

@@ -3,9 +3,9 @@ from django.db.models import F
 from django.test import Client
 
 from annotation.models import SignInAttempt
-from annotation.services.team.accounts import create_account, issue_sign_in_path
-from annotation.services.team.client_address import client_address
-from annotation.services.team.throttle import PER_ACCOUNT, PER_ADDRESS, WINDOW, Throttled, count_attempt
+from annotation.services.accounts.client_address import client_address
+from annotation.services.accounts.throttle import PER_ACCOUNT, PER_ADDRESS, WINDOW, Throttled, count_attempt
+from annotation.services.accounts.users import create_account, issue_sign_in_path
 from tests.concurrency import at_once
 
 pytestmark = pytest.mark.django_db

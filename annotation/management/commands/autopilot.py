@@ -6,7 +6,7 @@ from annotation.core.autopilot import POLICY_HELP, Policy
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.management.base import ProjectCommand, given, progress_bar
 from annotation.services.access import CONSOLE
-from annotation.services.autopilot import control, take_turn
+from annotation.services.autopilot import control, run_turn
 
 _SWITCHES = {"on": True, "off": False, "set": None}
 _METAVARS = {int: "N", float: "F", str: "NAME"}
@@ -43,7 +43,7 @@ class Command(ProjectCommand):
             raise InvalidInput(f"autopilot {action} takes no settings. Change them with autopilot set.")
         if action == "turn":
             with progress_bar() as progress:
-                turn = take_turn(actor=CONSOLE, slug=slug, progress=progress)
+                turn = run_turn(actor=CONSOLE, slug=slug, progress=progress)
             lines = [f"{decision['action']}: {decision['reason']}" for decision in turn["decisions"]]
             self.report(options, turn, "\n".join([*lines, turn["summary"]]))
             return

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from annotation.core.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS, find_writer
-from annotation.core.words import GraderName
+from annotation.core.vocabulary import GraderName
+from annotation.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS, find_writer
 from annotation.management.base import add_word, given
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name, write_output
 from annotation.services.datasets.conversion import convert_file

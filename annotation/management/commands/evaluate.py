@@ -6,7 +6,7 @@ from typing import Any
 from annotation.core.errors import InvalidInput
 from annotation.core.evaluation.finding import Finding, Table
 from annotation.core.plots import Kind, Plot, render
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import write_file
 from annotation.services.access import CONSOLE

@@ -3,7 +3,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from annotation.core.formats import WRITERS
+from annotation.formats import WRITERS
 from annotation.management.base import ProjectCommand, given
 from annotation.management.files import add_export_arguments, check_one_output, write_output
 from annotation.services.access import CONSOLE

@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.core.sampling import SPLITS, SolutionPlan
-from annotation.core.steps import SPLIT_RULES
+from annotation.grading.steps import SPLIT_RULES
 from annotation.management.base import ProjectCommand, given, progress_bar
 from annotation.management.sampling import add_option, add_sampling
+from annotation.ml.sampling import SPLITS, SolutionPlan
 from annotation.services.access import CONSOLE
-from annotation.services.generating.generation import generate_solutions
+from annotation.services.generation.solutions import generate_solutions
 
 
 class Command(ProjectCommand):

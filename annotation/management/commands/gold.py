@@ -3,12 +3,12 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from annotation.core.nouns import counted
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
 from annotation.services.access import CONSOLE
 from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions, InputFile
-from annotation.services.quality.gold_import import GOLD_HELP, GoldOptions, import_gold
+from annotation.services.gold.importing import GOLD_HELP, GoldOptions, import_gold
 
 
 class Command(ProjectCommand):

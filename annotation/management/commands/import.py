@@ -4,7 +4,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from annotation.core.nouns import counted
-from annotation.core.words import GraderName, Split
+from annotation.core.vocabulary import GraderName, Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
 from annotation.services.access import CONSOLE

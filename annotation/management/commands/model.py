@@ -3,11 +3,11 @@ from typing import Any
 
 from annotation.core.errors import InvalidInput
 from annotation.core.nouns import counted
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.services.access import CONSOLE
-from annotation.services.modelling import reward_models
-from annotation.services.modelling.scoring import score_pool
+from annotation.services.reward_models import catalogue
+from annotation.services.reward_models.scoring import score_pool
 
 
 class Command(ProjectCommand):
@@ -36,15 +36,15 @@ class Command(ProjectCommand):
             self._list(slug, options)
         else:
             model = (
-                reward_models.make_current(actor=CONSOLE, slug=slug, name=name)
+                catalogue.make_current(actor=CONSOLE, slug=slug, name=name)
                 if name
-                else reward_models.go_back(actor=CONSOLE, slug=slug)
+                else catalogue.go_back(actor=CONSOLE, slug=slug)
             )
             self.report(options, {"model": model.name}, f"The next rounds come from {model}.")
 
     def _add(self, slug: str, name: str, options: dict[str, Any]) -> None:
         choice = {key: options[key] for key in ("provider", "kind", "backend")}
-        reward_models.add_model(actor=CONSOLE, slug=slug, name=name, **choice)
+        catalogue.add_model(actor=CONSOLE, slug=slug, name=name, **choice)
         if options["no_score"]:
             self.report(options, {"model": name, "scored": 0}, f"Added {name}.")
             return
@@ -57,7 +57,7 @@ class Command(ProjectCommand):
         rows = [
             {name: getattr(model, name) for name in ("name", "kind", "backend", "scored", "figures")}
             | {"current": model.pk == model.project.current_model_id}
-            for model in reward_models.list_models(actor=CONSOLE, slug=slug)
+            for model in catalogue.list_models(actor=CONSOLE, slug=slug)
         ]
         lines = [
             f"{'*' if row['current'] else ' '} {row['name']}: {row['kind']}, {row['backend'] or 'imported scores'}, "

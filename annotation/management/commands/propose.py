@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.errors import InvalidInput
-from annotation.core.sampling import StepPlan
 from annotation.management.base import ProjectCommand, given, progress_bar
 from annotation.management.sampling import add_option, add_sampling
+from annotation.ml.sampling import StepPlan
 from annotation.services.access import CONSOLE
-from annotation.services.generating import proposals
+from annotation.services.generation import steps
 
 
 class Command(ProjectCommand):
@@ -22,8 +22,8 @@ class Command(ProjectCommand):
         standing = parser.add_mutually_exclusive_group()
         standing.add_argument("--keep-ready", action="store_true", help="Have the workers keep steps ready instead.")
         standing.add_argument("--stop", action="store_true", help="Stop keeping steps ready.")
-        add_option(parser, "ahead", proposals.AHEAD)
-        add_option(parser, "daily_budget", proposals.DAILY_BUDGET)
+        add_option(parser, "ahead", steps.AHEAD)
+        add_option(parser, "daily_budget", steps.DAILY_BUDGET)
 
     def handle(self, *args: Any, **options: Any) -> None:
         slug = options["project"]
@@ -35,14 +35,14 @@ class Command(ProjectCommand):
             raise InvalidInput("--ahead and --daily-budget go with --keep-ready, and --round and --budget without it.")
         plan = StepPlan(**given(options, StepPlan))
         if options["stop"]:
-            proposals.stop_keeping_steps_ready(actor=CONSOLE, slug=slug)
+            steps.stop_keeping_steps_ready(actor=CONSOLE, slug=slug)
             self.report(options, {"keep_ready": False}, "No more steps are sampled by themselves.")
         elif options["keep_ready"]:
-            supply = proposals.keep_steps_ready(actor=CONSOLE, slug=slug, plan=plan, **standing)
+            supply = steps.keep_steps_ready(actor=CONSOLE, slug=slug, plan=plan, **standing)
             text = f"While labelapp is up, {plan.provider} keeps steps ready. Requests a day: {supply.daily_budget:,}."
             self.report(options, {"keep_ready": True, "daily_budget": supply.daily_budget}, text)
         else:
             with progress_bar() as progress:
-                result = proposals.propose_steps(actor=CONSOLE, slug=slug, plan=plan, progress=progress, **once)
+                result = steps.propose_steps(actor=CONSOLE, slug=slug, plan=plan, progress=progress, **once)
             text = f"New steps: {result.steps:,}. Waiting items: {result.items:,}. Requests: {result.requests:,}."
             self.report(options, result, text, result.notes)

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.nouns import counted
-from annotation.core.words import GraderName
+from annotation.core.vocabulary import GraderName
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.services.access import CONSOLE
 from annotation.services.datasets.outcomes import change_grader

@@ -2,15 +2,15 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats.containers.rows import Source
 from annotation.core.nouns import counted
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
+from annotation.formats.files.rows import Source
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.management.files import open_input, shown_name
 from annotation.services.access import CONSOLE
-from annotation.services.modelling.reward_models import make_current
-from annotation.services.modelling.scoring import score_pool
-from annotation.services.modelling.sent_scores import rows_of_file, take_scores
+from annotation.services.reward_models.catalogue import make_current
+from annotation.services.reward_models.scoring import score_pool
+from annotation.services.reward_models.uploaded_scores import rows_of_file, take_scores
 
 
 class Command(ProjectCommand):

@@ -3,10 +3,10 @@ from collections import Counter
 from typing import Any
 
 from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.services.access import CONSOLE
-from annotation.services.picking.rounds import Preview, pick_round, preview_round
+from annotation.services.rounds.selection import Preview, pick_round, preview_round
 
 
 class Command(ProjectCommand):

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import WRITERS, find_writer
+from annotation.formats import WRITERS, find_writer
 from annotation.management.base import ProjectCommand, given, progress_bar
 from annotation.management.files import add_export_arguments, check_one_output, write_output
 from annotation.services.access import CONSOLE

@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.errors import InvalidInput
+from annotation.core.model_labels import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
 from annotation.core.nouns import counted
-from annotation.core.teaching import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
-from annotation.reports.synthetic import TeacherLabels
 from annotation.services.access import CONSOLE
-from annotation.services.modelling import synthetic
+from annotation.services.model_labels import teacher as synthetic
+from annotation.services.model_labels.queries import TeacherLabels
 
 # The options that each action needs, and those that it may take.
 _OPTIONS = {

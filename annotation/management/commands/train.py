@@ -1,11 +1,11 @@
 from argparse import ArgumentParser, BooleanOptionalAction
 from typing import Any
 
-from annotation.core.words import ModelKind, SourceFilter
+from annotation.core.vocabulary import ModelKind, SourceFilter
 from annotation.management.base import ProjectCommand, add_word, given, progress_bar
 from annotation.services.access import CONSOLE
-from annotation.services.modelling.reward_models import make_current
-from annotation.services.modelling.training import RECIPE_HELP, Recipe, train_model
+from annotation.services.reward_models.catalogue import make_current
+from annotation.services.reward_models.training import RECIPE_HELP, Recipe, train_model
 
 
 class Command(ProjectCommand):

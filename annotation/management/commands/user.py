@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.management.base import ProjectCommand, add_word
 from annotation.services.access import CONSOLE
-from annotation.services.team.accounts import issue_token
-from annotation.services.team.members import add_member
+from annotation.services.accounts.users import issue_token
+from annotation.services.projects.members import add_member
 from labelapp.address import site_url
 
 

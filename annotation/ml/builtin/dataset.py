@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from annotation.core.progress import Progress
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.builtin.features import Rows, describe
 from annotation.ml.interfaces import Example, Target
 from annotation.ml.tally import Tally

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.builtin.signals import HINTS, Signals, measure
 from annotation.ml.interfaces import Attempts
 

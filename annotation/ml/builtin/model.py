@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from annotation.core.errors import InvalidInput
 from annotation.core.scores import Score
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.builtin.features import Array, Rows, describe
 from annotation.ml.interfaces import Attempts
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from annotation.core.progress import Progress, part
-from annotation.core.words import NEGATIVE, NEUTRAL, ModelKind
+from annotation.core.vocabulary import NEGATIVE, NEUTRAL, ModelKind
 from annotation.ml.builtin import dataset
 from annotation.ml.builtin.features import error_hints
 from annotation.ml.builtin.fitting import fit_calibrated, has_both

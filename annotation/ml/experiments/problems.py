@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.core.words import NEGATIVE, POSITIVE, Outcome
+from annotation.core.vocabulary import NEGATIVE, POSITIVE, Outcome
 from annotation.ml.interfaces import Attempts
 
 

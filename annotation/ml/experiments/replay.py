@@ -17,7 +17,7 @@ from annotation.core.progress import Progress, part, silent
 from annotation.core.scores import Score
 from annotation.core.selection import MAX_SEED, RANDOM, pick
 from annotation.core.skew import correct_skew
-from annotation.core.words import NEGATIVE, ModelKind, Outcome
+from annotation.core.vocabulary import NEGATIVE, ModelKind, Outcome
 from annotation.ml.builtin.features import Rows, describe, error_hints
 from annotation.ml.builtin.fitting import fit_calibrated, has_both
 from annotation.ml.experiments.problems import KnownProblem, deal

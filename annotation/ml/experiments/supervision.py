@@ -8,7 +8,7 @@ import numpy as np
 from annotation.core.evaluation.best_of_n import best_scored, oracle
 from annotation.core.evaluation.bootstrap import Floats
 from annotation.core.progress import Progress
-from annotation.core.words import NEGATIVE, ModelKind, Outcome
+from annotation.core.vocabulary import NEGATIVE, ModelKind, Outcome
 from annotation.ml.builtin.model import Model
 from annotation.ml.builtin.training import train_builtin
 from annotation.ml.experiments.problems import Known, KnownProblem

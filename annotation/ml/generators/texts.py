@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from annotation.core.limits import MAX_STEP_BYTES
-from annotation.core.steps import split_steps
+from annotation.grading.steps import split_steps
 from annotation.ml.served.reply import Reply
 
 _FINAL = re.compile(r"\\boxed\b|^# Answer\b|^#### ?[-+$\d]", re.M)

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from annotation.core.formats.math_shepherd import TAG as SHEPHERD_TAG
 from annotation.core.nouns import counted
 from annotation.core.providers import Provider
 from annotation.core.scores import Score
+from annotation.formats.schemas.math_shepherd import TAG as SHEPHERD_TAG
 from annotation.ml.interfaces import Attempts, Unscored
 from annotation.ml.prompts import QWEN_TAG, math_shepherd_text, qwen_turns
 from annotation.ml.served.client import Client

@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats.math_shepherd import TAG as SHEPHERD_TAG
+from annotation.formats.schemas.math_shepherd import TAG as SHEPHERD_TAG
 from annotation.ml.prompts import QWEN_TAG, math_shepherd_text, qwen_turns
 
 # Holds a tag's place while a chat template is filled in. A noncharacter, which no real text needs.

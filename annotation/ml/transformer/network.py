@@ -12,7 +12,7 @@ import transformers
 
 from annotation.core.errors import InvalidInput
 from annotation.core.scores import Score
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.interfaces import Attempts, Setup, Unscored
 from annotation.ml.transformer.batching import by_length
 from annotation.ml.transformer.conventions import Convention, Encoded, encode, sign_tokens

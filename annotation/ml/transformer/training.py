@@ -13,7 +13,7 @@ from annotation.core.progress import Progress, part
 from annotation.ml.interfaces import Example, Setup, Tuning
 from annotation.ml.transformer.batching import by_length, shuffled_updates
 from annotation.ml.transformer.conventions import Convention
-from annotation.ml.transformer.lessons import CLASSES, Lesson, gather_lessons
+from annotation.ml.transformer.examples import CLASSES, Lesson, gather_lessons
 from annotation.ml.transformer.network import Network, device_of, explaining_memory, has_bfloat16, length_limit, quieten
 from annotation.ml.transformer.options import options_of
 from annotation.ml.transformer.tokens import HubTokens

@@ -9,22 +9,21 @@ from django.db.models import QuerySet
 
 from annotation.core.autopilot import Action, Policy
 from annotation.core.errors import Conflict
-from annotation.core.words import ModelKind, Role
+from annotation.core.vocabulary import ModelKind, Role
 from annotation.ml.backends import working_backends
 from annotation.ml.interfaces import TrainableBackend
 from annotation.models.autopilot import Autopilot, Decision
 from annotation.models.jobs import JobState
 from annotation.models.rounds import RoundState
-from annotation.reports.autopilot import awaiting_approval, situation_of
 from annotation.services import audit
-from annotation.services.access import Actor, name_of, user_of
-from annotation.services.autopilot.journal import decide, find_pilot, lock_pilot
+from annotation.services.access import Actor, get_project, name_of, user_of
+from annotation.services.autopilot.decisions import decide, find_pilot, lock_pilot
+from annotation.services.autopilot.queries import awaiting_approval, situation_of
 from annotation.services.autopilot.schedule import acting_user
 from annotation.services.autopilot.turn import check_backend
 from annotation.services.jobs.table import cancel_job
-from annotation.services.picking.round_control import update_round
-from annotation.services.projects import get_project
 from annotation.services.providers import provider_names
+from annotation.services.rounds.control import update_round
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

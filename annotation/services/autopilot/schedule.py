@@ -8,12 +8,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.core.autopilot import Action
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.models import Job, User
 from annotation.models.autopilot import Autopilot
 from annotation.models.jobs import JobState
-from annotation.reports.autopilot import situation_of
-from annotation.services.autopilot.journal import decide
+from annotation.services.autopilot.decisions import decide
+from annotation.services.autopilot.queries import situation_of
 from annotation.services.jobs.table import enqueue
 
 # After each failure in a row. One more switches the autopilot off.

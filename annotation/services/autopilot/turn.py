@@ -13,27 +13,26 @@ from annotation.core.autopilot import Action, Policy
 from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress, part, silent
 from annotation.core.promotion import Comparison, Trial, compare
-from annotation.core.words import Role, SourceFilter, Split
+from annotation.core.vocabulary import Role, SourceFilter, Split
+from annotation.db.locks import Lock, try_to_hold
 from annotation.ml.interfaces import TrainableBackend
 from annotation.models import Project, RewardModel
 from annotation.models.autopilot import Autopilot
 from annotation.models.rounds import RoundState
-from annotation.reports.autopilot import own_rounds, picked_by, pool_mark, review_count, situation_of
-from annotation.reports.verdicts import first_errors, reviewed_by_people, scores_of
-from annotation.services.access import Actor
-from annotation.services.autopilot.journal import decide, find_pilot, lock_pilot
-from annotation.services.modelling.reward_models import make_current
-from annotation.services.modelling.scoring import score_missing
-from annotation.services.modelling.training import (
+from annotation.queries.verdicts import first_errors, reviewed_by_people, scores_of
+from annotation.services.access import Actor, get_project
+from annotation.services.autopilot.decisions import decide, find_pilot, lock_pilot
+from annotation.services.autopilot.queries import own_rounds, picked_by, pool_mark, review_count, situation_of
+from annotation.services.reward_models.catalogue import make_current
+from annotation.services.reward_models.scoring import score_missing
+from annotation.services.reward_models.training import (
     Recipe,
     check_recipe,
     is_validation_problem,
     train_model,
     trained_problem_keys,
 )
-from annotation.services.picking.rounds import NothingToPick, pick_round
-from annotation.services.projects import get_project
-from annotation.services.storage.locks import Lock, try_to_hold
+from annotation.services.rounds.selection import NothingToPick, pick_round
 
 
 class Decided(TypedDict):
@@ -46,7 +45,7 @@ class Turn(TypedDict):
     summary: str
 
 
-def take_turn(*, actor: Actor, slug: str, progress: Progress = silent) -> Turn:
+def run_turn(*, actor: Actor, slug: str, progress: Progress = silent) -> Turn:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     # A lock that lasts through the turn's several transactions, and goes if the process dies.
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as side:

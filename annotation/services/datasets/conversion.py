@@ -3,8 +3,8 @@
 from collections.abc import Generator
 from tempfile import TemporaryFile
 
-from annotation.core.formats import Reading, Reject, WriteOptions, Writer
-from annotation.core.formats.conversion import Conversion
+from annotation.formats import Reading, Reject, WriteOptions, Writer
+from annotation.formats.conversion import Conversion
 from annotation.services.datasets.exports import ExportOptions
 from annotation.services.datasets.importing import ImportOptions, InputFile
 from annotation.services.datasets.importing.rejects import Rejects

@@ -10,17 +10,16 @@ import msgspec
 from django.db import connection, transaction
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import NeutralRule, SplitChoice, WriteOptions, Writer
-from annotation.core.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
 from annotation.core.nouns import counted
 from annotation.core.progress import Progress, silent
 from annotation.core.records import Record
-from annotation.core.words import UNNAMED, Role, Source, SourceFilter, Split
+from annotation.core.vocabulary import UNNAMED, Role, Source, SourceFilter, Split
+from annotation.formats import NeutralRule, SplitChoice, WriteOptions, Writer
+from annotation.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
 from annotation.models import Project
-from annotation.reports.records import Scope, Settling, labelled_records, review_records, solution_records
+from annotation.queries.records import Scope, Settling, labelled_records, review_records, solution_records
 from annotation.services import audit
-from annotation.services.access import Actor
-from annotation.services.projects import get_project
+from annotation.services.access import Actor, get_project
 
 # Pages, commands and the API explain the options in the same words.
 EXPORT_HELP = {

@@ -8,11 +8,11 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 
-from annotation.core.grading import Grader, find_final_answer
 from annotation.core.progress import Progress, silent
-from annotation.core.words import GraderName, Outcome
+from annotation.core.vocabulary import GraderName, Outcome
+from annotation.db.batches import in_batches
+from annotation.grading import Grader, find_final_answer
 from annotation.models import Project, Solution
-from annotation.reports.batches import in_batches
 from annotation.services.jobs.spreading import Help, spread
 
 # The final answer, the reference answer and the file's verdict, then whatever the caller needs to store the outcome.

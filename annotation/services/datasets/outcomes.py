@@ -8,14 +8,14 @@ from django.db.models import Count, Min, QuerySet
 
 from annotation.core.errors import NotFound
 from annotation.core.progress import Progress, part, silent
-from annotation.core.words import GraderName, Outcome, Role
-from annotation.models import OutcomeChange, Problem, Solution
-from annotation.reports.outcomes import Case, solutions_in
-from annotation.services.access import Actor, user_of
+from annotation.core.vocabulary import GraderName, Outcome, Role
+from annotation.db.locks import Lock, lock_until_commit
+from annotation.models import Job, OutcomeChange, Problem, Solution, User
+from annotation.queries.solutions import find_solution
+from annotation.services.access import Actor, get_project, user_of
 from annotation.services.datasets.grading import find_answers_anew, regrade
-from annotation.services.projects import get_project
-from annotation.services.quality.cases import find_solution
-from annotation.services.storage.locks import Lock, take_turn
+from annotation.services.datasets.queries import Case, solutions_in
+from annotation.services.jobs.table import enqueue
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,7 +64,7 @@ def overrule(*, actor: Actor, slug: str, solution: str, outcome: Outcome | None,
     """
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     if outcome is None:
-        take_turn(Lock.POOL, slug)
+        lock_until_commit(Lock.POOL, slug)
         project.refresh_from_db(fields=["grader"])
     named = find_solution(project, solution)
     shared = ("problem_id", "final_answer", "outcome", "file_outcome", "overruled") if alike else ("pk",)
@@ -90,7 +90,7 @@ def correct_answer(
     *, actor: Actor, slug: str, problem_id: int, answer: str | None, progress: Progress = silent
 ) -> Regraded:
     """Sets the reference answer and regrades the problem. The same answer again confirms it."""
-    take_turn(Lock.POOL, slug)
+    lock_until_commit(Lock.POOL, slug)
     problem = get_problem(actor=actor, slug=slug, problem_id=problem_id)
     answer = (answer or "").strip() or None
     problem.outcome_changes.create(before=problem.answer, after=answer, changed_by=user_of(actor))
@@ -105,10 +105,19 @@ def change_grader(
     *, actor: Actor, slug: str, grader: GraderName | None = None, progress: Progress = silent
 ) -> Regraded:
     """Finds the final answers anew and regrades them all. None keeps the grader."""
-    take_turn(Lock.POOL, slug)
+    lock_until_commit(Lock.POOL, slug)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     project.grader = grader or project.grader
     found = find_answers_anew(project, part(progress, 0, 0.4))
     changed = regrade(project, project.solutions.all(), part(progress, 0.4, 1))
     project.save(update_fields=["grader"])
     return Regraded(grader=project.grader, outcomes=changed, final_answers=found)
+
+
+def start_correction(*, actor: User, slug: str, problem_id: int, answer: str | None) -> Job:
+    problem = get_problem(actor=actor, slug=slug, problem_id=problem_id)
+    return enqueue(problem.project, actor, "correct", problem_id=problem_id, answer=answer)
+
+
+def start_regrading(*, actor: User, slug: str, grader: GraderName | None = None) -> Job:
+    return enqueue(get_project(actor=actor, slug=slug, need=Role.ADMIN), actor, "regrade", grader=grader)

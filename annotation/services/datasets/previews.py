@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import Reading, Reject
-from annotation.core.grading import Grader
-from annotation.core.grading.records import graded
 from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.records import Record
-from annotation.core.words import GraderName
+from annotation.core.vocabulary import GraderName
+from annotation.formats import Reading, Reject
+from annotation.grading import Grader
+from annotation.grading.records import graded
 from annotation.services.access import Actor
 from annotation.services.datasets.importing import ImportOptions, choose_grader
-from annotation.services.datasets.uploads import get_upload, open_upload
+from annotation.services.uploads import get_upload, open_upload
 
 _SHOWN = 3
 _CHECKED = 200

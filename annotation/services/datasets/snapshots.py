@@ -12,14 +12,14 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from annotation.core.errors import Conflict, InvalidInput, NotFound
-from annotation.core.formats import WRITERS, find_writer
 from annotation.core.progress import Progress, silent
-from annotation.core.words import Role
-from annotation.models import Project, Snapshot
-from annotation.services.access import Actor, user_of
+from annotation.core.vocabulary import Role
+from annotation.formats import WRITERS, find_writer
+from annotation.models import Job, Project, Snapshot, User
+from annotation.services.access import Actor, get_project, user_of
 from annotation.services.datasets.exports import ExportOptions, export_project, filters_of, write_whole
-from annotation.services.projects import get_project
-from annotation.services.storage.stored_files import new_files, open_stored
+from annotation.services.jobs.table import enqueue
+from annotation.services.stored_files import new_files, open_stored
 from annotation.services.webhooks.events import announce_snapshot
 
 NAME_HELP = "Up to 100 letters, digits, dots, hyphens and underscores, such as v1.0."
@@ -131,3 +131,9 @@ def open_snapshot(snapshot: Snapshot) -> BinaryIO:
 
 def _taken(name: str) -> Conflict:
     return Conflict(f'The snapshot "{name}" exists, and a snapshot never changes. Choose another name.')
+
+
+def start_snapshot(*, actor: User, slug: str, name: str, format: str, options: ExportOptions) -> Job:
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    check_new_snapshot(project, name, format)
+    return enqueue(project, actor, "snapshot", name=name, format=format, options=options, key=uuid4())

@@ -7,14 +7,13 @@ from typing import Any
 from annotation.core.errors import NotFound
 from annotation.core.evaluation.finding import Finding
 from annotation.core.progress import Progress, silent
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.models import Job, Project, User
 from annotation.models.jobs import JobState
-from annotation.services.access import Actor
+from annotation.services.access import Actor, get_project
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.jobs.table import enqueue, list_jobs
-from annotation.services.modelling.reward_models import find_model
-from annotation.services.projects import get_project
+from annotation.services.reward_models.catalogue import find_model
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,11 +13,11 @@ from annotation.core.nouns import counted
 from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.progress import Progress, part
 from annotation.core.shares import enough
-from annotation.core.words import ModelKind, SourceFilter, Split
+from annotation.core.vocabulary import ModelKind, SourceFilter, Split
 from annotation.models import Project, RewardModel
-from annotation.reports.verdicts import Verdict, scores_of, verdicts
+from annotation.queries.verdicts import Verdict, scores_of, verdicts
+from annotation.services.evaluation.inputs import MissingData, overlap_notes, scored_model, whose_labels
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.shared import MissingData, overlap_notes, scored_model, whose_labels
 
 _UNTUNED = 0.5
 # Of each kind, with an error and without, to choose a threshold from.

@@ -8,14 +8,14 @@ from annotation.core.evaluation.efficiency import MAX_FACTOR, Standing, standing
 from annotation.core.evaluation.finding import Finding, Table, percent
 from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.progress import Progress, part
-from annotation.core.words import Outcome
+from annotation.core.vocabulary import Outcome
 from annotation.ml.experiments.replay import FIRST_ROUND, PARTS, Corpus, Curve, Replay, replay, smallest_pool
 from annotation.ml.experiments.settings import RECOMMENDED, SETTINGS, UNIFORM
 from annotation.models import Project
-from annotation.reports.drawn_problems import Limits
+from annotation.services.evaluation.inputs import MissingData
 from annotation.services.evaluation.options import EvaluationOptions
+from annotation.services.evaluation.queries.problems import Limits
 from annotation.services.evaluation.rated_problems import Rated, rated_problems
-from annotation.services.evaluation.shared import MissingData
 
 _LIMITS = Limits(per_problem=16, solutions=3000, steps=25_000, characters=8_000_000)
 # So that half of the pool is half as much again as the first round.

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from annotation.core.errors import InvalidInput
 from annotation.core.selection import MAX_SEED
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 
 # Pages, commands and the API explain the options in the same words.
 EVALUATION_HELP = {

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from django.db.models import Exists, OuterRef, Q
 
 from annotation.core.errors import InvalidInput
+from annotation.core.model_labels import NEGATIVE_ABOVE, teacher_ratings
 from annotation.core.nouns import counted
 from annotation.core.progress import Progress
-from annotation.core.teaching import NEGATIVE_ABOVE, teacher_ratings
-from annotation.core.words import ModelKind, SourceFilter, Split
+from annotation.core.vocabulary import ModelKind, SourceFilter, Split
 from annotation.ml.experiments.problems import KnownProblem, ratings_until
 from annotation.models import Project, RewardModel
-from annotation.reports.drawn_problems import Drawn, Limits, draw_problems, solution_ids
-from annotation.reports.records import Scope
-from annotation.reports.verdicts import first_errors, scores_of
+from annotation.queries.records import Scope
+from annotation.queries.verdicts import first_errors, scores_of
+from annotation.services.evaluation.inputs import whose_labels
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.shared import whose_labels
-from annotation.services.modelling.reward_models import find_model
-from annotation.services.modelling.scoring import score_missing
+from annotation.services.evaluation.queries.problems import Drawn, Limits, draw_problems, solution_ids
+from annotation.services.reward_models.catalogue import find_model
+from annotation.services.reward_models.scoring import score_missing
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,14 +15,14 @@ from annotation.core.progress import Progress, part, silent
 from annotation.core.shares import enough
 from annotation.models import Job, Project, User
 from annotation.models.jobs import JobState
-from annotation.reports.progress import project_progress
+from annotation.queries.progress import project_progress
 from annotation.services import audit
 from annotation.services.access import Actor
+from annotation.services.adjudication.agreement import get_agreement
 from annotation.services.evaluation.experiments import EXPERIMENTS, checked_project
+from annotation.services.evaluation.inputs import MissingData
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.shared import MissingData
 from annotation.services.jobs.table import enqueue, list_jobs
-from annotation.services.quality.agreement import get_agreement
 
 
 def make_report(*, actor: Actor, slug: str, options: EvaluationOptions, progress: Progress = silent) -> dict[str, Any]:

@@ -13,16 +13,16 @@ from annotation.core.nouns import counted
 from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.progress import Progress, part
 from annotation.core.shares import enough
-from annotation.core.words import NEGATIVE, Outcome, Split
+from annotation.core.vocabulary import NEGATIVE, Outcome, Split
 from annotation.ml.experiments import supervision
 from annotation.ml.experiments.problems import KnownProblem, deal
 from annotation.ml.experiments.supervision import Way
 from annotation.models import Project
-from annotation.reports.drawn_problems import Limits, draw_problems
-from annotation.reports.evaluation import empty_samples
+from annotation.services.evaluation.inputs import MissingData, overlap_notes
 from annotation.services.evaluation.options import EvaluationOptions
+from annotation.services.evaluation.queries.problems import Limits, draw_problems
+from annotation.services.evaluation.queries.samples import empty_samples
 from annotation.services.evaluation.rated_problems import Rated, rated_problems, sample_notes
-from annotation.services.evaluation.shared import MissingData, overlap_notes
 
 _TRAINING = Limits(per_problem=64, solutions=8000, steps=60_000, characters=20_000_000)
 _EVALUATED = Limits(per_problem=64, solutions=12_000, steps=120_000, characters=30_000_000)

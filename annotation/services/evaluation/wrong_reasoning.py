@@ -14,12 +14,12 @@ from annotation.core.plots import Kind, Plot, Series
 from annotation.core.progress import Progress
 from annotation.core.selection import AT_RANDOM
 from annotation.core.shares import enough
-from annotation.core.words import ModelKind, Outcome, SourceFilter, Split
+from annotation.core.vocabulary import ModelKind, Outcome, SourceFilter, Split
 from annotation.models import Occurrence, Project, Review, RewardModel, RoundItem, Solution
 from annotation.models.rounds import RoundState
-from annotation.reports.verdicts import Verdict, verdicts
+from annotation.queries.verdicts import Verdict, verdicts
+from annotation.services.evaluation.inputs import MissingData, scored_model, whose_labels
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.shared import MissingData, scored_model, whose_labels
 
 _LISTED = 25
 _MAX_GENERATORS = 20

@@ -8,13 +8,13 @@ from typing import Any
 import msgspec
 from django.db import connection, transaction
 
+from annotation.db.locks import Lock
 from annotation.models import Chunk, Job
 from annotation.models.jobs import JobState
 from annotation.services.datasets.grading import open_grading
-from annotation.services.jobs.queues import queue_of
+from annotation.services.jobs.kinds import queue_of
 from annotation.services.jobs.spreading import call_for_help
-from annotation.services.modelling.scoring import open_scoring
-from annotation.services.storage.locks import Lock
+from annotation.services.reward_models.scoring import open_scoring
 
 # Each takes the offer's setting, and gives the function that does one chunk.
 WORK: dict[str, Callable[[str], AbstractContextManager[Callable[[list[Any]], Any]]]] = {

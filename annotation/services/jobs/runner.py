@@ -13,13 +13,11 @@ from django.utils import timezone
 
 from annotation.core.errors import LabelappError, OutOfSpace
 from annotation.core.progress import part
+from annotation.db.locks import Lock, try_to_hold
 from annotation.models import Job
 from annotation.models.jobs import UNFINISHED, JobState
-from annotation.services.jobs.kinds import KINDS
-from annotation.services.jobs.queues import scorers_to_run_first
-from annotation.services.modelling.scoring import score_missing
-from annotation.services.operating.outages import outage_of, waiting_out_outages
-from annotation.services.storage.locks import Lock, try_to_hold
+from annotation.services.jobs.kinds import KINDS, preparations_of
+from annotation.services.outages import outage_of, waiting_out_outages
 
 MAX_ATTEMPTS = 3
 _SECONDS_BETWEEN_REPORTS = 0.3
@@ -52,9 +50,9 @@ def _attempt(job: Job, progress: "_Reporter") -> None:
     try:
         types = get_type_hints(kind.work)
         arguments = {name: msgspec.convert(value, types[name]) for name, value in job.arguments.items()}
-        # Outside the job's transaction, so that these scores are kept if it fails or is cancelled.
-        for model in scorers_to_run_first(job):
-            score_missing(model, part(progress, 0, 0.8))
+        # Outside the job's transaction, so that this work is kept if it fails or is cancelled.
+        for prepare in preparations_of(job):
+            prepare(part(progress, 0, 0.8))
         with transaction.atomic() if kind.atomic else nullcontext():
             result = kind.work(actor=job.created_by, slug=job.project.slug, progress=progress, **arguments)
             if not _finish(job, state=JobState.DONE, progress=1, result=msgspec.to_builtins(result)):

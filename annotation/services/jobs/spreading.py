@@ -20,7 +20,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from kombu.exceptions import KombuError
 from redis import RedisError
 
-from annotation.services.storage.locks import Lock, try_to_hold
+from annotation.db.locks import Lock, try_to_hold
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -14,14 +14,12 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from annotation.core.errors import NotFound
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
+from annotation.db.locks import Lock
 from annotation.models import Job, Project, User
 from annotation.models.jobs import UNFINISHED, JobState
-from annotation.services.access import Actor, require_role, visible_projects
-from annotation.services.jobs.kinds import KINDS
-from annotation.services.jobs.queues import queue_of
-from annotation.services.projects import get_project
-from annotation.services.storage.locks import Lock
+from annotation.services.access import Actor, get_project, require_role, visible_projects
+from annotation.services.jobs.kinds import KINDS, queue_of
 
 logger = logging.getLogger(__name__)
 

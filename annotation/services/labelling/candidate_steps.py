@@ -9,14 +9,13 @@ from annotation.core.labels import Label, with_paths
 from annotation.core.limits import MAX_STEP_BYTES
 from annotation.core.prefixes import prefix_key
 from annotation.core.protocol import check_correction
-from annotation.core.sampling import MAX_OFFERED
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.ml.generators.texts import is_finished
+from annotation.ml.sampling import MAX_OFFERED
 from annotation.models import CandidateStep, Solution, User
-from annotation.services.access import Actor
-from annotation.services.labelling.desk import own_solution
-from annotation.services.projects import get_project
-from annotation.services.quality.cases import find_solution
+from annotation.queries.solutions import find_solution
+from annotation.services.access import Actor, get_project
+from annotation.services.labelling.assignments import own_solution
 
 
 def list_candidates(*, actor: User, assignment_id: int, path: Sequence[str]) -> list[str]:

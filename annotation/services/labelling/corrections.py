@@ -8,11 +8,11 @@ from annotation.core.gold import Purpose
 from annotation.core.labels import Label, first_error, own_ratings
 from annotation.core.prefixes import changed_ratings, corrected, shared_steps
 from annotation.core.protocol import Mode
-from annotation.core.words import COMPLETE, NEGATIVE, FinishReason, Source
+from annotation.core.vocabulary import COMPLETE, NEGATIVE, FinishReason, Source
 from annotation.models import Assignment, Review
 from annotation.models.rounds import LeaseState
 from annotation.services.labelling import leases, screening
-from annotation.services.labelling.desk import Desk, open_desk, own_solution
+from annotation.services.labelling.assignments import LockedAssignment, lock_assignment, own_solution
 from annotation.services.labelling.ties import settle_tie
 
 # With this comment labelapp itself sends a review back. It tells its author nothing of anyone else's opinion.
@@ -23,7 +23,7 @@ STEPS_LEFT = (
 _CUT_SHORT = "The last rated step was corrected in another solution, so the steps after it are not rated."
 
 
-def correct_copies(source: Desk, *, before: Sequence[Label], after: Sequence[Label]) -> int:
+def correct_copies(source: LockedAssignment, *, before: Sequence[Label], after: Sequence[Label]) -> int:
     """Takes changed ratings to the person's other solutions of the problem. Returns how many reviews changed."""
     # A first version can only change what was carried into it.
     reach = source.step_count if source.review.versions else len(before)
@@ -39,9 +39,9 @@ def correct_copies(source: Desk, *, before: Sequence[Label], after: Sequence[Lab
     for pk, other in siblings.exclude(pk=assignment.pk).order_by("pk").values_list("pk", "solution__steps"):
         shared = shared_steps(steps, other)
         if due := [label for label in changes if label.position < shared]:
-            desk = open_desk(actor, pk)
-            if _is_linked(desk):
-                count += _correct(desk, due, influenced=source.review.influenced)
+            locked = lock_assignment(actor, pk)
+            if _is_linked(locked):
+                count += _correct(locked, due, influenced=source.review.influenced)
     return count
 
 
@@ -53,54 +53,54 @@ def was_told(assignment: Assignment) -> bool:
     return own.filter(Q(influenced=True) | ~Q(sent_back__in=("", STEPS_LEFT))).exists()
 
 
-def _is_linked(desk: Desk) -> bool:
-    return desk.protocol.mode is not Mode.CANDIDATES and desk.review.source == Source.HUMAN
+def _is_linked(locked: LockedAssignment) -> bool:
+    return locked.protocol.mode is not Mode.CANDIDATES and locked.review.source == Source.HUMAN
 
 
-def _correct(desk: Desk, corrections: Sequence[Label], *, influenced: bool) -> bool:
-    assignment, review = desk.assignment, desk.review
+def _correct(locked: LockedAssignment, corrections: Sequence[Label], *, influenced: bool) -> bool:
+    assignment, review = locked.assignment, locked.review
 
     def apply(labels: Sequence[Label]) -> Sequence[Label]:
-        return corrected(labels, corrections, desk.protocol, only_carried=not assignment.project.reuse_prefixes)
+        return corrected(labels, corrections, locked.protocol, only_carried=not assignment.project.reuse_prefixes)
 
-    _correct_offer(desk, corrections)
+    _correct_offer(locked, corrections)
     # Under a new version and no writer, so that a tab which is still open must load it again.
-    version = desk.stored.version + 1
-    labels, draft = apply(desk.saved), apply(desk.stored.labels)
-    submitted = review.finish_reason is not None and labels != desk.saved
+    version = locked.stored.version + 1
+    labels, draft = apply(locked.saved), apply(locked.stored.labels)
+    submitted = review.finish_reason is not None and labels != locked.saved
     if submitted:
         screening.keep_shown_answer(assignment, review)
-        desk.keep_version()
+        locked.keep_version()
         review.influenced |= influenced
-        _end_anew(desk, labels)
-        desk.write(labels, None, version)
+        _end_anew(locked, labels)
+        locked.write(labels, None, version)
         settle_tie(assignment.project, assignment.item)
-    if not assignment.is_submitted and draft != desk.stored.labels:
-        desk.write_draft(draft, None, version)
+    if not assignment.is_submitted and draft != locked.stored.labels:
+        locked.write_draft(draft, None, version)
     return submitted
 
 
-def _correct_offer(desk: Desk, corrections: Sequence[Label]) -> None:
+def _correct_offer(locked: LockedAssignment, corrections: Sequence[Label]) -> None:
     """So that the corrected ratings stay marked as carried."""
-    assignment = desk.assignment
+    assignment = locked.assignment
     ratings = {
         label.position: label.rating for label in corrections if not label.candidate and label.rating is not None
     }
     carried = [ratings.get(position, rating) for position, rating in enumerate(assignment.carried)]
     if carried != assignment.carried:
-        stops = desk.protocol.mode is Mode.FIRST_ERROR and NEGATIVE in carried
+        stops = locked.protocol.mode is Mode.FIRST_ERROR and NEGATIVE in carried
         assignment.carried = carried[: carried.index(NEGATIVE) + 1] if stops else carried
         assignment.save(update_fields=["carried"])
 
 
-def _end_anew(desk: Desk, labels: Sequence[Label]) -> None:
+def _end_anew(locked: LockedAssignment, labels: Sequence[Label]) -> None:
     """A review whose first error is gone has steps left to rate. It says so, and goes back to its author."""
-    assignment, review = desk.assignment, desk.review
+    assignment, review = locked.assignment, locked.review
     cut_short = review.comment == _CUT_SHORT
     if review.finish_reason not in COMPLETE and not cut_short:
         return
     erred = first_error(labels) is not None
-    if erred or len(own_ratings(labels)) == desk.step_count:
+    if erred or len(own_ratings(labels)) == locked.step_count:
         review.finish_reason = FinishReason.FOUND_ERROR if erred else FinishReason.SOLUTION
         review.comment = "" if cut_short else review.comment
         if review.sent_back == STEPS_LEFT and assignment.state != LeaseState.OPEN:

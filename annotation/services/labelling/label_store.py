@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from annotation import models
 from annotation.core.labels import Label, same_judgement
-from annotation.models import prepared
-from annotation.reports.labels import LABEL_COLUMNS
+from annotation.db import prepared
+from annotation.queries.labels import LABEL_COLUMNS
 
 _COLUMNS = ", ".join(LABEL_COLUMNS)
 _REPLACE = f"""

@@ -5,8 +5,9 @@ index, `OFFSET 0` makes a subquery a lookup for each row, and `BETWEEN x AND x` 
 index that fits, where `=` would let it walk the primary key past everyone's finished work.
 """
 
-from annotation.models import Membership, prepared
-from annotation.reports.serving import REPORTED, WAITING, new_to
+from annotation.db import prepared
+from annotation.models import Membership
+from annotation.queries.serving import REPORTED, WAITING, new_to
 
 _RELEASE = """
     WITH lapsed AS (

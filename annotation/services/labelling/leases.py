@@ -13,12 +13,13 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.core.gold import Purpose
-from annotation.models import Assignment, GoldItem, Membership, Project, Review, Round, RoundItem, User, prepared
+from annotation.db import prepared
+from annotation.models import Assignment, GoldItem, Membership, Project, Review, Round, RoundItem, User
 from annotation.models.rounds import HELD, LeaseState, RoundState
 from annotation.services.labelling import lease_sql
 
 
-class Holding(NamedTuple):
+class LeaseSummary(NamedTuple):
     # The person's open assignment.
     assignment: int | None
     has_gold: bool
@@ -52,12 +53,12 @@ def release_all(project: Project, user: User) -> None:
     _run(lease_sql.RELEASE_ALL, project, user)
 
 
-def renew_open(project: Project, user: User) -> Holding:
+def renew_open(project: Project, user: User) -> LeaseSummary:
     row = _run(lease_sql.RENEW, project, user, until=lease_end(project))
     assignment, has_gold, has_practice, new_problem_waits, last_run, *columns = row or ()
     if member := lease_sql.MEMBER.take(iter(columns)):
         member.project, member.user = project, user
-    return Holding(assignment, has_gold, has_practice, new_problem_waits, last_run, member)
+    return LeaseSummary(assignment, has_gold, has_practice, new_problem_waits, last_run, member)
 
 
 def claim(project: Project, user: User) -> int | None:

@@ -10,14 +10,15 @@ from django.utils import timezone
 from annotation.core.gold import Purpose
 from annotation.core.labels import Label
 from annotation.core.worktime import Clock, Span, Spent, believed, clock_growth, earliest_start, label_growth, spans_of
-from annotation.models import Assignment, Project, Review, Submission, TimeSpan, User, prepared
-from annotation.models.ledger import Deed
+from annotation.db import prepared
+from annotation.db.locks import Lock, lock_until_commit
+from annotation.models import Assignment, Project, Review, Submission, TimeSpan, User
+from annotation.models.ledger import SubmissionKind
 from annotation.models.rounds import LeaseState
 from annotation.services.labelling import screening
-from annotation.services.storage.locks import Lock, take_turn
 
 _DAY, _MS = timedelta(days=1), timedelta(milliseconds=1)
-_DEEDS = {Purpose.WORK: Deed.REVIEW, Purpose.HIDDEN_GOLD: Deed.GOLD}
+_KINDS = {Purpose.WORK: SubmissionKind.REVIEW, Purpose.HIDDEN_GOLD: SubmissionKind.GOLD}
 _SO_FAR = """
     SELECT (SELECT max(ended_at) FROM annotation_timespan WHERE user_id = %(user)s),
         (SELECT until FROM annotation_closeddays WHERE project_id = %(project)s),
@@ -85,7 +86,7 @@ def book_review(assignment: Assignment, review: Review, labels: Sequence[Label])
     on_carried = sum(label.elapsed_ms or 0 for label in carried)
     _book(
         review,
-        _DEEDS.get(Purpose(assignment.purpose), Deed.SCREENING),
+        _KINDS.get(Purpose(assignment.purpose), SubmissionKind.SCREENING),
         late=review.late,
         ratings=_new_ratings(labels),
         carried=len(carried),
@@ -97,11 +98,11 @@ def book_revision(review: Review, labels: Sequence[Label]) -> None:
     """Only ratings beyond those that are booked for the review, so that none is paid twice."""
     booked = sum(Submission.objects.filter(assignment=review.assignment_id).values_list("ratings", flat=True))
     if (added := _new_ratings(labels) - booked) > 0:
-        _book(review, Deed.REVISION, ratings=added)
+        _book(review, SubmissionKind.REVISION, ratings=added)
 
 
 def book_ruling(ruling: Review) -> None:
-    _book(ruling, Deed.RULING)
+    _book(ruling, SubmissionKind.RULING)
 
 
 def close_days(project: Project, until: date | None) -> None:
@@ -111,14 +112,14 @@ def close_days(project: Project, until: date | None) -> None:
         # Waits for each write that began before.
         for user in project.memberships.values_list("user", flat=True):
             with transaction.atomic():
-                take_turn(Lock.PERSON, user)
+                lock_until_commit(Lock.PERSON, user)
 
 
 def _new_ratings(labels: Sequence[Label]) -> int:
     return sum(label.rating is not None and not label.carried for label in labels)
 
 
-def _book(review: Review, deed: Deed, **figures: int) -> None:
+def _book(review: Review, kind: SubmissionKind, **figures: int) -> None:
     whose = {"project_id": review.project_id, "user_id": review.user_id, "annotator": review.annotator}
     day = timezone.now().date()
-    prepared.save(Submission(assignment_id=review.assignment_id, day=day, deed=deed.value, **whose, **figures))
+    prepared.save(Submission(assignment_id=review.assignment_id, day=day, kind=kind.value, **whose, **figures))

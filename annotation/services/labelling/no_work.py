@@ -6,12 +6,12 @@ from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
 from annotation.core.round_status import Phase
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
 from annotation.models import Assignment, Project, RoundItem, User
 from annotation.models.problem_reports import STOPS_PROBLEM, Report
 from annotation.models.rounds import HELD, WAITING, LeaseState, RoundState
-from annotation.reports.round_status import round_statuses
-from annotation.services.projects import get_project
+from annotation.queries.round_status import round_statuses
+from annotation.services.access import get_project
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from annotation.core.gold import Purpose
 from annotation.models import Assignment, Membership, User
-from annotation.reports.gold import gold_answers, unseen_gold
+from annotation.queries.gold import gold_answers, unseen_gold
 from annotation.services.labelling.queue import Work
 from annotation.services.labelling.screening import PracticeFeedback, practice_feedback
 

@@ -3,11 +3,12 @@
 from django.db import connection
 
 from annotation.core.selection import CHOSEN, CONTROL
-from annotation.models import Project, RoundItem, prepared
-from annotation.reports.prefixes import SETTLING_REVIEW
+from annotation.db import prepared
+from annotation.models import Project, RoundItem
+from annotation.queries.prefixes import SETTLING_REVIEW
 
 # An item that is locked is being handed out, so there is nothing to decide about it.
-_RESETTLE = f"""
+_UPDATE_SKIPPED = f"""
     WITH judged AS MATERIALIZED (
         SELECT item.id, ({SETTLING_REVIEW}) AS review
         FROM annotation_rounditem item JOIN annotation_solution s ON s.id = item.solution_id
@@ -22,15 +23,15 @@ _RESETTLE = f"""
 """
 
 
-def resettle_problem(project: Project, problem_id: int) -> None:
+def update_skipped_siblings(project: Project, problem_id: int) -> None:
     """Call it, holding the problem's lock, after any change to the problem's finished reviews."""
     if project.settles_prefixes:
-        prepared.run(_RESETTLE.format(which="item.problem_id = %(problem)s"), problem=problem_id)
+        prepared.run(_UPDATE_SKIPPED.format(which="item.problem_id = %(problem)s"), problem=problem_id)
 
 
-def resettle_project(project: Project) -> None:
+def update_all_skipped_siblings(project: Project) -> None:
     if project.settles_prefixes:
         with connection.cursor() as cursor:
-            cursor.execute(_RESETTLE.format(which="item.project_id = %s"), [project.pk])
+            cursor.execute(_UPDATE_SKIPPED.format(which="item.project_id = %s"), [project.pk])
     else:
         RoundItem.objects.filter(project=project, settled_by__isnull=False).update(settled_by=None)

@@ -13,20 +13,21 @@ from annotation.core.gold import Purpose
 from annotation.core.labels import Label
 from annotation.core.prefixes import carried_labels, ratings_to_carry
 from annotation.core.protocol import Mode, Protocol
-from annotation.core.words import Source
+from annotation.core.vocabulary import Source
 from annotation.core.worktime import Clock
-from annotation.models import Assignment, User, prepared
+from annotation.db import prepared
+from annotation.db.locks import lock_person
+from annotation.models import Assignment, User
 from annotation.models.rounds import SUBMITTED, LeaseState
-from annotation.reports.days import last_midnight
-from annotation.reports.labels import labels_by_review
-from annotation.reports.prefixes import own_ratings_of_problem
+from annotation.queries.days import last_midnight
+from annotation.queries.labels import labels_by_review
+from annotation.queries.prefixes import own_ratings_of_problem
+from annotation.services.access import get_project
 from annotation.services.labelling import leases, ledger, screening
-from annotation.services.labelling.desk import IS_OWN, OWN_ASSIGNMENT, open_desk, own_row
-from annotation.services.labelling.prefixes import resettle_problem
+from annotation.services.labelling.assignments import IS_OWN, OWN_ASSIGNMENT, lock_assignment, own_row
+from annotation.services.labelling.prefixes import update_skipped_siblings
 from annotation.services.labelling.revising import stands_because
 from annotation.services.labelling.ties import settle_tie
-from annotation.services.projects import get_project
-from annotation.services.storage.locks import take_turn_as_person
 
 
 @dataclass(slots=True)
@@ -106,7 +107,7 @@ def next_work(*, actor: User, slug: str) -> Work | None:
     # Before the transaction, so that the items it touches are not still locked while the claim waits for others.
     leases.release_lapsed(project, actor)
     with transaction.atomic():
-        take_turn_as_person(actor.pk)
+        lock_person(actor.pk)
         holding = leases.renew_open(project, actor)
         screening.check_may_work(project, holding.member)
         if holding.assignment:
@@ -132,23 +133,23 @@ def get_work(*, actor: User, assignment_id: int) -> Work:
 @transaction.atomic
 def skip_work(*, actor: User, assignment_id: int, time: Clock | None = None) -> None:
     """Leaves the solution to others. The draft is kept, and `resume_work` takes the skip back."""
-    desk = open_desk(actor, assignment_id)
-    assignment = desk.assignment
+    locked = lock_assignment(actor, assignment_id)
+    assignment = locked.assignment
     _require_unsubmitted(assignment)
     if assignment.purpose == Purpose.SCREENING:
         raise Conflict("A screening item cannot be skipped. Rate it as well as you can.")
-    if desk.review.source == Source.HUMAN:
-        ledger.book_time(assignment, time, before=desk.stored.labels, after=desk.stored.labels)
+    if locked.review.source == Source.HUMAN:
+        ledger.book_time(assignment, time, before=locked.stored.labels, after=locked.stored.labels)
     leases.give_up_place(assignment, LeaseState.SKIPPED)
     settle_tie(assignment.project, assignment.item)
-    resettle_problem(assignment.project, assignment.problem_id)
+    update_skipped_siblings(assignment.project, assignment.problem_id)
 
 
 @transaction.atomic
 def resume_work(*, actor: User, assignment_id: int) -> Work:
     """Makes a skipped or expired assignment the open one again. The one that was open goes back to the queue."""
-    desk = open_desk(actor, assignment_id)
-    assignment = desk.assignment
+    locked = lock_assignment(actor, assignment_id)
+    assignment = locked.assignment
     _require_unsubmitted(assignment)
     if refusal := screening.barred(assignment):
         raise refusal
@@ -156,7 +157,7 @@ def resume_work(*, actor: User, assignment_id: int) -> Work:
     leases.lock_items([assignment, *others])
     for other in others:
         leases.give_up_place(other, LeaseState.EXPIRED)
-    if not leases.reopen(assignment, correcting=desk.correcting):
+    if not leases.reopen(assignment, correcting=locked.correcting):
         raise Conflict(f"Assignment {assignment_id} has gone to someone else meanwhile. Go on to your next solution.")
     return get_work(actor=actor, assignment_id=assignment_id)
 

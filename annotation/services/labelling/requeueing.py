@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from annotation.core.words import Source
+from annotation.core.vocabulary import Source
 from annotation.models import Assignment, Project, Review, RoundItem
 from annotation.models.rounds import HELD, LeaseState, RoundState
-from annotation.services.labelling.prefixes import resettle_project
+from annotation.services.labelling.prefixes import update_all_skipped_siblings
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ def requeue(project: Project, reviews: QuerySet[Review]) -> Requeued:
     requeued = freed.total() - sum(freed[item] for item in closed.values_list("pk", flat=True))
     counted = Review.objects.filter(solution=OuterRef("solution"), source=Source.HUMAN, counts=True)
     returned = closed.filter(~Exists(counted)).count()
-    resettle_project(project)
+    update_all_skipped_siblings(project)
     return Requeued(requeued, returned)
 
 
@@ -56,7 +56,7 @@ def take_places_back(project: Project, reviews: QuerySet[Review]) -> None:
             restored.append(assignment)
     Assignment.objects.filter(pk__in=restored).update(state=LeaseState.SUBMITTED)
     _add_places(taken, -1)
-    resettle_project(project)
+    update_all_skipped_siblings(project)
 
 
 def _locked_places(assignments: QuerySet[Assignment]) -> dict[int, int]:

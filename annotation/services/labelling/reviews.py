@@ -11,17 +11,17 @@ from annotation.core.drafts import Stamp, next_version
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import Label, same_judgement, with_saved_details
 from annotation.core.prefixes import carried_labels, mark_carried
-from annotation.core.words import COMPLETE, FinishReason, ReportKind, Source
+from annotation.core.vocabulary import COMPLETE, FinishReason, ReportKind, Source
 from annotation.core.worktime import Clock
 from annotation.models import Assignment, Review, User
 from annotation.models.rounds import LeaseState
 from annotation.services import audit
 from annotation.services.labelling import leases, ledger, screening
+from annotation.services.labelling.assignments import LockedAssignment, lock_assignment
 from annotation.services.labelling.candidate_steps import check_candidates
 from annotation.services.labelling.corrections import correct_copies, was_told
-from annotation.services.labelling.desk import Desk, open_desk
-from annotation.services.labelling.own_reports import file_report, require_reason
-from annotation.services.labelling.prefixes import resettle_problem
+from annotation.services.labelling.prefixes import update_skipped_siblings
+from annotation.services.labelling.reports import file_report, require_reason
 from annotation.services.labelling.revising import stands_because
 from annotation.services.labelling.screening import PracticeFeedback
 from annotation.services.labelling.ties import settle_tie
@@ -66,29 +66,29 @@ class _Ending:
         same_remarks = lent or (self.report in (None, review.report) and self.comment == review.comment)
         return bool(same_reason and same_remarks) and self.source in (None, review.source)
 
-    def write_on(self, desk: Desk, reason: FinishReason) -> None:
-        review = desk.review
+    def write_on(self, locked: LockedAssignment, reason: FinishReason) -> None:
+        review = locked.review
         review.finish_reason, review.comment, review.source = reason, self.comment, self.source or review.source
-        if self.report or (reason == FinishReason.BAD_PROBLEM and (self.comment or not desk.report)):
+        if self.report or (reason == FinishReason.BAD_PROBLEM and (self.comment or not locked.report)):
             review.report = self.report or ReportKind.BAD_PROBLEM
-            file_report(desk.assignment, ReportKind(review.report), self.comment)
+            file_report(locked.assignment, ReportKind(review.report), self.comment)
         else:
-            review.report, why = desk.report or (None, "")
+            review.report, why = locked.report or (None, "")
             review.comment = self.comment if reason == FinishReason.GIVE_UP else self.comment or why
 
 
 @transaction.atomic
 def save_label(*, actor: User, assignment_id: int, label: Label, source: Source | None = None) -> Saved:
     """Rates one of the solution's own steps, or rates it anew."""
-    desk = open_desk(actor, assignment_id)
-    return _save(desk, desk.protocol.with_label(desk.stored.labels, label), stamp=None, source=source)
+    locked = lock_assignment(actor, assignment_id)
+    return _save(locked, locked.protocol.with_label(locked.stored.labels, label), stamp=None, source=source)
 
 
 @transaction.atomic
 def remove_labels(*, actor: User, assignment_id: int, position: int) -> Saved:
     """Takes back the labels from one step on."""
-    desk = open_desk(actor, assignment_id)
-    return _save(desk, [label for label in desk.stored.labels if label.position < position], stamp=None)
+    locked = lock_assignment(actor, assignment_id)
+    return _save(locked, [label for label in locked.stored.labels if label.position < position], stamp=None)
 
 
 @transaction.atomic
@@ -102,15 +102,15 @@ def save_draft(
     source: Source | None = None,
 ) -> Saved:
     """Replaces all the labels of an unfinished review, or of the next version of one that was sent back."""
-    return _save(open_desk(actor, assignment_id), labels, stamp, time, source)
+    return _save(lock_assignment(actor, assignment_id), labels, stamp, time, source)
 
 
 @transaction.atomic
 def save_time(*, actor: User, assignment_id: int, time: Clock) -> None:
     """For time that no label brings: reading, undone ratings, a reopened review that is left as it was."""
-    desk = open_desk(actor, assignment_id)
-    if not (desk.assignment.is_submitted and stands_because(desk.assignment, desk.review)):
-        ledger.book_time(desk.assignment, time)
+    locked = lock_assignment(actor, assignment_id)
+    if not (locked.assignment.is_submitted and stands_because(locked.assignment, locked.review)):
+        ledger.book_time(locked.assignment, time)
 
 
 @transaction.atomic
@@ -131,34 +131,34 @@ def submit_review(
 
     `only_ratings` says that the labels stand for bare ratings, which take nothing away from what was saved.
     """
-    desk = open_desk(actor, assignment_id)
-    assignment, review = desk.assignment, desk.review
-    labels = _labels_or_stored(desk, labels, only_ratings=only_ratings)
+    locked = lock_assignment(actor, assignment_id)
+    assignment, review = locked.assignment, locked.review
+    labels = _labels_or_stored(locked, labels, only_ratings=only_ratings)
     ending = _Ending(finish_reason, report, comment, source)
     # Until its author has asked for it again, the same submit can only be a resend of the one that was sent back.
     unread = assignment.state == LeaseState.SENT_BACK and not stamp
-    if (assignment.is_submitted or unread) and _sent_before(desk, labels, ending):
-        return _unchanged(desk, time)
-    reason = _checked_reason(desk, labels, ending)
+    if (assignment.is_submitted or unread) and _sent_before(locked, labels, ending):
+        return _unchanged(locked, time)
+    reason = _checked_reason(locked, labels, ending)
     if assignment.is_submitted:
         raise _submitted_before(assignment)
-    version = next_version(desk.stored, labels, stamp) or desk.stored.version
-    if desk.correcting and stamp and not desk.stored.writer and stamp.base < desk.stored.version:
+    version = next_version(locked.stored, labels, stamp) or locked.stored.version
+    if locked.correcting and stamp and not locked.stored.writer and stamp.base < locked.stored.version:
         raise InvalidInput("This was sent back since you submitted it. Read the comment, then submit again.")
 
-    if desk.correcting:
+    if locked.correcting:
         if refusal := screening.barred(assignment):
             raise refusal
-        _begin_version(desk)
-        _book_time(desk, labels, ending, time)
+        _begin_version(locked)
+        _book_time(locked, labels, ending, time)
         leases.end_correction(assignment)
     else:
-        _book_time(desk, labels, ending, time)
+        _book_time(locked, labels, ending, time)
         review.late = _barred_since(assignment) or not leases.holds_place(assignment)
         review.influenced = bool(assignment.carried) and was_told(assignment)
         review.finished_at, review.round = timezone.now(), assignment.round
         leases.set_state(assignment, LeaseState.LATE if review.late else LeaseState.SUBMITTED)
-    return _finish(desk, labels, reason, ending, stamp, version)
+    return _finish(locked, labels, reason, ending, stamp, version)
 
 
 @transaction.atomic
@@ -176,23 +176,23 @@ def revise_review(
     only_ratings: bool = False,
 ) -> Submitted:
     """Makes a new version of one's own recent review. The one before stays on record."""
-    desk = open_desk(actor, assignment_id)
-    if not desk.assignment.is_submitted:
-        state = "was sent back" if desk.correcting else "is not submitted yet"
+    locked = lock_assignment(actor, assignment_id)
+    if not locked.assignment.is_submitted:
+        state = "was sent back" if locked.correcting else "is not submitted yet"
         raise Conflict(f"Assignment {assignment_id} {state}, so there is nothing to revise. Submit it.")
-    labels = _labels_or_stored(desk, labels, only_ratings=only_ratings)
+    labels = _labels_or_stored(locked, labels, only_ratings=only_ratings)
     ending = _Ending(finish_reason, report, comment, source)
-    if _sent_before(desk, labels, ending) or (version := next_version(desk.stored, labels, stamp)) is None:
-        return _unchanged(desk, time)
-    if because := stands_because(desk.assignment, desk.review):
+    if _sent_before(locked, labels, ending) or (version := next_version(locked.stored, labels, stamp)) is None:
+        return _unchanged(locked, time)
+    if because := stands_because(locked.assignment, locked.review):
         raise Conflict(f"Assignment {assignment_id} {because}")
-    if refusal := screening.barred(desk.assignment):
+    if refusal := screening.barred(locked.assignment):
         raise refusal
-    reason = _checked_reason(desk, labels, ending)
-    _begin_version(desk)
-    _book_time(desk, labels, ending, time)
-    audit.record(desk.assignment.project, actor, "review.revised", review=desk.review.pk)
-    return _finish(desk, labels, reason, ending, stamp, version)
+    reason = _checked_reason(locked, labels, ending)
+    _begin_version(locked)
+    _book_time(locked, labels, ending, time)
+    audit.record(locked.assignment.project, actor, "review.revised", review=locked.review.pk)
+    return _finish(locked, labels, reason, ending, stamp, version)
 
 
 def _barred_since(assignment: Assignment) -> bool:
@@ -201,9 +201,13 @@ def _barred_since(assignment: Assignment) -> bool:
 
 
 def _save(
-    desk: Desk, labels: Sequence[Label], stamp: Stamp | None, time: Clock | None = None, source: Source | None = None
+    locked: LockedAssignment,
+    labels: Sequence[Label],
+    stamp: Stamp | None,
+    time: Clock | None = None,
+    source: Source | None = None,
 ) -> Saved:
-    assignment, stored = desk.assignment, desk.stored
+    assignment, stored = locked.assignment, locked.stored
     labels = mark_carried(labels, assignment.carried)
     if assignment.is_submitted:
         # A save that the submit overtook on its way here is no fault.
@@ -212,76 +216,85 @@ def _save(
             raise _submitted_before(assignment)
         version = None
     else:
-        desk.protocol.check_draft(labels, desk.step_count)
+        locked.protocol.check_draft(labels, locked.step_count)
         version = next_version(stored, labels, stamp)
-    source = source or Source(desk.review.source)
+    source = source or Source(locked.review.source)
     if source is Source.HUMAN and (time or version is not None):
         ledger.book_time(assignment, time, before=stored.labels, after=labels)
     if version is None:
         return Saved(stored.labels, stored.version, assignment.expires_at)
-    if not desk.correcting:
-        desk.review.source = source
-    desk.write_draft(labels, stamp, version)
-    leases.renew(assignment, correcting=desk.correcting)
+    if not locked.correcting:
+        locked.review.source = source
+    locked.write_draft(labels, stamp, version)
+    leases.renew(assignment, correcting=locked.correcting)
     return Saved(labels, version, assignment.expires_at)
 
 
-def _labels_or_stored(desk: Desk, labels: Sequence[Label] | None, *, only_ratings: bool) -> Sequence[Label]:
+def _labels_or_stored(
+    locked: LockedAssignment, labels: Sequence[Label] | None, *, only_ratings: bool
+) -> Sequence[Label]:
     if labels is None:
-        return desk.stored.labels
-    whole = with_saved_details(labels, desk.stored.labels) if only_ratings else labels
-    return mark_carried(whole, desk.assignment.carried)
+        return locked.stored.labels
+    whole = with_saved_details(labels, locked.stored.labels) if only_ratings else labels
+    return mark_carried(whole, locked.assignment.carried)
 
 
-def _sent_before(desk: Desk, labels: Sequence[Label], ending: _Ending) -> bool:
-    return same_judgement(labels, desk.saved) and ending.matches(desk.review)
+def _sent_before(locked: LockedAssignment, labels: Sequence[Label], ending: _Ending) -> bool:
+    return same_judgement(labels, locked.saved) and ending.matches(locked.review)
 
 
-def _checked_reason(desk: Desk, labels: Sequence[Label], ending: _Ending) -> FinishReason:
-    reason = desk.protocol.finish_reason(labels, desk.step_count, ending.finish_reason)
+def _checked_reason(locked: LockedAssignment, labels: Sequence[Label], ending: _Ending) -> FinishReason:
+    reason = locked.protocol.finish_reason(labels, locked.step_count, ending.finish_reason)
     complete = reason in COMPLETE
-    check_candidates(desk.assignment.solution, labels, owed=desk.protocol.owes_alternatives(labels) if complete else [])
+    check_candidates(
+        locked.assignment.solution, labels, owed=locked.protocol.owes_alternatives(labels) if complete else []
+    )
     return reason
 
 
-def _begin_version(desk: Desk) -> None:
-    review = desk.review
-    screening.keep_shown_answer(desk.assignment, review)
-    desk.keep_version()
+def _begin_version(locked: LockedAssignment) -> None:
+    review = locked.review
+    screening.keep_shown_answer(locked.assignment, review)
+    locked.keep_version()
     others = Review.objects.filter(solution=review.solution_id, counts=True).exclude(pk=review.pk)
-    review.influenced = was_told(desk.assignment) or (desk.sees_others and others.exists())
+    review.influenced = was_told(locked.assignment) or (locked.sees_others and others.exists())
     review.sent_back, review.draft = "", None
 
 
-def _book_time(desk: Desk, labels: Sequence[Label], ending: _Ending, time: Clock | None) -> None:
-    if (ending.source or desk.review.source) == Source.HUMAN:
-        desk.review.elapsed_ms = ledger.book_time(desk.assignment, time, before=desk.stored.labels, after=labels)
+def _book_time(locked: LockedAssignment, labels: Sequence[Label], ending: _Ending, time: Clock | None) -> None:
+    if (ending.source or locked.review.source) == Source.HUMAN:
+        locked.review.elapsed_ms = ledger.book_time(locked.assignment, time, before=locked.stored.labels, after=labels)
 
 
 def _finish(
-    desk: Desk, labels: Sequence[Label], reason: FinishReason, ending: _Ending, stamp: Stamp | None, version: int
+    locked: LockedAssignment,
+    labels: Sequence[Label],
+    reason: FinishReason,
+    ending: _Ending,
+    stamp: Stamp | None,
+    version: int,
 ) -> Submitted:
-    assignment, review = desk.assignment, desk.review
-    ending.write_on(desk, reason)
-    desk.write(labels, stamp, version)
+    assignment, review = locked.assignment, locked.review
+    ending.write_on(locked, reason)
+    locked.write(labels, stamp, version)
     if review.source == Source.HUMAN and review.versions:
         ledger.book_revision(review, labels)
     elif review.source == Source.HUMAN:
         ledger.book_review(assignment, review, labels)
-    before = desk.saved if review.versions else carried_labels(assignment.carried)
-    corrected = correct_copies(desk, before=before, after=labels)
+    before = locked.saved if review.versions else carried_labels(assignment.carried)
+    corrected = correct_copies(locked, before=before, after=labels)
     if assignment.gold_id:
         screening.after_gold_answer(assignment)
     settle_tie(assignment.project, assignment.item)
     if corrected or not assignment.gold_id:
-        resettle_problem(assignment.project, assignment.problem_id)
+        update_skipped_siblings(assignment.project, assignment.problem_id)
     return Submitted(review, labels, screening.practice_feedback(assignment, review), True, corrected)
 
 
-def _unchanged(desk: Desk, time: Clock | None) -> Submitted:
+def _unchanged(locked: LockedAssignment, time: Clock | None) -> Submitted:
     if time:
-        ledger.book_time(desk.assignment, time)
-    return Submitted(desk.review, desk.saved, screening.practice_feedback(desk.assignment, desk.review), False)
+        ledger.book_time(locked.assignment, time)
+    return Submitted(locked.review, locked.saved, screening.practice_feedback(locked.assignment, locked.review), False)
 
 
 def _submitted_before(assignment: Assignment) -> Conflict:

@@ -8,12 +8,12 @@ from django.db.models import Case, Exists, OuterRef, Q, When
 from annotation.core.errors import Conflict, Forbidden
 from annotation.core.gold import Purpose, Standing, is_low_accuracy, judge, screening_result
 from annotation.core.protocol import Mode
-from annotation.core.words import Role
+from annotation.core.vocabulary import Role
+from annotation.db.shuffle import shuffled_by
 from annotation.models import Assignment, GoldItem, Membership, Project, Report, Review, User
 from annotation.models.problem_reports import STOPS_PROBLEM
-from annotation.reports.days import last_midnight
-from annotation.reports.gold import gold_answers, unseen_gold
-from annotation.reports.shuffle import shuffled_by
+from annotation.queries.days import last_midnight
+from annotation.queries.gold import gold_answers, unseen_gold
 from annotation.services import audit
 from annotation.services.labelling import leases
 
@@ -51,7 +51,7 @@ def check_guidelines_seen(project: Project, member: Membership | None) -> None:
         )
 
 
-def claim_gold(project: Project, user: User, holding: leases.Holding) -> tuple[int, Purpose] | None:
+def claim_gold(project: Project, user: User, holding: leases.LeaseSummary) -> tuple[int, Purpose] | None:
     """A practice, screening or hidden gold assignment, if one is due."""
     member = holding.member
     if member is None or not _meets_gold(project, member):
@@ -162,7 +162,7 @@ def _answers(member: Membership, purpose: Purpose) -> dict[int | None, bool]:
     return {answer.gold: answer.right for answer in gold_answers(own) if answer.at >= member.measured_since}
 
 
-def _hidden_gold_due(project: Project, user: User, holding: leases.Holding) -> bool:
+def _hidden_gold_due(project: Project, user: User, holding: leases.LeaseSummary) -> bool:
     """Each solution that a person is served has one chance of being followed by gold."""
     drawn = any(_secret_number(project, user, last) < project.gold_rate * 2**56 for last in holding.last_run or ["-"])
     # With no real work left, or amid a problem's solutions, whatever came would be known for gold.

@@ -10,12 +10,11 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from annotation.core.errors import Conflict, InvalidInput, NotFound
+from annotation.core.vocabulary import Role
 from annotation.core.webhooks import TEST_EVENT, EventType, new_secret
-from annotation.core.words import Role
 from annotation.models.webhooks import DeliveryState, WebhookDelivery, WebhookEndpoint
 from annotation.services import audit
-from annotation.services.access import Actor
-from annotation.services.projects import get_project
+from annotation.services.access import Actor, get_project
 from annotation.services.webhooks.events import announce
 from annotation.services.webhooks.sending import checked_url
 

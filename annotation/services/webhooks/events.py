@@ -13,7 +13,7 @@ from annotation.models import Project, Report, RewardModel, Round, RoundItem, Sn
 from annotation.models.problem_reports import STOPS_PROBLEM
 from annotation.models.rounds import WAITING, RoundState
 from annotation.models.webhooks import WebhookEvent
-from annotation.reports.round_status import round_statuses
+from annotation.queries.round_status import round_statuses
 
 
 def announce(project: Project, type: str, data: dict[str, Any], **columns: Any) -> WebhookEvent:

@@ -9,6 +9,6 @@ class Command(BaseCommand):
     help = "Print a one-time sign-in link for the operator. Creates the account if it is new."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotation.services.team.accounts import operator_sign_in_path
+        from annotation.services.accounts.users import operator_sign_in_path
 
         self.stdout.write(site_url() + operator_sign_in_path())

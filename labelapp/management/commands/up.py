@@ -41,7 +41,7 @@ class Command(BaseCommand):
 
     def _run(self, home: Home, listener: Listener, *, demo: bool) -> None:
         # Imported here, so that listing the commands stays quick.
-        from annotation.services.team.accounts import operator_sign_in_path
+        from annotation.services.accounts.users import operator_sign_in_path
 
         stores = [postgres_service(home)] if settings.EMBEDDED_POSTGRES else []
         stores += [redis_service(home)] if settings.EMBEDDED_REDIS else []
@@ -62,7 +62,7 @@ class Command(BaseCommand):
             _check_broker()
             migrate_if_needed()
             if demo:
-                from annotation.services.datasets.demo import ensure_demo
+                from annotation.services.demo import ensure_demo
 
                 say("Preparing the demo project")
                 ensure_demo()

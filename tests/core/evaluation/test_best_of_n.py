@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.core.evaluation.answers import group_answers
 from annotation.core.evaluation.best_of_n import NO_VOTE, best_scored, oracle, voted
-from annotation.core.grading import Grader
+from annotation.grading import Grader
+from annotation.grading.answer_groups import group_answers
 
 # Few distinct values, so that ties and copies are common.
 SAMPLES = st.lists(

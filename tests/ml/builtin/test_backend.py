@@ -9,7 +9,7 @@ import pytest
 
 from annotation.core.errors import InvalidInput
 from annotation.core.progress import silent
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.builtin import dataset
 from annotation.ml.builtin.features import describe
 from annotation.ml.builtin.model import FORMAT_VERSION, Model

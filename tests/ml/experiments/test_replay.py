@@ -6,7 +6,7 @@ import pytest
 
 from annotation.core.progress import silent
 from annotation.core.selection import CONVINCING_RIGHT, Plan
-from annotation.core.words import ModelKind, Outcome
+from annotation.core.vocabulary import ModelKind, Outcome
 from annotation.ml.builtin.model import Model
 from annotation.ml.builtin.training import train_builtin
 from annotation.ml.experiments.problems import Known, KnownProblem, ratings_until

@@ -2,7 +2,7 @@ import pytest
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.providers import Provider, ProviderKind
-from annotation.core.words import ModelKind
+from annotation.core.vocabulary import ModelKind
 from annotation.ml.interfaces import Setup
 from annotation.ml.transformer.weights import Weights, find_revision
 

@@ -9,16 +9,16 @@ from annotation.models import Job, Membership, Problem, Project, Review, RewardM
 from annotation.models.autopilot import Autopilot, Decision
 from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
-from annotation.services.autopilot import take_turn
+from annotation.services.accounts.users import create_account
+from annotation.services.adjudication.rulings import send_back
+from annotation.services.autopilot import run_turn
 from annotation.services.autopilot.control import answer_round, get_status, update_autopilot
 from annotation.services.autopilot.schedule import PAUSES, acting_user, queue_due_turns
 from annotation.services.jobs.runner import run_job
 from annotation.services.jobs.table import cancel_job
 from annotation.services.labelling.queue import next_work, skip_work
-from annotation.services.modelling.training import is_validation_problem, train_model, trained_problem_keys
-from annotation.services.picking.round_control import update_round
-from annotation.services.quality.adjudication import send_back
-from annotation.services.team.accounts import create_account
+from annotation.services.reward_models.training import is_validation_problem, train_model, trained_problem_keys
+from annotation.services.rounds.control import update_round
 from tests.concurrency import at_once
 from tests.factories import import_lines, make_member, make_round
 from tests.loop import label_queue, sums_pool, with_reviews
@@ -45,7 +45,7 @@ def import_reviewed(problems, start=1, scores=None):
 
 
 def turn(**options):
-    return {made["action"]: made["reason"] for made in take_turn(actor=CONSOLE, slug="p", **options)["decisions"]}
+    return {made["action"]: made["reason"] for made in run_turn(actor=CONSOLE, slug="p", **options)["decisions"]}
 
 
 def status():

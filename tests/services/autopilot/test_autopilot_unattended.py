@@ -10,7 +10,7 @@ from annotation.core.records import solution_id
 from annotation.models import Job, Project, Review, RoundItem
 from annotation.models.autopilot import Decision
 from annotation.services.autopilot.control import get_status, update_autopilot
-from annotation.services.modelling.training import trained_problem_keys
+from annotation.services.reward_models.training import trained_problem_keys
 from tests.factories import import_bytes, import_lines, make_member
 from tests.loop import label_queue, sums_pool
 from tests.processes import product_environment, wait_for

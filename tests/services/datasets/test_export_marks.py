@@ -3,13 +3,13 @@
 import pytest
 
 from annotation.core.labels import Label
-from annotation.core.words import ReportKind
+from annotation.core.vocabulary import ReportKind
 from annotation.models import AuditEvent, Review
 from annotation.services.access import CONSOLE
 from annotation.services.labelling.candidate_steps import list_candidates
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import submit_review
-from annotation.services.projects import acknowledge_guidelines, update_project
+from annotation.services.projects.settings import acknowledge_guidelines, update_project
 from tests.factories import (
     export_bytes,
     export_lines,

@@ -6,11 +6,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import WRITERS
-from annotation.core.words import SourceFilter
+from annotation.core.vocabulary import SourceFilter
+from annotation.formats import WRITERS
 from annotation.services.access import CONSOLE
+from annotation.services.adjudication.rulings import send_back
 from annotation.services.datasets.exports import ExportOptions, export_project
-from annotation.services.quality.adjudication import send_back
 from tests.concurrency import at_once
 from tests.factories import (
     export_bytes,

@@ -4,9 +4,9 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 
+from annotation.db.bulk import copy_rows
 from annotation.models import Occurrence, Review, Solution
 from annotation.services.datasets.importing import merge, run, staging
-from annotation.services.storage.bulk import copy_rows
 from tests.concurrency import at_once
 from tests.factories import export_bytes, import_bytes, import_lines, jsonl, label_next, line, make_member, make_queue
 

@@ -1,11 +1,11 @@
 import pytest
 
 from annotation.core.errors import Forbidden, NotFound
-from annotation.core.words import GraderName, Outcome
+from annotation.core.vocabulary import GraderName, Outcome
 from annotation.models import OutcomeChange, Problem, Project, Solution
-from annotation.reports.outcomes import Case
 from annotation.services.access import CONSOLE
 from annotation.services.datasets import outcomes
+from annotation.services.datasets.queries import Case
 from tests.factories import export_bytes, import_bytes, import_lines, line, make_member
 
 pytestmark = pytest.mark.django_db

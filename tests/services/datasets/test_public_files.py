@@ -6,9 +6,9 @@ import pytest
 from django.core.management import call_command
 
 from annotation.models import Label, Problem, Solution
-from annotation.reports.outcomes import Case
 from annotation.services.access import CONSOLE
 from annotation.services.datasets import outcomes
+from annotation.services.datasets.queries import Case
 from tests.factories import export_bytes, export_lines, import_bytes
 from tests.shared_data import shared_file
 

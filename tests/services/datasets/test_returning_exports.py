@@ -3,7 +3,7 @@
 import pytest
 
 from annotation.models import Review
-from annotation.services.quality.adjudication import accept_review, send_back, withdraw_ruling
+from annotation.services.adjudication.rulings import accept_review, send_back, withdraw_ruling
 from tests.cases import Dispute, reviewed
 from tests.factories import export_bytes, export_lines, import_bytes, import_lines, label_next, make_member, make_queue
 

@@ -13,8 +13,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation.core.errors import InvalidInput
 from annotation.core.progress import silent
 from annotation.models import Solution
+from annotation.services import uploads
 from annotation.services.access import CONSOLE
-from annotation.services.datasets import previews, uploads
+from annotation.services.datasets import previews
 from annotation.services.datasets.importing import ImportOptions
 from tests.factories import jsonl, line, make_project
 

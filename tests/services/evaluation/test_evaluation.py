@@ -7,11 +7,11 @@ from django.core.management import call_command
 from annotation.core.errors import InvalidInput
 from annotation.core.records import solution_id
 from annotation.core.shares import MIN_CASES
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 from annotation.services.access import CONSOLE
 from annotation.services.evaluation.experiments import evaluate
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.modelling.training import train_model
+from annotation.services.reward_models.training import train_model
 from tests.factories import import_bytes, import_lines, label_next, labelled_pool, line, make_member, make_round
 from tests.shared_data import shared_file
 

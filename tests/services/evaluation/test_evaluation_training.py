@@ -9,15 +9,15 @@ from django.core.management import call_command
 from annotation.core.errors import InvalidInput
 from annotation.core.evaluation.finding import Finding
 from annotation.core.records import solution_id
-from annotation.core.words import Split
+from annotation.core.vocabulary import Split
 from annotation.models import Project, Review, RewardModel
-from annotation.reports.drawn_problems import Limits
 from annotation.services.access import CONSOLE
 from annotation.services.evaluation.experiments import evaluate
+from annotation.services.evaluation.inputs import MissingData
 from annotation.services.evaluation.options import EvaluationOptions
+from annotation.services.evaluation.queries.problems import Limits
 from annotation.services.evaluation.rated_problems import rated_problems
-from annotation.services.evaluation.shared import MissingData
-from annotation.services.modelling.training import train_model
+from annotation.services.reward_models.training import train_model
 from tests.factories import import_lines, labelled_pool, line
 
 pytestmark = pytest.mark.django_db

@@ -7,15 +7,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.core.selection import Plan
+from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Job, Project, Provider, Score
 from annotation.models.generation import StepSupply
 from annotation.services.access import CONSOLE
 from annotation.services.jobs.runner import run_job
-from annotation.services.jobs.start import start_round, start_scoring
 from annotation.services.jobs.table import cancel_job, resend_unfinished
-from annotation.services.modelling.scoring import score_pool
-from annotation.services.modelling.training import train_model
-from annotation.services.storage.locks import Lock, take_turn
+from annotation.services.reward_models.scoring import score_pool, start_scoring
+from annotation.services.reward_models.training import train_model
+from annotation.services.rounds.selection import start_round
 from annotation.tasks import autopilot, sweep
 from tests.concurrency import at_once
 from tests.factories import import_lines, labelled_pool, line, make_member
@@ -87,7 +87,7 @@ def test_a_round_scores_without_the_pools_lock_is_not_resent_while_it_runs_and_k
     job = start_round(actor=boss, slug="p", plan=Plan(size=1))
     broker.flushall()
     with ThreadPoolExecutor() as pool, transaction.atomic():
-        take_turn(Lock.POOL, "p")
+        lock_until_commit(Lock.POOL, "p")
         running = pool.submit(at_once, run_job, [job.pk])
         wait_for(waiting_for_the_pool)
         assert Score.objects.count() == 12

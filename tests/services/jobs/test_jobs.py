@@ -9,11 +9,11 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation.core.selection import Plan
+from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Job, Round
 from annotation.services.jobs.runner import MAX_ATTEMPTS, run_job
-from annotation.services.jobs.start import start_round
 from annotation.services.jobs.table import cancel_job
-from annotation.services.storage.locks import Lock, take_turn
+from annotation.services.rounds.selection import start_round
 from annotation.tasks import resume
 from tests.concurrency import at_once
 from tests.factories import import_lines, line, make_member
@@ -70,7 +70,7 @@ def test_a_queued_job_can_be_cancelled():
 def test_a_running_job_that_is_cancelled_changes_nothing():
     job = queue_a_round()
     with ThreadPoolExecutor() as pool, transaction.atomic():
-        take_turn(Lock.POOL, "p")
+        lock_until_commit(Lock.POOL, "p")
         running = pool.submit(at_once, run_job, [job.pk])
         wait_for(waiting_for_the_pool)
         cancel_job(actor=job.created_by, job_id=job.pk)
@@ -87,7 +87,7 @@ def test_a_job_whose_process_was_killed_is_resumed(worker):
         project=job.project, kind=job.kind, arguments=job.arguments, created_by=job.created_by, created_at=old
     )
     with transaction.atomic():
-        take_turn(Lock.POOL, "p")
+        lock_until_commit(Lock.POOL, "p")
         resume()
         wait_for(waiting_for_the_pool)
         for child in subprocess.check_output(["pgrep", "-P", str(worker.pid)]).split():

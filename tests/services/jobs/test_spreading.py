@@ -13,7 +13,7 @@ from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from kombu import Connection
 
 from annotation.core.progress import silent
-from annotation.core.words import GraderName
+from annotation.core.vocabulary import GraderName
 from annotation.models import Chunk, Job, RewardModel, Solution
 from annotation.services.access import CONSOLE
 from annotation.services.datasets import grading
@@ -21,9 +21,9 @@ from annotation.services.datasets.importing import ImportOptions, InputFile, imp
 from annotation.services.datasets.outcomes import change_grader
 from annotation.services.jobs import spreading
 from annotation.services.jobs.helping import help_with
-from annotation.services.modelling.reward_models import add_model
-from annotation.services.modelling.scoring import score_missing
-from annotation.services.modelling.training import Recipe, train_and_score
+from annotation.services.reward_models.catalogue import add_model
+from annotation.services.reward_models.scoring import score_missing
+from annotation.services.reward_models.training import Recipe, train_and_score
 from annotation.tasks import sweep
 from tests import plug_ins
 from tests.concurrency import at_once

@@ -8,10 +8,10 @@ from django.utils import timezone
 from annotation.core.errors import Conflict
 from annotation.core.labels import Label, plain_labels
 from annotation.models import Assignment, Membership, Project, RoundItem
+from annotation.services.adjudication.rulings import send_back
 from annotation.services.labelling import leases
 from annotation.services.labelling.queue import list_history, next_work, own_progress, resume_work, skip_work
 from annotation.services.labelling.reviews import save_label, submit_review
-from annotation.services.quality.adjudication import send_back
 from tests.factories import label_next, make_member, make_queue
 
 pytestmark = pytest.mark.django_db

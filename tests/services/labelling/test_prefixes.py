@@ -5,12 +5,12 @@ from annotation.core.prefixes import SeenPrefixes
 from annotation.models import GoldItem, Project, Solution
 from annotation.models.rounds import RoundState
 from annotation.services.access import CONSOLE
+from annotation.services.dashboard.overview import get_progress
 from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.labelling.reviews import revise_review, save_label, submit_review
-from annotation.services.picking.round_control import update_round
-from annotation.services.picking.rounds import choose_round
-from annotation.services.projects import update_project
-from annotation.services.seeing.overview import get_progress
+from annotation.services.projects.settings import update_project
+from annotation.services.rounds.chosen import choose_round
+from annotation.services.rounds.control import update_round
 from tests.factories import (
     export_lines,
     import_lines,

@@ -3,7 +3,7 @@ import pytest
 from annotation.core.drafts import StaleDraft, Stamp
 from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.labels import Label, own_ratings, plain_labels
-from annotation.core.words import FinishReason, ReportKind
+from annotation.core.vocabulary import FinishReason, ReportKind
 from annotation.models import Assignment, AuditEvent, LabelRevision, Membership, Report, Review, Round
 from annotation.services.labelling.candidate_steps import store_candidates
 from annotation.services.labelling.queue import next_work

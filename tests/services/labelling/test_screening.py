@@ -7,15 +7,15 @@ from annotation.core.errors import Conflict
 from annotation.core.labels import plain_labels
 from annotation.models import Assignment, AuditEvent, GoldItem, Membership, Project, Review, RoundItem
 from annotation.models.rounds import WAITING
-from annotation.reports.gold import gold_answers
-from annotation.reports.records import Scope, labelled_records
+from annotation.queries.gold import gold_answers
+from annotation.queries.records import Scope, labelled_records
 from annotation.services.access import CONSOLE
+from annotation.services.gold.items import save_gold
 from annotation.services.labelling import leases
 from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.labelling.reviews import revise_review, save_draft, submit_review
 from annotation.services.labelling.screening import Barred
-from annotation.services.quality.gold import save_gold
-from annotation.services.team.members import update_member
+from annotation.services.projects.members import update_member
 from tests.concurrency import at_once
 from tests.factories import (
     export_lines,

@@ -3,15 +3,15 @@
 import pytest
 
 from annotation.core.labels import Label, plain_labels
+from annotation.core.model_labels import Teaching
 from annotation.core.summary import Summary, summarise
-from annotation.core.teaching import Teaching
 from annotation.models import Review
-from annotation.reports.labels import labels_by_review
+from annotation.queries.labels import labels_by_review
 from annotation.services.access import CONSOLE
+from annotation.services.adjudication.rulings import rule
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import remove_labels, revise_review, save_draft, submit_review
-from annotation.services.modelling.synthetic import label_with_model
-from annotation.services.quality.adjudication import rule
+from annotation.services.model_labels.teacher import label_with_model
 from tests.factories import export_bytes, import_bytes, make_member, make_queue
 
 pytestmark = pytest.mark.django_db

@@ -11,12 +11,12 @@ from annotation.models import Assignment, Review, RoundItem
 from annotation.models.rounds import RoundState
 from annotation.models.webhooks import WebhookEvent
 from annotation.services.access import CONSOLE
+from annotation.services.adjudication.rulings import send_back
 from annotation.services.datasets.exports import ExportOptions
 from annotation.services.datasets.snapshots import freeze_snapshot, get_snapshot, open_snapshot
 from annotation.services.labelling.queue import next_work
-from annotation.services.modelling.reward_models import go_back, make_current
-from annotation.services.picking.round_control import update_round
-from annotation.services.quality.adjudication import send_back
+from annotation.services.reward_models.catalogue import go_back, make_current
+from annotation.services.rounds.control import update_round
 from annotation.services.webhooks.events import announce_finished_rounds
 from tests.factories import import_lines, label_next, line, make_member, make_queue
 

@@ -14,16 +14,16 @@ from django.db.models.expressions import RawSQL
 from annotation.core.errors import InvalidInput
 from annotation.core.nouns import counted
 from annotation.core.progress import Progress, part
-from annotation.core.words import ModelKind, Outcome, Split
+from annotation.core.vocabulary import ModelKind, Outcome, Split
+from annotation.db.bulk import copy_rows, trusting_links
 from annotation.models import Label, Occurrence, Problem, Project, Review, Score, Solution
-from annotation.reports.outcomes import Case, solutions_in
 from annotation.services.datasets.grading import QUESTIONS_A_CHUNK, Question, grade_all, regrade
 from annotation.services.datasets.importing import statements
 from annotation.services.datasets.importing.options import ImportResult
 from annotation.services.datasets.importing.staging import Staging
-from annotation.services.labelling.prefixes import resettle_problem
-from annotation.services.modelling.reward_models import adopt_if_first
-from annotation.services.storage.bulk import copy_rows, trusting_links
+from annotation.services.datasets.queries import Case, solutions_in
+from annotation.services.labelling.prefixes import update_skipped_siblings
+from annotation.services.reward_models.catalogue import adopt_if_first
 
 # Below these numbers of rows, the foreign keys' checks and stale statistics cost too little to matter.
 _ROWS_TO_TRUST = 2_000
@@ -65,7 +65,7 @@ class Merge:
         # What follows locks rows of the queue, which annotators need, so nothing slow may be left for the commit.
         connection.check_constraints()
         if self.result.reviews:
-            self._resettle()
+            self._update_skipped_siblings()
         if held_out:
             self._run(statements.HOLD_OUT)
 
@@ -172,10 +172,10 @@ class Merge:
                 f"Stored problems that gained a reference answer: {len(problems):,}. Outcomes changed: {changed:,}."
             )
 
-    def _resettle(self) -> None:
+    def _update_skipped_siblings(self) -> None:
         self._run(statements.QUEUED_REVIEWED_PROBLEMS)
         for (problem_id,) in self.cursor.fetchall():
-            resettle_problem(self.project, problem_id)
+            update_skipped_siblings(self.project, problem_id)
 
     def _count(self) -> int:
         """Returns how many problems came under both splits."""

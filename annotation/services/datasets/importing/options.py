@@ -3,9 +3,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import READERS, ReadOptions
-from annotation.core.steps import SPLIT_RULES
-from annotation.core.words import GraderName, Split
+from annotation.core.vocabulary import GraderName, Split
+from annotation.formats import READERS, ReadOptions
+from annotation.grading.steps import SPLIT_RULES
 
 # Pages, commands and the API explain the options in the same words.
 IMPORT_HELP = {

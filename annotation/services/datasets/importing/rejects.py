@@ -3,7 +3,7 @@
 from typing import IO
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import Reject
+from annotation.formats import Reject
 
 _FAULTS_SHOWN = 5
 

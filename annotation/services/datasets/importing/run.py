@@ -5,18 +5,18 @@ from typing import IO, BinaryIO, NamedTuple
 from django.db import connection, transaction
 
 from annotation.core.errors import InvalidInput
-from annotation.core.formats import Reading, Reject
 from annotation.core.progress import Progress, part, silent
 from annotation.core.records import Record
-from annotation.core.words import GraderName, Role
+from annotation.core.vocabulary import GraderName, Role
+from annotation.db.locks import Lock, lock_until_commit
+from annotation.formats import Reading, Reject
 from annotation.models import Project
-from annotation.services.access import Actor
+from annotation.services.access import Actor, get_project
 from annotation.services.datasets.importing.merge import Merge
 from annotation.services.datasets.importing.options import ImportOptions, ImportResult
 from annotation.services.datasets.importing.rejects import Rejects
 from annotation.services.datasets.importing.staging import Staging
-from annotation.services.projects import create_project, get_project
-from annotation.services.storage.locks import Lock, take_turn
+from annotation.services.projects.settings import create_project
 
 _RECORDS_BETWEEN_REPORTS = 2_000
 
@@ -42,7 +42,7 @@ def import_files(
 
     Records that `options.skip_bad` leaves out are written to `rejects`, one a line.
     """
-    take_turn(Lock.POOL, slug)
+    lock_until_commit(Lock.POOL, slug)
     if actor.is_superuser and not Project.objects.filter(slug=slug).exists():
         create_project(actor=actor, slug=slug)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)

@@ -11,15 +11,15 @@ import msgspec
 from django.db import connection
 
 from annotation.core.errors import InvalidInput
-from annotation.core.grading import find_final_answer
 from annotation.core.labels import Review, plain_ratings, with_paths
 from annotation.core.prefixes import prefix_key
 from annotation.core.records import Occurrence, Problem, Record, problem_key, solution_id
 from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
 from annotation.core.summary import summarise
-from annotation.core.words import GraderName, ModelKind, Split
+from annotation.core.vocabulary import GraderName, ModelKind, Split
+from annotation.db.bulk import copy_rows
+from annotation.grading import find_final_answer
 from annotation.services.datasets.importing.options import ImportOptions
-from annotation.services.storage.bulk import copy_rows
 
 # `n` numbers all rows in reading order. JSON travels as text, which msgspec has already encoded.
 _TABLES = {

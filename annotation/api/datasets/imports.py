@@ -1,0 +1,56 @@
+from django.http import FileResponse
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import AdminView, Input, WordField
+from annotation.api.jobs import AcceptedSerializer, accepted
+from annotation.core.vocabulary import GraderName, Split
+from annotation.services import uploads
+from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.imports import open_rejects, start_import
+
+
+class ImportSerializer(Input):
+    file = serializers.FileField(allow_empty_file=True)
+    format = serializers.CharField(required=False, help_text=IMPORT_HELP["format"])
+    map = serializers.ListField(child=serializers.CharField(), required=False, help_text=IMPORT_HELP["map"])
+    split_steps = serializers.CharField(required=False, trim_whitespace=False, help_text=IMPORT_HELP["split_steps"])
+    resplit = serializers.BooleanField(required=False, help_text=IMPORT_HELP["resplit"])
+    split = WordField(Split, required=False, help_text=IMPORT_HELP["split"])
+    test_share = serializers.FloatField(required=False, help_text=IMPORT_HELP["test_share"])
+    scores_as = serializers.CharField(required=False, help_text=IMPORT_HELP["scores_as"])
+    grader = WordField(GraderName, required=False, help_text=IMPORT_HELP["grader"])
+    no_labels = serializers.BooleanField(required=False, help_text=IMPORT_HELP["no_labels"])
+    skip_bad = serializers.BooleanField(required=False, help_text=IMPORT_HELP["skip_bad"])
+    dry_run = serializers.BooleanField(required=False, help_text=IMPORT_HELP["dry_run"])
+
+
+class ImportsView(AdminView):
+    parser_classes = (MultiPartParser,)
+
+    @extend_schema(tags=["imports"], request=ImportSerializer, responses={202: AcceptedSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Has a worker import the file, whole or not at all."""
+        body = self.body(ImportSerializer)
+        file = body.pop("file")
+        options = ImportOptions(**body)
+        upload = uploads.store_upload(actor=self.actor, slug=slug, file=file)
+        return accepted(start_import(actor=self.actor, slug=slug, upload_id=upload.pk, options=options))
+
+
+class RejectsView(AdminView):
+    @extend_schema(tags=["imports"], responses={(200, "text/plain"): str})
+    def get(self, request: Request, slug: str, id: int) -> FileResponse:
+        """The records that `skip_bad` left out. `id` is the `upload` of the job's result."""
+        rejects = open_rejects(actor=self.actor, slug=slug, upload_id=id)
+        return FileResponse(rejects, as_attachment=True, filename="rejects.txt")
+
+
+urlpatterns = [
+    path("projects/<slug:slug>/imports/", ImportsView.as_view(), name="imports"),
+    path("projects/<slug:slug>/imports/<int:id>/rejects/", RejectsView.as_view(), name="rejects"),
+]

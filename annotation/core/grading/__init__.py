@@ -1,6 +1,0 @@
-"""Finds a solution's final answer and grades it against the reference."""
-
-from annotation.core.grading.final_answer import find_final_answer
-from annotation.core.grading.grader import Grader
-
-__all__ = ["Grader", "find_final_answer"]

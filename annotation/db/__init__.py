@@ -1,0 +1,1 @@
+"""How queries are run: prepared statements, locks, bulk writes and hints to the planner."""

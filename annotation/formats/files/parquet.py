@@ -1,0 +1,33 @@
+"""Parquet files, a few rows at a time."""
+
+from collections.abc import Iterator
+
+from annotation.core.limits import MAX_RECORD_BYTES
+from annotation.formats.files import apart
+from annotation.formats.files.rows import TOO_LARGE, Row, Source, cleaned_row
+
+
+def read_rows(source: Source) -> Iterator[Row]:
+    number = count = size = 0
+    for kind, content in apart.messages(source, "parquet"):
+        match kind:
+            case "count":
+                count, stated_bytes = content
+                source.check_size(stated_bytes)
+            case "rows":
+                for cells in content:
+                    number += 1
+                    source.share_read = number / max(count, number)
+                    row = cleaned_row(f"row {number}", cells)
+                    # A repeated value is stored once, so the stated sizes can be far too low.
+                    size += len(row.raw)
+                    source.check_size(size)
+                    yield row
+            case "large":
+                number, size = number + 1, size + MAX_RECORD_BYTES
+                source.check_size(size)
+                yield Row(f"row {number}", {}, fault=TOO_LARGE)
+            case "overgrown":
+                raise source.error(TOO_LARGE, f"from row {number + 1}")
+            case _:
+                raise source.error(f"the Parquet file is cut off or damaged ({content}). Copy or download it again.")

@@ -1,0 +1,45 @@
+"""Chat turns, as the OpenAI, ShareGPT and TRL layouts spell them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from annotation.formats import fields as as_
+from annotation.formats.fields import Fields
+
+COLUMNS = ("messages", "conversations", "conversation")
+
+_ROLES = {"human": "user", "gpt": "assistant", "model": "assistant"}
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    role: str
+    content: str
+
+
+def column_of(fields: Fields) -> str:
+    return next((name for name in COLUMNS if fields.has(name)), COLUMNS[0])
+
+
+def is_chat(value: Any) -> bool:
+    if not isinstance(value, list) or not value or not isinstance(value[0], dict):
+        return False
+    first = Fields(value[0])
+    return first.has("role") or first.has("from", "value")
+
+
+def _content(value: Any) -> str:
+    if not isinstance(value, list):
+        return as_.verbatim(value)
+    return "".join(as_.listing(as_.nested(lambda part: part.need("text", as_.verbatim)))(value) or [])
+
+
+def _read_turn(fields: Fields) -> Turn:
+    role = as_.fold(fields.get("from", as_.text) or fields.need("role", as_.text))
+    content = fields.get("content", _content) or fields.get("value", _content) or ""
+    if reasoning := fields.get("reasoning_content", as_.text) or fields.get("reasoning", as_.text):
+        content = f"<think>\n{reasoning.strip()}\n</think>\n\n{content}"
+    return Turn(_ROLES.get(role, role), content)
+
+
+turns = as_.listing(as_.nested(_read_turn))

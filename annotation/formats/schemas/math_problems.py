@@ -1,0 +1,34 @@
+"""The MATH dataset: problems alone. Its `solution` is the reference solution."""
+
+from annotation.core.records import Problem, Record
+from annotation.core.vocabulary import GraderName
+from annotation.formats import fields as as_
+from annotation.formats import parts
+from annotation.formats.columns import recognise
+from annotation.formats.fields import Fields
+from annotation.formats.reader import Context, Reader
+from annotation.grading import find_final_answer
+
+
+def detects(fields: Fields) -> bool:
+    if not fields.has("problem", "level", "solution") or any(map(fields.has, ("reviews", "scores"))):
+        return False
+    mapping = recognise(fields.data, {})
+    is_a_models = {"steps", "step_scores", "ratings"} & mapping.keys() or as_.fold(mapping["solution"]) != "solution"
+    return not is_a_models
+
+
+def read(fields: Fields, context: Context) -> list[Record]:
+    problem = Problem(
+        fields.need("problem", as_.text), fields.get("answer", as_.text), fields.get("solution", as_.text)
+    )
+    # The original release has the answer only in the solution's box.
+    if problem.answer is None and problem.reference_solution:
+        problem.answer = find_final_answer([problem.reference_solution], GraderName.MATH)
+    problem.split = parts.read_split(fields, context)
+    problem.external_id = fields.get("id", as_.anything)
+    problem.meta = fields.rest()
+    return [Record(problem)]
+
+
+READER = Reader(name="math", detects=detects, read=read)

@@ -1,0 +1,70 @@
+"""Chats: the user's last turn is the problem, and the assistant's is the solution."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from annotation.core.records import Record
+from annotation.core.vocabulary import FinishReason
+from annotation.formats import fields as as_
+from annotation.formats.fields import BadField, Fields
+from annotation.formats.options import WriteOptions
+from annotation.formats.reader import Context, Reader
+from annotation.formats.schemas import chat, table
+from annotation.formats.writer import Writer, json_lines, rated_paths
+
+
+def detects(fields: Fields) -> bool:
+    return chat.is_chat(as_.unpacked(fields.peek(chat.column_of(fields))))
+
+
+def _roles(fields: Fields) -> list[str]:
+    try:
+        return [turn.role for turn in fields.get(chat.column_of(fields), chat.turns) or []]
+    except BadField:
+        return []
+
+
+def prepare(sample: Sequence[Fields], context: Context) -> None:
+    """A chat is a table whose problem and solution share a column."""
+    column = chat.column_of(next(filter(detects, sample), sample[0]))
+    has_replies = any(_roles(fields)[-1:] == ["assistant"] for fields in sample)
+    mapping = {"problem": column} | ({"solution": column} if has_replies else {})
+    context.options = replace(context.options, mapping=mapping | context.options.mapping)
+    table.prepare(sample, context)
+
+
+def read(fields: Fields, context: Context) -> list[Record]:
+    column, roles = chat.column_of(fields), _roles(fields)
+    if roles[-1:] == ["user"] and context.mapping.get("solution") == context.mapping["problem"]:
+        raise fields.error(column, "ends with the user's turn. Add the assistant's reply, or remove the record.")
+    records = table.read(fields, context)
+    if roles not in (["user"], ["user", "assistant"]):
+        if roles.count("user") > 1:
+            context.notes["Took the last exchange of {records}. The earlier turns are kept as an extra field."] += 1
+        for record in records:
+            (record.occurrences[0] if record.occurrences else record.problem).meta[column] = fields.peek(column)
+    return records
+
+
+def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
+    return json_lines(
+        {
+            "messages": [
+                {"role": "user", "content": path.record.problem.text},
+                {"role": "assistant", "content": "\n\n".join(path.steps)},
+            ],
+            "source": path.review.source,
+        }
+        for path in rated_paths(records, options)
+        if path.review.finish_reason is FinishReason.SOLUTION and all(path.labels(options))
+    )
+
+
+READER = Reader(name="messages", detects=detects, read=read, prepare=prepare, takes_mapping=True)
+WRITER = Writer(
+    name="messages",
+    summary="Solutions whose every step was approved, as chats for fine-tuning.",
+    training=True,
+    unit="labelled",
+    write=write,
+)

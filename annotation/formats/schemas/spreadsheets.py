@@ -1,0 +1,98 @@
+"""CSV and xlsx, for people. Text never runs as a formula."""
+
+import csv
+import io
+import tempfile
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any
+
+from annotation.core.records import Record
+from annotation.formats.options import WriteOptions
+from annotation.formats.schemas.step_rows import COLUMNS, SHORTENED, defused, to_rows
+from annotation.formats.writer import CHUNK_BYTES, Writer, file_chunks
+
+# Excel's limits. It counts a cell in UTF-16 units.
+SHEET_ROWS = 1_048_576
+CELL_UNITS = 32_767
+
+_WIDTHS = {"problem": 50, "text": 80, "critique": 40}
+
+
+def write_csv(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
+    # Without the byte-order mark, Excel reads UTF-8 as a code page.
+    chunk = io.StringIO()
+    chunk.write("\ufeff")
+    writer = csv.writer(chunk)
+    writer.writerow(COLUMNS)
+    for row in to_rows(records):
+        writer.writerow([defused(cell) if isinstance(cell, str) else cell for cell in row])
+        if chunk.tell() >= CHUNK_BYTES:
+            yield chunk.getvalue().encode()
+            chunk.seek(0)
+            chunk.truncate()
+    yield chunk.getvalue().encode()
+
+
+def write_xlsx(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
+    import xlsxwriter
+
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as file:
+        with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as book:
+            # A fixed date makes the same records give the same bytes.
+            book.set_properties({"created": datetime(2000, 1, 1)})
+            sheet, number = _add_sheet(book), 1
+            for row in to_rows(records):
+                if number == SHEET_ROWS:
+                    sheet, number = _add_sheet(book), 1
+                for column, cell in enumerate(row):
+                    if isinstance(cell, int):
+                        sheet.write(number, column, cell)
+                    elif cell:
+                        _write_text(sheet, number, column, cell)
+                number += 1
+        yield from file_chunks(file)
+
+
+def _add_sheet(book: Any) -> Any:
+    number = len(book.worksheets()) + 1
+    sheet = book.add_worksheet("Steps" if number == 1 else f"Steps {number}")
+    for index, name in enumerate(COLUMNS):
+        style = book.add_format({"valign": "top", "text_wrap": name in ("text", "critique")})
+        sheet.set_column(index, index, _WIDTHS.get(name, len(name) + 4), style)
+    sheet.write_row(0, 0, COLUMNS, book.add_format({"bold": True}))
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, 0, len(COLUMNS) - 1)
+    return sheet
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    if len(text) * 2 > CELL_UNITS and len(units := text.encode("utf-16-le")) > CELL_UNITS * 2:
+        text = units[: (CELL_UNITS - len(SHORTENED)) * 2].decode("utf-16-le", "ignore") + SHORTENED
+    # XlsxWriter would take this for its own markup and write it unescaped.
+    if text.startswith("<r>") and text.endswith("</r>"):
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, column, str(text))
+
+
+CSV_WRITER = Writer(
+    name="csv",
+    summary="A table with one step a row, for any spreadsheet or data frame.",
+    extension="csv",
+    graded=True,
+    content_type="text/csv; charset=utf-8",
+    training=False,
+    unit="solution",
+    write=write_csv,
+)
+XLSX_WRITER = Writer(
+    name="xlsx",
+    summary="An Excel workbook with one step a row.",
+    extension="xlsx",
+    graded=True,
+    content_type="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    training=False,
+    unit="solution",
+    write=write_xlsx,
+)

@@ -1,0 +1,72 @@
+"""TRL's stepwise supervision: a prompt, its steps, and true or false for each."""
+
+from collections.abc import Iterable, Iterator
+
+from annotation.core.labels import Review, plain_labels
+from annotation.core.nouns import counted
+from annotation.core.records import Problem, Record
+from annotation.core.vocabulary import NEGATIVE, POSITIVE, UNNAMED, FinishReason, Source
+from annotation.formats import fields as as_
+from annotation.formats import parts
+from annotation.formats.fields import Fields
+from annotation.formats.options import WriteOptions
+from annotation.formats.reader import Context, Reader
+from annotation.formats.writer import Writer, json_lines, rated_paths
+
+_labels = as_.listing(as_.flag)
+_ratings = as_.listing(as_.rating)
+
+
+def detects(fields: Fields) -> bool:
+    return fields.has("prompt", "completions", "labels")
+
+
+def read(fields: Fields, context: Context) -> list[Record]:
+    problem = Problem(fields.need("prompt", as_.text))
+    steps = parts.need_steps(fields, "completions")
+    ratings = [POSITIVE if good else NEGATIVE for good in fields.need("labels", _labels)]
+    # The Hugging Face folder has all three ratings beside the two-class labels.
+    exact = fields.get("ratings", _ratings)
+    for name, values in (("labels", ratings), ("ratings", exact)):
+        if values is not None and len(values) != len(steps):
+            raise fields.error(
+                name, f"has {counted(len(values), 'label')} for {counted(len(steps), 'step')}. Give one for each step."
+            )
+    ratings = exact or ratings
+    # Other people's `finish_reason` tells why the generator stopped, and stays an extra field.
+    gave_up = fields.peek("finish_reason") == FinishReason.GIVE_UP
+    if fields.peek("finish_reason") in tuple(FinishReason):
+        fields.skip("finish_reason")
+    review = Review(
+        fields.get("annotator", as_.text) or UNNAMED,
+        parts.read_source(fields, Source.HUMAN),
+        plain_labels(ratings),
+        FinishReason.GIVE_UP if gave_up else parts.implied_finish(ratings, len(steps), "labels"),
+        binary=bool(fields.get("binary", as_.flag)) or exact is None,
+    )
+    record = parts.one_solution(fields, context, problem, steps)
+    record.reviews = [review]
+    return [record]
+
+
+def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
+    return json_lines(
+        {
+            # The trainer learns from every completion, so repeated steps go in the prompt, as it would join them.
+            "prompt": path.record.problem.text + "".join(f"{step}\n" for step in path.steps[: path.repeated]),
+            "completions": path.steps[path.repeated :],
+            "labels": path.labels(options)[path.repeated :],
+            "source": path.review.source,
+        }
+        for path in rated_paths(records, options)
+    )
+
+
+READER = Reader(name="trl", detects=detects, read=read)
+WRITER = Writer(
+    name="trl",
+    summary="Steps with true or false for each, ready for TRL's PRM trainer.",
+    training=True,
+    unit="labelled",
+    write=write,
+)

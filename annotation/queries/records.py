@@ -1,0 +1,194 @@
+"""Reads a project back as records, a batch at a time, for exports and training."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from heapq import merge
+from operator import itemgetter
+from typing import Any
+
+import msgspec
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation import models
+from annotation.core.consensus import final_reviews, is_tied
+from annotation.core.labels import Review, leaves_the_solution
+from annotation.core.records import Occurrence, Problem, Record
+from annotation.core.scores import Score
+from annotation.core.vocabulary import GraderName, ModelKind, Outcome, SourceFilter, Split
+from annotation.db import prepared
+from annotation.db.batches import among, in_batches
+from annotation.queries.labels import load_reviews
+
+_PROBLEM_COLUMNS = ("text", "answer", "reference_solution", "split", "external_id", "meta")
+_IDS = "ANY(%(ids)s::int8[])"
+_PROBLEMS = f"SELECT id, {', '.join(_PROBLEM_COLUMNS)} FROM annotation_problem WHERE id = {_IDS}"
+_SOLUTIONS = f"""
+    SELECT id, problem_id, steps, final_answer, outcome, file_outcome, overruled
+    FROM annotation_solution WHERE id = {_IDS}
+"""
+_OCCURRENCES = f"""
+    SELECT solution_id, external_id, generator, meta, scores
+    FROM annotation_occurrence WHERE solution_id = {_IDS} ORDER BY id + 0
+"""
+_SCORES = f"""
+    SELECT name, solution_id, kind, value, steps, classes
+    FROM annotation_score JOIN annotation_rewardmodel model ON model.id = model_id + 0 WHERE solution_id = {_IDS}
+"""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scope:
+    """Which part of a project to read. None leaves a dimension unfiltered."""
+
+    split: Split | None = None
+    source: SourceFilter = SourceFilter.ALL
+    round: int | None = None
+    annotator: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    # The oldest version of the guidelines to accept.
+    guidelines: int | None = None
+    unfinished: bool = False
+    # Late, excluded and outdated reviews too.
+    set_aside: bool = True
+
+    @property
+    def by_review(self) -> bool:
+        """Whether it asks for certain reviews, and so for only the solutions that have one."""
+        return any(value is not None for value in (self.round, self.annotator, self.since, self.until, self.guidelines))
+
+    def reviews(self, project: models.Project) -> QuerySet[models.Review]:
+        wanted = {
+            "source": None if self.source is SourceFilter.ALL else self.source,
+            "round": self.round,
+            "annotator": self.annotator,
+            "finished_at__gte": self.since,
+            "finished_at__lte": self.until,
+            "guidelines__gte": self.guidelines,
+            **dict.fromkeys(("late", "excluded", "outdated"), None if self.set_aside else False),
+            "finish_reason__isnull": None if self.unfinished else False,
+        }
+        return project.reviews.filter(**{lookup: value for lookup, value in wanted.items() if value is not None})
+
+    def solutions(self, project: models.Project, *, reviewed: bool) -> QuerySet[models.Solution]:
+        solutions = project.solutions.filter(problem__split=self.split) if self.split else project.solutions.all()
+        return (
+            solutions.filter(Exists(self.reviews(project).filter(solution=OuterRef("pk")))) if reviewed else solutions
+        )
+
+
+@dataclass(slots=True)
+class Settling:
+    """What `labelled_records` met on its way."""
+
+    # Solutions that are left out because their reviews tie.
+    disputed: int = 0
+    # Solutions that are given although a review of theirs was sent back and is not corrected yet.
+    sent_back: int = 0
+
+
+def solution_records(project: models.Project, scope: Scope) -> Iterator[Record]:
+    """Every solution with its reviews, and every problem that has no solution, in import order."""
+    solutions = _positioned(project, scope)
+    problems = () if scope.by_review else _lone_problems(project, scope)
+    return (record for _, record in merge(solutions, problems, key=itemgetter(0)))
+
+
+def labelled_records(project: models.Project, scope: Scope, settling: Settling | None = None) -> Iterator[Record]:
+    """A record for each final review, in import order.
+
+    The scope chooses the solutions. Their final labels come from all their reviews of its source, since a part of them
+    could make an overruled, outvoted or disputed label look final.
+    """
+    settling = settling or Settling()
+    asked = scope.reviews(project).filter(counts=True)
+    heard = Scope(source=scope.source).reviews(project).filter(counts=True)
+    solutions = scope.solutions(project, reviewed=False).filter(Exists(asked.filter(solution=OuterRef("pk"))))
+    sent_back = set(heard.exclude(sent_back="").values_list("solution", flat=True))
+    for batch in in_batches(solutions.order_by("position").values_list("pk", flat=True)):
+        records, reviews = load_solutions(project, batch), _by_solution(heard, batch)
+        chosen = _by_solution(asked, batch) if scope.by_review else None
+        for pk in batch:
+            finals = [final for final in final_reviews(reviews[pk]) if chosen is None or _speaks_for(final, chosen[pk])]
+            if finals:
+                settling.sent_back += pk in sent_back and not finals[0].adjudicated
+            elif is_tied(reviews[pk]):
+                settling.disputed += 1
+            yield from (replace(records[pk], reviews=[final]) for final in finals)
+
+
+def review_records(project: models.Project, scope: Scope) -> Iterator[Record]:
+    """A record for each review, in the order that they were begun or imported."""
+    reviews = scope.reviews(project)
+    if scope.split:
+        reviews = reviews.filter(solution__problem__split=scope.split)
+    for batch in in_batches(reviews.order_by("pk").values_list("pk", flat=True)):
+        loaded = load_reviews(models.Review.objects.filter(pk__in=among(batch)))
+        records = load_solutions(project, {solution_id for solution_id, _ in loaded})
+        for solution_id, review in loaded:
+            yield replace(records[solution_id], reviews=[review])
+
+
+def load_solutions(project: models.Project, ids: Collection[int]) -> dict[int, Record]:
+    """Records without their reviews, by solution id."""
+    wanted, grader, records = prepared.array(ids), GraderName(project.grader), {}
+    rows = prepared.run(_SOLUTIONS, ids=wanted)
+    problem_rows = prepared.run(_PROBLEMS, ids=prepared.array({row[1] for row in rows}))
+    problems = {pk: _problem(*columns) for pk, *columns in problem_rows}
+    for pk, problem_id, steps, final_answer, outcome, file_outcome, overruled in rows:
+        records[pk] = Record(
+            problems[problem_id],
+            steps,
+            final_answer=final_answer,
+            outcome=Outcome(outcome),
+            file_outcome=Outcome(file_outcome) if file_outcome else None,
+            overruled=overruled,
+            grader=grader,
+        )
+    for pk, external_id, generator, meta, stored in prepared.run(_OCCURRENCES, ids=wanted):
+        own = dict(sorted(msgspec.convert(stored, dict[str, Score]).items())) if stored else {}
+        records[pk].occurrences.append(Occurrence(external_id, generator, meta, own))
+    for name, pk, kind, value, steps, classes in sorted(prepared.run(_SCORES, ids=wanted), key=itemgetter(0)):
+        records[pk].occurrences[0].scores[name] = Score(ModelKind(kind), value, steps, classes)
+    return records
+
+
+def _positioned(project: models.Project, scope: Scope) -> Iterator[tuple[int, Record]]:
+    solutions = scope.solutions(project, reviewed=scope.by_review).order_by("position").values_list("pk", "position")
+    for batch in in_batches(solutions):
+        positions = dict(batch)
+        records = load_solutions(project, list(positions))
+        for solution_id, review in load_reviews(scope.reviews(project).filter(solution__in=among(positions))):
+            records[solution_id].reviews.append(review)
+        yield from ((position, records[pk]) for pk, position in positions.items())
+
+
+def _by_solution(reviews: QuerySet[models.Review], ids: Collection[int]) -> defaultdict[int, list[Review]]:
+    found = defaultdict(list)
+    for solution_id, review in load_reviews(reviews.filter(solution__in=among(ids))):
+        found[solution_id].append(review)
+    return found
+
+
+def _speaks_for(final: Review, asked: list[Review]) -> bool:
+    """A path of someone's own stands for that review alone. Other final labels stand for all that they settle."""
+    if final.adjudicated:
+        return True
+    if leaves_the_solution(final.labels):
+        return final in asked
+    return any(not leaves_the_solution(review.labels) for review in asked)
+
+
+def _lone_problems(project: models.Project, scope: Scope) -> Iterator[tuple[int, Record]]:
+    problems = project.problems.filter(~Exists(models.Solution.objects.filter(problem=OuterRef("pk"))))
+    if scope.split:
+        problems = problems.filter(split=scope.split)
+    rows = problems.order_by("position").values_list("position", *_PROBLEM_COLUMNS)
+    for position, *columns in rows.iterator(chunk_size=500):
+        yield position, Record(_problem(*columns), grader=GraderName(project.grader))
+
+
+def _problem(text: str, answer: str | None, reference: str | None, split: str, external_id: Any, meta: Any) -> Problem:
+    return Problem(text, answer, reference, Split(split), external_id, meta)

@@ -1,1 +1,0 @@
-"""Read-only queries. The services that call them check permission."""

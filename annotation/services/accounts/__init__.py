@@ -1,0 +1,1 @@
+"""Accounts, tokens, sign-in links and the limits on signing in."""

@@ -1,0 +1,1 @@
+"""What reviewers do: rulings, sending back, reports and agreement."""

@@ -1,0 +1,1 @@
+"""Finds problems, solutions and reviews, and shows one solution whole."""

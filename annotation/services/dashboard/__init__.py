@@ -1,0 +1,1 @@
+"""A project's counts, its pace and each person's hours."""

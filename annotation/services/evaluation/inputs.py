@@ -1,0 +1,41 @@
+"""What several experiments need."""
+
+from collections.abc import Collection
+
+from annotation.core.errors import InvalidInput
+from annotation.core.progress import Progress
+from annotation.core.vocabulary import SourceFilter
+from annotation.models import Project, RewardModel
+from annotation.services.reward_models.catalogue import find_model
+from annotation.services.reward_models.scoring import score_missing
+from annotation.services.reward_models.training import trained_problem_keys
+
+
+class MissingData(InvalidInput):
+    """The project lacks what an experiment needs. The message says what to import or label."""
+
+
+def scored_model(project: Project, name: str | None, progress: Progress) -> RewardModel:
+    """The named or current model, after it has scored what it had not."""
+    model = find_model(project, name) if name else project.current_model
+    if model is None:
+        raise MissingData("The project has no reward model. Train one, or import a file with scores.")
+    if model.backend:
+        score_missing(model, progress)
+    return model
+
+
+def overlap_notes(model: RewardModel, problem_keys: Collection[str]) -> list[str]:
+    trained = trained_problem_keys(model)
+    seen = sum(key in trained for key in set(problem_keys))
+    return (
+        [f'Warning: "{model}" was trained on {seen:,} of these problems, so its figures are too good.'] if seen else []
+    )
+
+
+def whose_labels(project: Project) -> str:
+    """Model-made labels must not pass as human ones."""
+    if project.label_source == SourceFilter.HUMAN or not project.reviews.filter(source="model").exists():
+        return "human labels"
+    mixed = project.label_source == SourceFilter.ALL and project.reviews.filter(source="human").exists()
+    return "human and model-made labels" if mixed else "model-made labels"

@@ -1,1 +1,0 @@
-"""Solutions and candidate steps from a language model."""

@@ -1,0 +1,1 @@
+"""Samples solutions and candidate steps from a generator."""

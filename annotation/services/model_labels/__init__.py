@@ -1,0 +1,1 @@
+"""Labels that a teacher model makes, and people's checks of them."""

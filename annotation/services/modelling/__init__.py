@@ -1,1 +1,0 @@
-"""Reward models: training, scoring, and the labels that they make."""

@@ -1,0 +1,1 @@
+"""A project's settings, members, invitations, guidelines and audit log."""

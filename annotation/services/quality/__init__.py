@@ -1,1 +1,0 @@
-"""What reviewers do: gold, adjudication, agreement and annotators' reports."""

@@ -1,0 +1,1 @@
+"""Training, adding and running reward models."""

@@ -1,1 +1,0 @@
-"""Ways to use Postgres and the file storage, with no use case of their own."""

@@ -1,1 +1,0 @@
-"""Accounts, members and what they are told."""

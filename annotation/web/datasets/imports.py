@@ -1,0 +1,95 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+
+from annotation.core.vocabulary import GraderName, Role, Split
+from annotation.formats import FIELDS, READERS
+from annotation.services import uploads
+from annotation.services.access import get_project
+from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.imports import start_import
+from annotation.services.datasets.previews import Preview, preview_upload
+from annotation.web.forms import bind, choices, errors_on, given
+from annotation.web.pages import actor_of, project_page
+
+_MAP = "map_"
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(allow_empty_file=True)
+
+
+class OptionsForm(forms.Form):
+    format = forms.ChoiceField(choices=choices(READERS, "detect"), required=False)
+    split_steps = forms.CharField(required=False, strip=False, initial="auto", help_text=IMPORT_HELP["split_steps"])
+    grader = forms.TypedChoiceField(
+        choices=choices(GraderName, "as suits the file"),
+        coerce=GraderName,
+        required=False,
+        help_text=IMPORT_HELP["grader"],
+    )
+    split = forms.TypedChoiceField(choices=choices(Split, "as the file says, else train"), coerce=Split, required=False)
+    test_share = forms.FloatField(
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text="The share of problems to hold out of rounds and training, such as 0.2. Evaluation needs some.",
+    )
+    scores_as = forms.CharField(required=False, help_text=IMPORT_HELP["scores_as"])
+    resplit = forms.BooleanField(required=False, help_text=IMPORT_HELP["resplit"])
+    no_labels = forms.BooleanField(required=False, help_text=IMPORT_HELP["no_labels"])
+    skip_bad = forms.BooleanField(label="Skip bad records", required=False, help_text=IMPORT_HELP["skip_bad"])
+
+
+@login_required
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = bind(request, UploadForm)
+    if form.is_valid():
+        with errors_on(form):
+            return redirect("preview", slug, uploads.store_upload(actor=actor, slug=slug, **form.cleaned_data).pk)
+    return project_page(request, project, "import", "datasets/imports/upload.html", form=form, formats=READERS)
+
+
+@login_required
+def preview(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
+    """Each change of an option posts the form for a new preview. Only the Import button starts the job."""
+    actor = actor_of(request)
+    stored = uploads.get_upload(actor=actor, slug=slug, upload_id=upload_id)
+    form = bind(request, OptionsForm)
+    mapping = {name: request.POST[_MAP + name] for name in FIELDS if request.POST.get(_MAP + name)}
+    options = ImportOptions(map=[f"{name}={column}" for name, column in mapping.items()])
+    if form.is_valid():
+        with errors_on(form):
+            options = ImportOptions(**given(form), map=options.map)
+            if "start" in request.POST:
+                return redirect("job", start_import(actor=actor, slug=slug, upload_id=upload_id, options=options).pk)
+    shown = preview_upload(actor=actor, slug=slug, upload_id=upload_id, options=options)
+    faults = [
+        *form.non_field_errors(),
+        *(f"{field.label}: {error}" for field in form for error in field.errors),
+        *shown.faults,
+    ]
+    # A refresh leaves the option fields alone, so their errors stand with the file's, where they can be cleared.
+    fields = OptionsForm(initial=request.POST.dict(), label_suffix="")
+    columns = _column_choices(shown, mapping)
+    context = {"form": fields, "upload": stored, "preview": shown, "faults": faults, "columns": columns}
+    return project_page(request, stored.project, "import", "datasets/imports/preview.html", **context)
+
+
+def _column_choices(shown: Preview, chosen: dict[str, str]) -> list[dict[str, Any]]:
+    return [
+        {"name": _MAP + name, "field": name, "help": help, "chosen": chosen.get(name), "found": shown.mapping.get(name)}
+        for name, help in FIELDS.items()
+    ]
+
+
+urlpatterns = [
+    path("p/<slug:slug>/import/", upload, name="import"),
+    path("p/<slug:slug>/import/<int:upload_id>/", preview, name="preview"),
+]

@@ -1,0 +1,155 @@
+"""The labelling page. It shows work; its scripts save through the REST API."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.urls import resolve, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from annotation.core.gold import NO_ERROR
+from annotation.core.protocol import Mode
+from annotation.models import User
+from annotation.services.access import get_project
+from annotation.services.labelling.candidate_steps import list_candidates
+from annotation.services.labelling.no_work import NoWork, why_no_work
+from annotation.services.labelling.onboarding import feedback_on, place_of
+from annotation.services.labelling.queue import Work, get_work, next_work, own_progress
+from annotation.services.labelling.screening import Barred, GuidelinesChanged, PracticeFeedback
+from annotation.services.projects.settings import acknowledge_guidelines
+from annotation.web.markup import text_to_html
+from annotation.web.pages import actor_of, project_page
+
+_RUN_LENGTH = 10
+# The keys of the kinds of error, which follow the three ratings along the row of digits.
+_KIND_KEYS = "4567890"
+
+
+@login_required
+@require_GET
+@never_cache
+def page(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug)
+    return project_page(request, project, "label", "labelling/page.html", desk=_next_desk(actor, slug))
+
+
+@login_required
+@require_GET
+@never_cache
+def next_solution(request: HttpRequest, slug: str) -> HttpResponse:
+    return render(request, "labelling/_next.html", {"desk": _next_desk(actor_of(request), slug)})
+
+
+@login_required
+@require_GET
+@never_cache
+def reopened(request: HttpRequest, slug: str, id: int) -> HttpResponse:
+    """One of the person's own submitted reviews."""
+    actor = actor_of(request)
+    work = get_work(actor=actor, assignment_id=id)
+    if work.finished_at is None:
+        return redirect("history", work.project)
+    project = get_project(actor=actor, slug=work.project)
+    return project_page(request, project, "label", "labelling/page.html", desk=_desk(actor, work.project, work))
+
+
+@login_required
+@require_POST
+def submit_and_go_on(request: HttpRequest, slug: str, id: int) -> HttpResponse:
+    """The REST submit, and what the page shows after it, in one round trip."""
+    # Handed to that call itself, so that a submit is checked and refused in one way only.
+    call = resolve(reverse("api:submit", args=[id]).removeprefix(request.META["SCRIPT_NAME"].rstrip("/")))
+    reply = call.func(request, **call.kwargs)
+    if reply.status_code >= 300:
+        refusal: HttpResponse = reply
+        return refusal
+    outcome = {name: reply.data[name] for name in ("version", "late", "corrected")}
+    if feedback := reply.data["feedback"]:
+        return JsonResponse(outcome | {"feedback": _shown(PracticeFeedback(**feedback))})
+    desk = _next_desk(actor_of(request), slug)
+    return JsonResponse(outcome | {"next": render_to_string("labelling/_next.html", {"desk": desk}, request)})
+
+
+@login_required
+@require_POST
+def acknowledge(request: HttpRequest, slug: str, version: int) -> HttpResponse:
+    acknowledge_guidelines(actor=actor_of(request), slug=slug, version=version)
+    return redirect("label", slug)
+
+
+def shelf_owner(actor: User) -> str:
+    """Names what the browser keeps. With the date, another installation at the same address cannot inherit it."""
+    return f"{actor.pk}-{actor.date_joined.timestamp():.0f}"
+
+
+def _shown(feedback: PracticeFeedback) -> dict[str, Any]:
+    steps = [position + 1 for position in feedback.accepted if position != NO_ERROR]
+    context = {**asdict(feedback), "steps": steps, "no_error": NO_ERROR in feedback.accepted}
+    return {"html": render_to_string("labelling/_feedback.html", context), "through": max(feedback.accepted)}
+
+
+def _next_desk(actor: User, slug: str) -> dict[str, Any]:
+    try:
+        work = next_work(actor=actor, slug=slug)
+    except Barred as refusal:
+        return _desk(actor, slug, None) | {"no_work": NoWork("No work for you at the moment", str(refusal))}
+    except GuidelinesChanged:
+        return _desk(actor, slug, None) | {"changed": get_project(actor=actor, slug=slug)}
+    return _desk(actor, slug, work) | ({} if work else {"no_work": why_no_work(actor=actor, slug=slug)})
+
+
+def _desk(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
+    desk = {"slug": slug, "progress": own_progress(actor=actor, slug=slug), "owner": shelf_owner(actor)}
+    if work is None:
+        return desk
+    kinds = work.protocol.error_kinds
+    return desk | {
+        "work": work,
+        "runs": [] if work.protocol.mode is Mode.CANDIDATES else _runs(work.steps),
+        "kinds": [(kind, _KIND_KEYS[index : index + 1]) for index, kind in enumerate(kinds)],
+        "carried": sum(label.carried for label in work.labels),
+        "place": place_of(actor=actor, work=work),
+        "state": _state(actor, work),
+    }
+
+
+def _runs(steps: list[str]) -> list[list[tuple[int, str]]]:
+    """Numbered steps in groups, which the browser skips whole while they are out of view."""
+    numbered = list(enumerate(steps))
+    return [numbered[start : start + _RUN_LENGTH] for start in range(0, len(steps), _RUN_LENGTH)]
+
+
+def _state(actor: User, work: Work) -> dict[str, Any]:
+    by_candidates = work.protocol.mode is Mode.CANDIDATES
+    openings = list_candidates(actor=actor, assignment_id=work.id, path=[]) if by_candidates else []
+    texts = [*openings, *(label.text for label in work.labels if label.text)]
+    calls = {call: call for call in ("draft", "submit", "review", "skip", "resume", "time")} | {
+        "reports": "own-reports"
+    }
+    urls = {name: reverse(f"api:{route}", args=[work.id]) for name, route in calls.items()}
+    pages = {"submitAndGoOn": "label-submit", "offers": "label-offers", "reopen": "label-reopen"}
+    urls |= {name: reverse(route, args=[work.project, work.id]) for name, route in pages.items()}
+    feedback = feedback_on(actor=actor, work=work)
+    return {
+        "id": work.id,
+        "title": work.problem[:80],
+        "stepCount": len(work.steps),
+        "protocol": asdict(work.protocol),
+        "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],
+        "version": work.version,
+        "revising": work.finished_at is not None,
+        "purpose": work.purpose,
+        "readOnly": bool(work.stands_because),
+        "feedback": feedback and _shown(feedback),
+        "finishReason": work.finish_reason,
+        "reports": work.reports,
+        "comment": work.comment or "",
+        "openings": openings,
+        "html": [(text, text_to_html(text)) for text in dict.fromkeys(texts)],
+        "urls": urls | {"preview": reverse("label-preview", args=[work.project])},
+    }

@@ -1,0 +1,117 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.forms.models import fields_for_model, model_to_dict
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from annotation.core.vocabulary import Role
+from annotation.models import Project
+from annotation.services.access import get_project
+from annotation.services.dashboard.overview import get_progress
+from annotation.services.jobs.kinds import KINDS
+from annotation.services.jobs.table import list_jobs
+from annotation.services.projects import settings as projects
+from annotation.services.rounds.reading import list_rounds, with_statuses
+from annotation.web.forms import bind, errors_on
+from annotation.web.pages import actor_of, project_page
+
+
+class NewProjectForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    slug = forms.SlugField(
+        label="Short name",
+        max_length=50,
+        required=False,
+        help_text="For addresses and commands. By default, made from the name.",
+    )
+
+
+class LinesField(forms.CharField):
+    widget = forms.Textarea({"rows": 5})
+
+    def prepare_value(self, value: list[str] | str | None) -> str | None:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: str | None) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
+
+
+# The settings page, in order. A setting that is not listed here comes last, under "Other".
+_SECTIONS = {
+    "Project": ("name", "label_source"),
+    "Protocol": ("mode", "hide_answer"),
+    "After a negative": ("alternatives", "correction", "error_kind", "critique", "error_kinds"),
+    "Queue": ("lease_minutes", "reuse_prefixes", "break_ties"),
+    "Quality": ("screening_items", "pass_mark", "gold_rate", "screening", "pause_on_low_accuracy"),
+}
+
+SettingsForm = type(
+    "SettingsForm",
+    (forms.Form,),
+    {
+        # The guidelines have a page of their own.
+        **fields_for_model(Project, [name for name in projects.SETTINGS if name != "guidelines"]),
+        "error_kinds": LinesField(label="Kinds of error", required=False, help_text="One a line."),
+    },
+)
+
+
+def _sections(form: forms.Form) -> dict[str, list[forms.BoundField]]:
+    left = {field.name: field for field in form}
+    sections = {heading: [left.pop(name) for name in names] for heading, names in _SECTIONS.items()}
+    return sections | ({"Other": list(left.values())} if left else {})
+
+
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    actor = actor_of(request)
+    form = bind(request, NewProjectForm)
+    if form.is_valid():
+        name, slug = form.cleaned_data["name"], form.cleaned_data["slug"]
+        with errors_on(form):
+            project = projects.create_project(actor=actor, name=name, slug=slug or projects.suggest_slug(name))
+            return redirect("project", project.slug)
+    return render(request, "projects/home.html", {"projects": projects.list_projects(actor=actor), "form": form})
+
+
+@login_required
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug)
+    if project.role == Role.ANNOTATOR:
+        return redirect("label", slug)
+    admin = project.role == Role.ADMIN
+    jobs = list_jobs(actor=actor, slug=slug).defer("result")[:5] if admin else []
+    return project_page(
+        request,
+        project,
+        "project",
+        "projects/overview.html",
+        progress=get_progress(actor=actor, slug=slug),
+        model=project.current_model,
+        rounds=with_statuses(list_rounds(actor=actor, slug=slug)[:5]) if admin else [],
+        jobs=[(job, KINDS[job.kind].title) for job in jobs],
+        alone=admin and not project.memberships.exclude(user=actor).exists(),
+    )
+
+
+@login_required
+def settings(request: HttpRequest, slug: str) -> HttpResponse:
+    actor = actor_of(request)
+    project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
+    form = bind(request, SettingsForm, initial=model_to_dict(project))
+    if form.is_valid():
+        with errors_on(form):
+            projects.update_project(actor=actor, slug=slug, **form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect("settings", slug)
+    return project_page(request, project, "settings", "projects/settings.html", form=form, sections=_sections(form))
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("p/<slug:slug>/", overview, name="project"),
+    path("p/<slug:slug>/settings/", settings, name="settings"),
+]
