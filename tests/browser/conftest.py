@@ -9,7 +9,7 @@ from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
-from tests.browser.desk import Desk
+from tests.browser.labelling_page import LabellingPage
 from tests.factories import make_member, make_queue
 
 expect.set_options(timeout=15_000)
@@ -70,5 +70,5 @@ def ann(transactional_db):
 
 
 @pytest.fixture
-def desk(open_browser, ann):
-    return Desk(open_browser(ann)).open()
+def tab(open_browser, ann):
+    return LabellingPage(open_browser(ann)).open()

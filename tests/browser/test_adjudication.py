@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Membership
 from tests.browser.checks import serious_faults
-from tests.browser.desk import Desk
+from tests.browser.labelling_page import LabellingPage
 from tests.cases import Dispute
 from tests.factories import export_lines, make_member, make_queue
 from tests.gold import add_gold
@@ -22,7 +22,7 @@ def join(admin, open_browser, name):
     page.get_by_label("Password again").fill(PASSWORD)
     page.keyboard.press("Enter")
     page.wait_for_url("**/p/p/**")
-    return Desk(page).open()
+    return LabellingPage(page).open()
 
 
 def download(page, name):
@@ -37,14 +37,14 @@ def test_from_invitation_through_screening_and_a_disagreement_to_the_export(open
     add_gold(1)
     admin = open_browser(make_member("ada", role="admin"))
     for name, keys in (("ann", "3"), ("bob", "13")):
-        desk = join(admin, open_browser, name)
-        desk.expect_problem(1001)
-        desk.press("1", "3", "Enter")
-        desk.expect_problem(1)
+        tab = join(admin, open_browser, name)
+        tab.expect_problem(1001)
+        tab.press("1", "3", "Enter")
+        tab.expect_problem(1)
         assert Membership.objects.get(user__username=name).standing == "passed"
-        desk.expect_step(0)
-        desk.press(*keys, "Enter")
-        expect(desk.page.get_by_role("heading", name="Nothing left")).to_be_visible()
+        tab.expect_step(0)
+        tab.press(*keys, "Enter")
+        expect(tab.page.get_by_role("heading", name="Nothing left")).to_be_visible()
     admin.goto("/p/p/export/")
     admin.get_by_role("button", name="Download trl", exact=True).click()
     expect(admin.get_by_text("Nothing was downloaded")).to_be_visible()
@@ -88,7 +88,7 @@ def test_a_reviewer_edits_accepts_and_sends_back_by_keyboard_at_phone_width(open
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The review is sent back.")).to_be_visible()
-    desk = Desk(open_browser(dispute.ann)).open()
-    desk.expect_problem(3)
-    expect(desk.page.get_by_text("Add 1 and 3 again.")).to_be_visible()
-    assert desk.shown() == ["negative"]
+    tab = LabellingPage(open_browser(dispute.ann)).open()
+    tab.expect_problem(3)
+    expect(tab.page.get_by_text("Add 1 and 3 again.")).to_be_visible()
+    assert tab.shown() == ["negative"]

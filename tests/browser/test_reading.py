@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.checks import PHONE, serious_faults, stored
-from tests.browser.desk import Desk
+from tests.browser.labelling_page import LabellingPage
 from tests.factories import import_lines, line, make_member, make_project, make_round
 
 RICH = [
@@ -19,7 +19,7 @@ def open_record(open_browser):
         make_project(**(project or {}))
         import_lines([record])
         make_round(1, strategy="random")
-        return Desk(open_browser(make_member(), **options)).open()
+        return LabellingPage(open_browser(make_member(), **options)).open()
 
     return open_record
 
@@ -32,16 +32,16 @@ def test_latex_that_katex_lacks_is_typeset(open_record):
         r"\[\begin{array}{c@{}c} \multicolumn{2}{r}{12} \\ \cline{1-2} 1 & 2 \end{array}\]",
         r"\begin{tabular}{cc} \textbf{$n$} & 40\% \end{tabular}",
     ]
-    desk = open_record(line(steps=["\n\n".join(formulas)]))
-    expect(desk.current.locator(".katex")).to_have_count(10)
-    expect(desk.current.locator(".unreadable")).to_have_count(0)
+    tab = open_record(line(steps=["\n\n".join(formulas)]))
+    expect(tab.current.locator(".katex")).to_have_count(10)
+    expect(tab.current.locator(".unreadable")).to_have_count(0)
 
 
 def test_formula_that_cannot_be_typeset_shows_its_source_alone(open_record):
     bad = [r"$\frac{1}$", r"$\def\a{\a\a}\a$", "$" + "{" * 9000 + "}" * 9000 + "$", r"$\href{https://example.org}{x}$"]
-    desk = open_record(line(steps=[" and ".join([*bad, "$x$"])]))
-    assert desk.current.locator(".unreadable").all_text_contents() == bad
-    expect(desk.current.locator(".katex")).to_have_count(1)
+    tab = open_record(line(steps=[" and ".join([*bad, "$x$"])]))
+    assert tab.current.locator(".unreadable").all_text_contents() == bad
+    expect(tab.current.locator(".katex")).to_have_count(1)
 
 
 def test_markup_in_any_field_shows_as_text(open_record):
@@ -54,19 +54,19 @@ def test_markup_in_any_field_shows_as_text(open_record):
 
 
 def test_long_trace_keeps_the_step_and_the_problem_in_view(open_record):
-    desk = open_record(line(step_count=500))
-    desk.page.evaluate("for (let i = 0; i < 450; i++) document.querySelector('.rate.positive').click()")
-    desk.expect_state("Saved")
+    tab = open_record(line(step_count=500))
+    tab.page.evaluate("for (let i = 0; i < 450; i++) document.querySelector('.rate.positive').click()")
+    tab.expect_state("Saved")
     for _ in ("as rated", "after a reload"):
-        desk.expect_step(450)
-        expect(desk.current.locator(".katex")).to_be_in_viewport(ratio=1)
-        expect(desk.page.locator(".problem")).to_be_in_viewport(ratio=1)
-        desk.open()
+        tab.expect_step(450)
+        expect(tab.current.locator(".katex")).to_be_in_viewport(ratio=1)
+        expect(tab.page.locator(".problem")).to_be_in_viewport(ratio=1)
+        tab.open()
 
 
 def test_phone_labels_by_touch_without_scrolling_sideways(open_record):
-    desk = open_record(line(steps=RICH), **PHONE)
-    page = desk.page
+    tab = open_record(line(steps=RICH), **PHONE)
+    page = tab.page
     for name in ("Positive", "Neutral", "Neutral", "Undo"):
         page.get_by_role("button", name=name).tap()
         step, problem, dock = (
@@ -83,49 +83,49 @@ def test_phone_labels_by_touch_without_scrolling_sideways(open_record):
 
 def test_phone_hides_nothing_without_a_sign(open_record, expected_errors):
     expected_errors.append("net::ERR_INTERNET_DISCONNECTED")
-    desk = open_record(line(steps=RICH), **PHONE)
-    page = desk.page
+    tab = open_record(line(steps=RICH), **PHONE)
+    page = tab.page
     sign = "box => getComputedStyle(box, '::after').content"
-    assert "Scroll sideways" in desk.current.locator(".prose").evaluate(sign)
+    assert "Scroll sideways" in tab.current.locator(".prose").evaluate(sign)
     page.context.set_offline(True)
-    desk.tap("Positive")
+    tab.tap("Positive")
     # A sum goes on in the next line.
-    assert desk.current.locator(".display").evaluate("box => box.scrollWidth - box.clientWidth") == 0
-    expect(desk.current.locator(".too-wide")).to_have_count(0)
-    desk.tap("Positive")
-    desk.expect_text("The server cannot be reached.")
+    assert tab.current.locator(".display").evaluate("box => box.scrollWidth - box.clientWidth") == 0
+    expect(tab.current.locator(".too-wide")).to_have_count(0)
+    tab.tap("Positive")
+    tab.expect_text("The server cannot be reached.")
     page.wait_for_function(
         """() => ['.problem', '[aria-current=step]', '.alerts', '.dock']
             .map(part => document.querySelector(part).getBoundingClientRect())
             .every((box, index, all) => !index || all[index - 1].bottom <= box.top)"""
     )
-    desk.tap("Help")
-    desk.expect_text("Tap a step")
+    tab.tap("Help")
+    tab.expect_text("Tap a step")
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_no_serious_fault(open_record, expected_errors, theme):
-    desk = open_record(line(steps=RICH), color_scheme=theme)
+    tab = open_record(line(steps=RICH), color_scheme=theme)
     expected_errors.append("net::ERR_INTERNET_DISCONNECTED")
-    page = desk.page
-    desk.press("1", "2", "3", "g", "Escape")
+    page = tab.page
+    tab.press("1", "2", "3", "g", "Escape")
     page.evaluate("document.fonts.ready")
     page.context.set_offline(True)
-    desk.press("ArrowUp", "3", "ArrowUp", "ArrowUp")
-    desk.expect_state("Not sent yet")
+    tab.press("ArrowUp", "3", "ArrowUp", "ArrowUp")
+    tab.expect_state("Not sent yet")
     assert serious_faults(page) == []
     page.context.set_offline(False)
     for key in "?g":
-        desk.press(key)
+        tab.press(key)
         assert serious_faults(page) == []
-        desk.press("Escape")
-    desk.press("Enter")
+        tab.press("Escape")
+    tab.press("Enter")
     expect(page.get_by_text("Nothing left to label")).to_be_visible()
     assert serious_faults(page) == []
 
 
-def test_scripts_and_styles_are_under_150_kb_compressed(desk, client):
-    urls = desk.page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
+def test_scripts_and_styles_are_under_150_kb_compressed(tab, client):
+    urls = tab.page.evaluate("performance.getEntriesByType('resource').map(entry => entry.name)")
     # Through the product's own middleware: the live server of tests serves static files itself, uncompressed.
     replies = [client.get(url, headers={"Accept-Encoding": "gzip"}) for url in urls if url.endswith((".js", ".css"))]
     assert {reply.status_code for reply in replies} == {200}

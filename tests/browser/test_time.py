@@ -6,13 +6,13 @@ import pytest
 from django.db.models import F, Sum
 
 from annotation.models import Assignment, Review, TimeSpan
-from tests.browser.desk import Desk
+from tests.browser.labelling_page import LabellingPage
 from tests.factories import label_next
 from tests.processes import wait_for
 
 
-class Timed(Desk):
-    """A desk whose clock moves only when told, and the server's with it."""
+class Timed(LabellingPage):
+    """A page whose clock moves only when told, and the server's with it."""
 
     def __init__(self, page):
         super().__init__(page)
@@ -70,7 +70,7 @@ def test_time_without_a_rating_arrives_while_reading_and_waits_for_a_later_page(
     timed.page.route("**/time/", lambda route: route.abort())
     timed.spend(9)
     timed.expect_text("The server cannot be reached.")
-    later = Desk(timed.page.context.new_page())
+    later = LabellingPage(timed.page.context.new_page())
     assert booked() == (30, 30)
     later.open()
     expect_booked(39)

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 
-class Desk:
+class LabellingPage:
     def __init__(self, page):
         self.page = page
         self.current = page.locator('[aria-current="step"]')
