@@ -8,7 +8,7 @@ from rest_framework.reverse import reverse
 from annotation.api.base import Output, View, WordField
 from annotation.models import Job
 from annotation.models.jobs import JobState
-from annotation.services.jobs import table
+from annotation.services.jobs import queue
 
 
 class JobSerializer(Output):
@@ -35,20 +35,20 @@ class JobsView(View):
     @extend_schema(tags=["jobs"], responses=JobSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """The project's jobs, newest first."""
-        return self.page(table.list_jobs(actor=self.actor, slug=slug), JobSerializer)
+        return self.page(queue.list_jobs(actor=self.actor, slug=slug), JobSerializer)
 
 
 class JobView(View):
     @extend_schema(tags=["jobs"], responses=JobSerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(JobSerializer(table.get_job(actor=self.actor, job_id=id)).data)
+        return Response(JobSerializer(queue.get_job(actor=self.actor, job_id=id)).data)
 
 
 class CancelJobView(View):
     @extend_schema(tags=["jobs"], request=None, responses=JobSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Stops a job that has not finished."""
-        return Response(JobSerializer(table.cancel_job(actor=self.actor, job_id=id)).data)
+        return Response(JobSerializer(queue.cancel_job(actor=self.actor, job_id=id)).data)
 
 
 urlpatterns = [

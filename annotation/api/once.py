@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.models.jobs import Receipt
-from annotation.services.jobs.table import stands_for_a_repeat
+from annotation.services.jobs.queue import stands_for_a_repeat
 from annotation.services.receipts import Sending, hash_request
 
 HEADER = "Idempotency-Key"

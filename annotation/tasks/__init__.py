@@ -6,7 +6,8 @@ from django.conf import settings
 from annotation.models.generation import StepSupply
 from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.generation import steps
-from annotation.services.jobs import helping, runner, table
+from annotation.services.jobs import helping, runner
+from annotation.services.jobs.queue import empty_queues, resend_unfinished
 from annotation.services.outages import waiting_out_outages
 from annotation.services.receipts import remove_old_receipts
 from annotation.services.uploads import remove_old_uploads
@@ -28,7 +29,7 @@ def help_with(offer: str, queue: str) -> None:
 @shared_task(name="annotation.resume")  # type: ignore[untyped-decorator]
 @waiting_out_outages()
 def resume() -> None:
-    table.resend_unfinished()
+    resend_unfinished()
 
 
 @shared_task(name="annotation.sweep")  # type: ignore[untyped-decorator]
@@ -38,7 +39,7 @@ def sweep() -> None:
     remove_old_uploads()
     remove_old_receipts()
     # It waits on model servers, so it belongs with the model work. One message at a time is enough.
-    if StepSupply.objects.exists() and settings.MODEL_QUEUE in table.empty_queues():
+    if StepSupply.objects.exists() and settings.MODEL_QUEUE in empty_queues():
         top_up.apply_async(queue=settings.MODEL_QUEUE)
 
 

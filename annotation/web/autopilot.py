@@ -14,7 +14,7 @@ from annotation.core.selection import STRATEGIES
 from annotation.core.vocabulary import Role
 from annotation.services.access import get_project
 from annotation.services.autopilot import control
-from annotation.services.jobs.table import get_job
+from annotation.services.jobs.queue import get_job
 from annotation.web.forms import bind, choices, errors_on
 from annotation.web.pages import actor_of, project_page
 from annotation.web.pagination import page_of

@@ -3,7 +3,7 @@
 from typing import Any
 
 from annotation.models import User
-from annotation.services.jobs.table import list_jobs
+from annotation.services.jobs.queue import list_jobs
 
 
 def last_arguments(actor: User, slug: str, kind: str, **having: str) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from annotation.services.autopilot.decisions import decide, find_pilot, lock_pil
 from annotation.services.autopilot.queries import awaiting_approval, situation_of
 from annotation.services.autopilot.schedule import acting_user
 from annotation.services.autopilot.turn import check_backend
-from annotation.services.jobs.table import cancel_job
+from annotation.services.jobs.queue import cancel_job
 from annotation.services.providers import provider_names
 from annotation.services.rounds.control import update_round
 

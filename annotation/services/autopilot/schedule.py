@@ -14,7 +14,7 @@ from annotation.models.autopilot import Autopilot
 from annotation.models.jobs import JobState
 from annotation.services.autopilot.decisions import decide
 from annotation.services.autopilot.queries import situation_of
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 
 # After each failure in a row. One more switches the autopilot off.
 PAUSES = (timedelta(minutes=1), timedelta(minutes=10))

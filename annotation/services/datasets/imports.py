@@ -17,7 +17,7 @@ from annotation.formats.schemas import native
 from annotation.models import Job, Project, User
 from annotation.services.access import CONSOLE, Actor
 from annotation.services.datasets.importing import ImportOptions, ImportResult, InputFile, import_files
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 from annotation.services.stored_files import open_stored
 from annotation.services.uploads import get_upload, new_upload_path, open_upload
 

@@ -15,7 +15,7 @@ from annotation.queries.solutions import find_solution
 from annotation.services.access import Actor, get_project, user_of
 from annotation.services.datasets.grading import find_answers_anew, regrade
 from annotation.services.datasets.queries import Case, solutions_in
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

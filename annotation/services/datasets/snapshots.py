@@ -18,7 +18,7 @@ from annotation.formats import WRITERS, find_writer
 from annotation.models import Job, Project, Snapshot, User
 from annotation.services.access import Actor, get_project, user_of
 from annotation.services.datasets.exports import ExportOptions, export_project, filters_of, write_whole
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 from annotation.services.stored_files import new_files, open_stored
 from annotation.services.webhooks.events import announce_snapshot
 

@@ -12,7 +12,7 @@ from annotation.models import Job, Project, User
 from annotation.models.jobs import JobState
 from annotation.services.access import Actor, get_project
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.jobs.table import enqueue, list_jobs
+from annotation.services.jobs.queue import enqueue, list_jobs
 from annotation.services.reward_models.catalogue import find_model
 
 

@@ -22,7 +22,7 @@ from annotation.services.adjudication.agreement import get_agreement
 from annotation.services.evaluation.experiments import EXPERIMENTS, checked_project
 from annotation.services.evaluation.inputs import MissingData
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.jobs.table import enqueue, list_jobs
+from annotation.services.jobs.queue import enqueue, list_jobs
 
 
 def make_report(*, actor: Actor, slug: str, options: EvaluationOptions, progress: Progress = silent) -> dict[str, Any]:

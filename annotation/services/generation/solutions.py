@@ -26,7 +26,7 @@ from annotation.services import audit
 from annotation.services.access import Actor, get_project
 from annotation.services.datasets.imports import import_records
 from annotation.services.generation.sampling import Ask, Sampler, check_order, seed_of, sole_run, spent_by
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 
 _PROBLEMS_AT_ONCE = 100
 _SAMPLES_AN_IMPORT = 2_000

@@ -31,7 +31,7 @@ from annotation.services.generation.queries import (
     waiting_items,
 )
 from annotation.services.generation.sampling import Ask, Sampler, check_order, sole_run, spent_by
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 from annotation.services.labelling.candidate_steps import on_offer, shortlist, store_candidates
 from annotation.services.rounds.blank_solutions import add_blank_solutions
 from annotation.services.rounds.reading import get_round

@@ -23,7 +23,7 @@ from annotation.services import audit
 from annotation.services.access import Actor, get_project, user_of
 from annotation.services.datasets.importing import ImportOptions, ImportResult, InputFile, import_files
 from annotation.services.gold.items import take_out_of_rounds
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 from annotation.services.uploads import get_upload, open_upload
 from annotation.services.validation import checked_remark
 

@@ -19,7 +19,7 @@ from annotation.db.shuffle import shuffled_by
 from annotation.models import Job, Label, Project, Review, RewardModel, Score, User
 from annotation.services import audit
 from annotation.services.access import Actor, get_project
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 from annotation.services.model_labels.queries import TeacherLabels, solutions_of, taught_reviews, teacher_labels
 from annotation.services.reward_models.catalogue import find_model
 from annotation.services.reward_models.scoring import score_missing

@@ -25,8 +25,8 @@ from annotation.ml.interfaces import Backend, Scorer, Unscored
 from annotation.models import Job, RewardModel, Solution, User
 from annotation.models.reward_models import UnscoredSolution
 from annotation.services.access import Actor, get_project
+from annotation.services.jobs.queue import enqueue
 from annotation.services.jobs.spreading import Help, spread
-from annotation.services.jobs.table import enqueue
 from annotation.services.reward_models.catalogue import add_model, find_model
 from annotation.services.reward_models.files import open_scorer
 from annotation.services.reward_models.queries import sibling_batches

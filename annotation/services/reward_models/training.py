@@ -21,7 +21,7 @@ from annotation.ml.interfaces import Example, Setup, TrainableBackend, Tuning
 from annotation.models import Job, Project, RewardModel, User
 from annotation.models.reward_models import TrainingSet
 from annotation.services.access import Actor, get_project
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 from annotation.services.providers import hiding_key
 from annotation.services.reward_models import catalogue
 from annotation.services.reward_models.files import scratch_folder, store_files

@@ -17,7 +17,7 @@ from annotation.db.locks import Lock, lock_until_commit
 from annotation.db.planner import within
 from annotation.models import Job, Project, RewardModel, User
 from annotation.services.access import Actor, get_project
-from annotation.services.jobs.table import enqueue
+from annotation.services.jobs.queue import enqueue
 from annotation.services.labelling import leases
 from annotation.services.reward_models.catalogue import find_model
 from annotation.services.reward_models.scoring import score_missing

@@ -18,8 +18,8 @@ from annotation.models.generation import Sample
 from annotation.services.access import CONSOLE
 from annotation.services.datasets.outcomes import change_grader
 from annotation.services.generation.solutions import generate_solutions, start_generation
+from annotation.services.jobs.queue import cancel_job, resend_unfinished
 from annotation.services.jobs.runner import run_job
-from annotation.services.jobs.table import cancel_job, resend_unfinished
 from tests.concurrency import at_once
 from tests.factories import export_bytes, export_lines, import_bytes, import_lines, make_member
 from tests.model_server import HANG, KEY, ModelServer, Says, add_up, error

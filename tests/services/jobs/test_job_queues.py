@@ -11,8 +11,8 @@ from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Job, Project, Provider, Score
 from annotation.models.generation import StepSupply
 from annotation.services.access import CONSOLE
+from annotation.services.jobs.queue import cancel_job, resend_unfinished
 from annotation.services.jobs.runner import run_job
-from annotation.services.jobs.table import cancel_job, resend_unfinished
 from annotation.services.reward_models.scoring import score_pool, start_scoring
 from annotation.services.reward_models.training import train_model
 from annotation.services.rounds.selection import start_round

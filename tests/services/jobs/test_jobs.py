@@ -11,8 +11,8 @@ from django.utils import timezone
 from annotation.core.selection import Plan
 from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Job, Round
+from annotation.services.jobs.queue import cancel_job
 from annotation.services.jobs.runner import MAX_ATTEMPTS, run_job
-from annotation.services.jobs.table import cancel_job
 from annotation.services.rounds.selection import start_round
 from annotation.tasks import resume
 from tests.concurrency import at_once
