@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from rest_framework.test import APIClient
 
@@ -48,5 +50,20 @@ def test_zero_switches_the_limits_off(settings):
     assert {APIClient().get(PROJECTS).status_code for _ in range(5)} == {401}
 
 
-def test_the_default_leaves_room_for_two_scripts_at_500_requests_a_second(settings):
-    assert settings.API_RATE >= 2 * 500 * 60
+def test_the_default_leaves_room_for_two_scripts_at_500_requests_a_second(monkeypatch):
+    now = 0
+    monkeypatch.setattr(rates, "_users", Buckets(clock=lambda: now))
+    make_project()
+    ann = make_member("ann")
+    view, request, client = rates.RateLimitedView(), SimpleNamespace(user=ann), api_client(ann)
+
+    # With the burst allowance spent, only the lasting rate is left.
+    with pytest.raises(rates.TooManyRequests):  # noqa: PT012
+        for _ in range(1_000_000):
+            view.perform_authentication(request)
+    assert client.get(PROJECTS).status_code == 429
+    for _ in range(5):
+        now += 1
+        for _ in range(2 * 500 - 1):
+            view.perform_authentication(request)
+        assert client.get(PROJECTS).status_code == 200

@@ -29,9 +29,14 @@ from werkzeug import Client
 
 from annotation.core.errors import LabelappError
 from annotation.models import Assignment, Job, Review, Solution, User
+from annotation.services.access import CONSOLE
 from annotation.services.accounts.users import issue_token
+from annotation.services.autopilot.control import update_autopilot
+from annotation.services.autopilot.turn import run_turn
 from annotation.services.jobs.kinds import KINDS
+from annotation.services.projects.exclusions import exclude_labels
 from annotation.services.projects.invitations import invite
+from annotation.services.reward_models.catalogue import add_model, make_current
 from labelapp.wsgi import application
 from tests.api.schema_changes import COMMITTED, load
 from tests.factories import import_lines, jsonl, labelled_pool, line
@@ -82,6 +87,24 @@ def offline(monkeypatch, settings):
         signal.connect(close_old_connections)
 
 
+def prepare_every_operation(objects):  # noqa: F811
+    """Adds what some operations need to succeed. Returns, by the end of a path, the parameters that differ there."""
+    admin = {"actor": CONSOLE, "slug": "p"}
+    import_lines([record | {"step_scores": [0.9, 0.4]} for record in labelled_pool(4)])
+    import_lines([line(60, reviews=[{"annotator": "excluded", "ratings": [-1]}])])
+    exclude_labels(**admin, annotator="excluded")
+    add_model(**admin, name="served", provider=objects["providers"])
+    for name in ("served", "imported"):
+        make_current(**admin, name=name)
+    import_lines([line(score=0.5)], "other")
+    update_autopilot(actor=CONSOLE, slug="other", enabled=True, approval=True, size=1)
+    run_turn(actor=CONSOLE, slug="other")
+    return {
+        "/review/": {"id": Assignment.objects.earliest("pk").pk},
+        "/autopilot/rounds/{number}/": {"slug": "other"},
+    }
+
+
 def good_values(objects):  # noqa: F811
     """By field name, or by "LAST WORD OF THE PATH.field". With these, calls get past the checks of their input."""
     solution = objects["solutions"]
@@ -96,6 +119,8 @@ def good_values(objects):  # noqa: F811
         "labels": [{"position": 0, "rating": -1}],
         "provider": objects["providers"],
         "annotator": "ann",
+        "requeue.annotator": "excluded",
+        "scoring.model": "served",
         "solution": solution,
         "solutions": [Solution.objects.latest("pk").digest],
         "review": Review.objects.filter(solution__digest=solution).first().pk,
@@ -255,13 +280,13 @@ def generated_cases(operation, mode, count):
 
 
 def test_no_call_fails_or_leaves_the_schema(callers, objects, offline):  # noqa: F811
-    import_lines([record | {"step_scores": [0.9, 0.4]} for record in labelled_pool(4)])
+    other_addresses = prepare_every_operation(objects)
     document, good, chance = load(COMMITTED.read_text()), good_values(objects), random.Random(SEED)
     schema = schemathesis.openapi.from_dict(document)
     schema.app = application
     operations = [Operation(found.ok(), document, objects, good) for found in schema.get_all_operations()]
-    revising = next(operation for operation in operations if operation.spec.path.endswith("/review/"))
-    revising.parameters["id"] = Assignment.objects.earliest("pk").pk
+    for ending, parameters in other_addresses.items():
+        next(found for found in operations if found.spec.path.endswith(ending)).parameters |= parameters
     site = Site(callers)
     signals.got_request_exception.connect(site.note_error)
 
@@ -285,6 +310,6 @@ def test_no_call_fails_or_leaves_the_schema(callers, objects, offline):  # noqa:
                 site.call(chance.choice(admitted), operation, case)
 
     missed = sorted(operation.spec.label for operation in operations if operation.spec.label not in site.reached)
-    print(f"{len(operations)} operations, replies {dict(sorted(site.statuses.items()))}, never 2xx:", *missed, sep="\n")
+    print(f"{len(operations)} operations, replies {dict(sorted(site.statuses.items()))}")
     site.faults.check()
-    assert len(missed) <= 5
+    assert missed == [], "Give these what they need to succeed, in `good_values` or `prepare_every_operation`."

@@ -116,6 +116,8 @@ def test_awkward_values_are_read_and_written(chance, attempt):
 def test_awkward_values_are_stored_and_exported(chance, attempt):
     make_project(grader="exact")
     for name, record in chance.sample(list(records().items()), min(4 * EFFORT, len(records()))):
+        # Refusals are let through below, so the record itself must be one that is taken.
+        _store([record])
         changes = [awkward(record, chance) for _ in range(15 * EFFORT)]
         # Many in one import, and one by one only to name the culprit.
         for batch in (changes[start : start + 30] for start in range(0, len(changes), 30)):
@@ -138,12 +140,21 @@ def _store(rows):
 def test_awkward_scores(chance, attempt):
     import_lines([line(step_count=1)], grader="exact")
     scores = [{"step_scores": [0.5]}, {"classes": [[0.2, 0.3, 0.5]]}, {"score": 0.5}]
+    rows = [{"id": Solution.objects.get().digest} | score for score in scores]
+
+    @transaction.atomic
+    def stored(row):
+        source = Source(io.BytesIO(CONTAINERS[chance.choice(("JSON Lines", "CSV"))]([row])), "scores", None)
+        take_scores(actor=CONSOLE, slug="p", name="sent", rows=rows_of_file(source, lambda *_: None))
+        count = Solution.objects.get().scores.count()
+        transaction.set_rollback(True)
+        return count
+
+    assert [stored(row) for row in rows] == [1, 1, 1]
     for _ in range(20 * EFFORT):
-        changed, change = awkward({"id": Solution.objects.get().digest} | chance.choice(scores), chance)
-        source = Source(io.BytesIO(CONTAINERS[chance.choice(("JSON Lines", "CSV"))]([changed])), "scores", None)
-        with attempt(change), transaction.atomic():
-            take_scores(actor=CONSOLE, slug="p", name="sent", rows=rows_of_file(source, lambda *_: None))
-            transaction.set_rollback(True)
+        changed, change = awkward(chance.choice(rows), chance)
+        with attempt(change):
+            stored(changed)
 
 
 def test_damaged_backups(chance, attempt, tmp_path):
