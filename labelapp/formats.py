@@ -15,6 +15,7 @@ from annotation.core.scores import Score
 from annotation.core.vocabulary import FinishReason, GraderName, ModelKind, Outcome, ReportKind, Source, Split
 from annotation.formats import (
     SPLIT_CHOICES,
+    EncodingError,
     NeutralRule,
     Reading,
     ReadOptions,
@@ -61,19 +62,23 @@ def read(
     mapping: Mapping[str, str] | None = None,
     split_steps: str = "auto",
     skip_bad: bool = False,
+    encoding: str | None = None,
 ) -> Iterator[Record]:
     """Yields the records as they are read. What the command would note, and each skipped record, is a warning."""
     with ExitStack() as stack:
         stream = stack.enter_context(open(file, "rb")) if isinstance(file, str | PathLike) else file
         name = fspath(file) if isinstance(file, str | PathLike) else str(getattr(file, "name", "the file"))
-        reading = Reading(stream, name, ReadOptions(format, dict(mapping or {}), split_steps))
-        for item in reading:
-            if not isinstance(item, Reject):
-                yield item
-            elif skip_bad:
-                _warn([f"Skipped: {item.message}"])
-            else:
-                raise InvalidInput(item.message)
+        try:
+            reading = Reading(stream, name, ReadOptions(format, dict(mapping or {}), split_steps, encoding=encoding))
+            for item in reading:
+                if not isinstance(item, Reject):
+                    yield item
+                elif skip_bad:
+                    _warn([f"Skipped: {item.message}"])
+                else:
+                    raise InvalidInput(item.message)
+        except EncodingError as error:
+            raise error.advising('name its encoding with encoding="NAME"') from None
         _warn(reading.notes)
 
 

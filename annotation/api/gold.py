@@ -82,6 +82,7 @@ class GoldImportSerializer(Input):
     practice = serializers.BooleanField(default=False, help_text=GOLD_HELP["practice"])
     limit = serializers.IntegerField(required=False, help_text=GOLD_HELP["limit"])
     format = serializers.CharField(required=False, help_text=IMPORT_HELP["format"])
+    encoding = serializers.CharField(required=False, help_text=IMPORT_HELP["encoding"])
     map = serializers.ListField(child=serializers.CharField(), required=False, help_text=IMPORT_HELP["map"])
     split = WordField(Split, required=False, help_text=IMPORT_HELP["split"])
 

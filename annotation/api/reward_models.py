@@ -11,6 +11,7 @@ from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.vocabulary import ModelKind, SourceFilter
 from annotation.models import RewardModel
+from annotation.services.datasets.importing import IMPORT_HELP
 from annotation.services.reward_models import catalogue
 from annotation.services.reward_models.scoring import start_adding_model, start_scoring, start_taking_scores
 from annotation.services.reward_models.training import RECIPE_HELP, Recipe, start_training
@@ -60,6 +61,7 @@ class ScoresSerializer(ScoresTargetSerializer):
 
 class ScoresFileSerializer(ScoresTargetSerializer):
     file = serializers.FileField()
+    encoding = serializers.CharField(required=False, help_text=IMPORT_HELP["encoding"])
 
 
 class TakenScoresSerializer(Output):

@@ -1,6 +1,7 @@
 """Reads every file format into records, and writes records in every format. docs/formats.md describes them."""
 
 from annotation.formats.columns import FIELDS
+from annotation.formats.files.encoding import ENCODINGS, EncodingError, find_encoding
 from annotation.formats.options import (
     NEUTRAL_RULES,
     SPLIT_CHOICES,
@@ -15,11 +16,13 @@ from annotation.formats.writer import Unit, Writer, as_unit
 from annotation.formats.writing import find_writer
 
 __all__ = [
+    "ENCODINGS",
     "FIELDS",
     "NEUTRAL_RULES",
     "READERS",
     "SPLIT_CHOICES",
     "WRITERS",
+    "EncodingError",
     "NeutralRule",
     "ReadOptions",
     "Reading",
@@ -29,5 +32,6 @@ __all__ = [
     "WriteOptions",
     "Writer",
     "as_unit",
+    "find_encoding",
     "find_writer",
 ]

@@ -19,6 +19,8 @@ class ReadOptions:
     mapping: dict[str, str] = field(default_factory=dict)
     split_rule: str = "auto"
     resplit: bool = False
+    # None means UTF-8. A byte-order mark overrules it.
+    encoding: str | None = None
     # After decompression.
     max_bytes: int | None = None
 

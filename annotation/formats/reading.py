@@ -42,7 +42,7 @@ class Reading:
     def __init__(self, stream: BinaryIO, name: str, options: ReadOptions) -> None:
         self._name: str = clean(name)[0]
         _check_options(options)
-        self._source = Source(stream, self._name, options.max_bytes)
+        self._source = Source(stream, self._name, options.max_bytes, options.encoding)
         rows = read_rows(self._source)
         sample = self._take_sample(rows)
         self._rows = chain(sample, rows)

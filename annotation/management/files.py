@@ -14,7 +14,7 @@ from zipfile import ZipFile
 
 from annotation.core.errors import InvalidInput
 from annotation.core.vocabulary import SourceFilter
-from annotation.formats import NEUTRAL_RULES, SPLIT_CHOICES, Writer
+from annotation.formats import NEUTRAL_RULES, SPLIT_CHOICES, EncodingError, Writer
 from annotation.management.base import add_word
 from annotation.services.datasets.exports import EXPORT_HELP
 from annotation.services.datasets.importing import IMPORT_HELP
@@ -22,6 +22,7 @@ from annotation.services.datasets.importing import IMPORT_HELP
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", help=IMPORT_HELP["format"])
+    parser.add_argument("--encoding", metavar="NAME", help=IMPORT_HELP["encoding"])
     parser.add_argument("--map", action="append", metavar="FIELD=COLUMN", help=IMPORT_HELP["map"])
     parser.add_argument("--split-steps", metavar="RULE", help=IMPORT_HELP["split_steps"])
     parser.add_argument("--resplit", action="store_true", help=IMPORT_HELP["resplit"])
@@ -65,7 +66,10 @@ def open_input(name: str) -> Iterator[BinaryIO]:
             pipe, stream = stream, stack.enter_context(TemporaryFile())
             shutil.copyfileobj(pipe, stream)
         stream.seek(0)
-        yield stream
+        try:
+            yield stream
+        except EncodingError as error:
+            raise error.advising("name its encoding with --encoding NAME") from None
 
 
 def shown_name(name: str) -> str:

@@ -8,6 +8,7 @@ from django import forms
 from django.http import HttpRequest
 
 from annotation.core.errors import Conflict, InvalidInput
+from annotation.formats import ENCODINGS
 
 Form = TypeVar("Form", bound=forms.BaseForm)
 
@@ -46,3 +47,8 @@ def given(form: forms.BaseForm) -> dict[str, Any]:
 def choices(values: Iterable[str], blank: str | None = None) -> list[tuple[str, str]]:
     options = [(str(value), value.replace("_", " ")) for value in values]
     return options if blank is None else [("", blank), *options]
+
+
+def encoding_field() -> forms.ChoiceField:
+    named = [(name, f"{script} ({name})") for name, script in ENCODINGS.items()]
+    return forms.ChoiceField(choices=[("", "UTF-8"), *named], required=False)

@@ -15,7 +15,7 @@ from annotation.services.datasets.importing import ImportOptions
 from annotation.services.gold import items
 from annotation.services.gold.importing import GOLD_HELP, GoldOptions, start_gold_import
 from annotation.services.uploads import store_upload
-from annotation.web.forms import bind, errors_on
+from annotation.web.forms import bind, encoding_field, errors_on
 from annotation.web.pages import actor_of, project_page
 from annotation.web.pagination import page_of
 
@@ -42,6 +42,7 @@ class GoldForm(forms.Form):
 
 class GoldImportForm(forms.Form):
     file = forms.FileField(allow_empty_file=True)
+    encoding = encoding_field()
     limit = forms.IntegerField(required=False, min_value=1, help_text=GOLD_HELP["limit"])
     practice = forms.BooleanField(required=False, help_text=GOLD_HELP["practice"])
     hold_out = forms.BooleanField(
@@ -103,7 +104,9 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
                 slug=slug,
                 upload_id=store_upload(actor=actor, slug=slug, file=data["file"]).pk,
                 gold=GoldOptions(practice=data["practice"], limit=data["limit"]),
-                options=ImportOptions(split=Split.TEST if data["hold_out"] else None),
+                options=ImportOptions(
+                    split=Split.TEST if data["hold_out"] else None, encoding=data["encoding"] or None
+                ),
             )
             return redirect("job", job.pk)
     return project_page(request, project, "gold", "gold/import.html", form=form)

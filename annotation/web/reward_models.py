@@ -20,7 +20,7 @@ from annotation.services.providers import provider_names
 from annotation.services.reward_models import catalogue
 from annotation.services.reward_models.scoring import start_adding_model, start_scoring, start_taking_scores
 from annotation.services.reward_models.training import RECIPE_HELP, Recipe, start_training
-from annotation.web.forms import bind, choices, errors_on, given
+from annotation.web.forms import bind, choices, encoding_field, errors_on, given
 from annotation.web.last_run import last_arguments
 from annotation.web.pages import actor_of, project_page
 
@@ -80,6 +80,7 @@ class ScoresForm(forms.Form):
     name = forms.CharField(label="Model", max_length=100, help_text="A new name, or a set of scores to add to.")
     kind = forms.TypedChoiceField(choices=[("", "As the file shows"), *_KINDS], coerce=ModelKind, required=False)
     file = forms.FileField(help_text="JSON Lines, JSON, CSV, xlsx or Parquet.")
+    encoding = encoding_field()
 
 
 def _starts(*, training: bool) -> list[tuple[str, str]]:

@@ -14,11 +14,13 @@ def test_columns_are_mapped_in_the_preview_which_keeps_its_state(open_browser, w
     expected_errors += ["htmx:sendAbort", "htmx:afterRequest"]
     make_project()
     table = tmp_path / "sums.csv"
-    table.write_text("Aufgabe;Rechenweg;Soll\nWhat is $1 + 1$?;Add them. // The answer is 2.;2\n")
+    table.write_text("Aufgabe;Rechenweg;Soll\nWhat is $1 + 1$?;Złóż je. // The answer is 2.;2\n", "cp1250")
     page = open_browser(make_member(role="admin"))
     page.goto("/p/p/import/")
     page.get_by_label("File").set_input_files(table)
     press(page, "Upload and preview")
+    expect(page.get_by_role("alert")).to_contain_text("in the Encoding menu below")
+    page.get_by_label("Encoding").select_option(label="Central European (windows-1250)")
     expect(page.get_by_role("alert")).to_contain_text("Aufgabe")
     expect(page.get_by_role("button", name="Import")).to_have_count(0)
 
@@ -44,7 +46,7 @@ def test_columns_are_mapped_in_the_preview_which_keeps_its_state(open_browser, w
     assert not Solution.objects.exists()
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Solutions added")).to_be_visible(timeout=60_000)
-    assert Solution.objects.get().steps == ["Add them.", "The answer is 2."]
+    assert Solution.objects.get().steps == ["Złóż je.", "The answer is 2."]
 
 
 def test_an_admin_mends_a_reference_and_freezes_a_snapshot(open_browser, worker):

@@ -17,6 +17,7 @@ from annotation.services.datasets.imports import open_rejects, start_import
 class ImportSerializer(Input):
     file = serializers.FileField(allow_empty_file=True)
     format = serializers.CharField(required=False, help_text=IMPORT_HELP["format"])
+    encoding = serializers.CharField(required=False, help_text=IMPORT_HELP["encoding"])
     map = serializers.ListField(child=serializers.CharField(), required=False, help_text=IMPORT_HELP["map"])
     split_steps = serializers.CharField(required=False, trim_whitespace=False, help_text=IMPORT_HELP["split_steps"])
     resplit = serializers.BooleanField(required=False, help_text=IMPORT_HELP["resplit"])

@@ -49,9 +49,7 @@ def _plain_rows(source: Source) -> Iterator[Row]:
     for mark, kind in _OTHER_KINDS.items():
         if head.startswith(mark):
             raise source.error(f"this is {kind}. Save the records as JSON, JSON Lines, CSV, xlsx or Parquet.")
-    with ExitStack() as temporary:
-        if blocks := encoding.transcoded(source):
-            source.stream = temporary.enter_context(spooled(blocks))
+    with encoding.as_utf8(source):
         yield from (json_text.read_rows(source) if json_text.is_json(source) else delimited.read_rows(source))
 
 
@@ -70,7 +68,7 @@ def _zip_rows(source: Source) -> Iterator[Row]:
                 if source.max_bytes and archive.getinfo(name).compress_type not in _BOUNDED_METHODS:
                     raise source.error("it is not packed with Deflate. Zip it in the usual way, or use gzip.", name)
                 with archive.open(name) as packed:
-                    member = Source(packed, f"{source.name}, {name}", source.max_bytes, source.notes)
+                    member = Source(packed, f"{source.name}, {name}", source.max_bytes, source.encoding, source.notes)
                     file = spooled(member.blocks())
                 with file:
                     member.stream = file

@@ -1,83 +1,106 @@
-"""Brings a text file to plain UTF-8."""
+"""Text is UTF-8, unless a byte-order mark or the user names another encoding. Nothing is guessed."""
 
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
-from annotation.formats.files.rows import Source
+import webencodings
 
-# UTF-32's marks come first, because one of them starts with one of UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+from annotation.core.errors import InvalidInput
+from annotation.formats.files.rows import Source, spooled
+
+# The pages' menu. Elsewhere any other name of a code page is taken too.
+ENCODINGS = {
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "windows-874": "Thai",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "shift_jis": "Japanese",
+    "euc-kr": "Korean",
+    "iso-8859-2": "Central European",
+    "iso-8859-7": "Greek",
+    "koi8-r": "Cyrillic",
+    "cp850": "Western European, DOS",
+    "macintosh": "Western European, Mac",
+    "utf-16le": "Unicode, little-endian",
+    "utf-16be": "Unicode, big-endian",
 }
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_ENCODED_SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
-_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
-_REMEDY = 'Save the file with the encoding UTF-8 (in Excel, as "CSV UTF-8").'
+_USUAL = ", ".join(f"{name} ({script})" for name, script in list(ENCODINGS.items())[:4])
+_UTF32_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
+_WIDE_MARKS = (*_UTF32_MARKS, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# A job's error is shown both on a page and over REST.
+_IN_A_JOB = 'upload it again and name its encoding in the Encoding menu (over REST, in the field "encoding")'
 
 
-def transcoded(source: Source) -> Iterator[bytes] | None:
-    """None for a file that is UTF-8 already."""
+class EncodingError(InvalidInput):
+    """Each interface has its own way to name an encoding, and says so with `advising`."""
+
+    def __init__(self, cause: str, examples: str = _USUAL, advice: str = _IN_A_JOB) -> None:
+        super().__init__(f"{cause} Save the file as UTF-8, or {advice}. Usual encodings are {examples}.")
+        self._cause, self._examples = cause, examples
+
+    def advising(self, advice: str) -> "EncodingError":
+        return EncodingError(self._cause, self._examples, advice)
+
+
+def find_encoding(name: str) -> webencodings.Encoding:
+    """By its name on the web or in Python. Python's codecs that are no character sets, such as zlib, are refused."""
+    with suppress(LookupError, ValueError):
+        if found := webencodings.lookup(name):
+            return found
+        if (codec := codecs.lookup(name)).name.startswith(("cp", "euc", "iso", "mac", "utf")):
+            return webencodings.Encoding(name, codec)
+    raise InvalidInput(f'There is no encoding "{name}". Usual encodings are {", ".join(ENCODINGS)}.')
+
+
+@contextmanager
+def as_utf8(source: Source) -> Iterator[None]:
+    """Checks the whole text before any record is read, and swaps in a UTF-8 copy if it has another encoding."""
     head = source.head(4096)
-    encoding = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None) or _unmarked_utf16(head)
-    if not encoding and len(_CONTROL.findall(head)) > max(2, len(head) // 20):
-        raise source.error("this is not a text file. Save the records as JSON, JSON Lines, CSV, xlsx or Parquet.")
-    if not encoding and not head.startswith(codecs.BOM_UTF8):
-        encoding = _code_page(source)
-    return _transcode(source, encoding) if encoding else None
+    if source.encoding or head.startswith(_WIDE_MARKS):
+        with spooled(text.encode(errors="surrogatepass") for text in _decoded(source, final=True)) as source.stream:
+            yield
+        return
+    # UTF-16 without its mark can be valid UTF-8, with a NUL beside each letter.
+    if len(_CONTROL.findall(head.rstrip(b"\0"))) > max(2, len(head) // 20):
+        cause = f"{source.name}: this is not a text file, or it is UTF-16 without a byte-order mark."
+        raise EncodingError(cause, "utf-16le and utf-16be")
+    # A last character that is cut off costs only its own record.
+    for _ in _decoded(source, final=False):
+        pass
+    yield
 
 
-def _unmarked_utf16(head: bytes) -> str | None:
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 20 and min(even, odd) < max(even, odd) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _code_page(source: Source) -> str | None:
-    """None where the file is UTF-8, if only in the main: then its few broken records are refused one by one."""
-    with suppress(UnicodeDecodeError):
-        strict = codecs.getincrementaldecoder("utf-8")()
-        for block in source.blocks():
-            strict.decode(block)
-        return None
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    good = bad = 0
-    runs: list[bytes] = []
-    for block in source.blocks():
-        text = decoder.decode(block)
-        replaced = text.count("\ufffd")
-        good += len(text) - len(text.encode("ascii", "ignore")) - replaced
-        if replaced:
-            bad += replaced - block.count("\ufffd".encode()) - 3 * len(_ENCODED_SURROGATE.findall(block))
-            runs += _HIGH_RUN.findall(block) if len(runs) < 10_000 else []
-    if bad <= good:
-        return None
-    high = b"".join(runs)
-    # Western text has accents among plain letters. Other scripts have whole words of high bytes.
-    if sum(len(run) for run in runs if len(run) > 3) < len(high) / 3:
-        page, script = "1252", "Western"
-    elif sum(byte >= 0xE0 for byte in high) > len(high) * 0.7:
-        page, script = "1251", "Cyrillic"
-    else:
-        raise source.error(f"the text is not UTF-8, and its encoding cannot be told. {_REMEDY}")
-    source.notes.append(
-        f"The file is not UTF-8, so its encoding was guessed: Windows-{page} ({script}). "
-        "If letters look wrong, save it as UTF-8 and import it again."
+def _decoded(source: Source, *, final: bool) -> Iterator[str]:
+    encoding = find_encoding(source.encoding or "utf-8")
+    # Browsers, and so webencodings, take the mark of UTF-32 for that of UTF-16.
+    decoder = (
+        codecs.getincrementaldecoder("utf-32")("surrogatepass")
+        if source.head(4) in _UTF32_MARKS
+        else webencodings.IncrementalDecoder(encoding, "surrogatepass")
     )
-    return f"cp{page}"
-
-
-def _transcode(source: Source, encoding: str) -> Iterator[bytes]:
-    decoder = codecs.getincrementaldecoder(encoding)("surrogatepass" if encoding.startswith("utf") else "strict")
+    line = 1
     try:
         for block in source.blocks():
-            yield decoder.decode(block).encode(errors="surrogatepass")
-    except UnicodeDecodeError:
-        raise source.error(f"the text is neither UTF-8 nor valid in the encoding {encoding}. {_REMEDY}") from None
-    if decoder.getstate()[0]:
-        raise source.error("the file is cut off in the middle of a character. Copy or download it again.")
+            yield (text := decoder.decode(block))
+            line += text.count("\n") or text.count("\r")
+        yield decoder.decode(b"", final)
+    except UnicodeError as error:
+        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        place = f"{source.name}, line {line + (before.count(10) or before.count(13)):,}"
+        if source.head(4).startswith((codecs.BOM_UTF8, *_WIDE_MARKS)):
+            raise InvalidInput(
+                f"{place}: the text is not in the encoding that its byte-order mark names, so the file is cut off, "
+                "damaged or joined from several. Correct the line, or save the file again as UTF-8."
+            ) from None
+        raise EncodingError(f"{place}: the text is not valid {source.encoding or 'UTF-8'}.") from None

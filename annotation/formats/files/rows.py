@@ -50,6 +50,8 @@ class Source:
     stream: IO[bytes]
     name: str
     max_bytes: int | None
+    # None means UTF-8. A byte-order mark overrules it.
+    encoding: str | None = None
     notes: list[str] = field(default_factory=list)
     share_read: float = 0.0
     is_csv: bool = False

@@ -8,6 +8,7 @@ from annotation.formats.files.rows import Source
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.management.files import open_input, shown_name
 from annotation.services.access import CONSOLE
+from annotation.services.datasets.importing import IMPORT_HELP
 from annotation.services.reward_models.catalogue import make_current
 from annotation.services.reward_models.scoring import score_pool
 from annotation.services.reward_models.uploaded_scores import rows_of_file, take_scores
@@ -20,17 +21,19 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("--model", required=True, metavar="NAME")
         parser.add_argument("--from", dest="file", metavar="FILE", help="Scores computed elsewhere, by native id.")
+        parser.add_argument("--encoding", metavar="NAME", help=IMPORT_HELP["encoding"])
         add_word(parser, "--kind", ModelKind, "Of a new model from a file. By default, a PRM if it has step scores.")
         parser.add_argument("--make-current", action="store_true", help="The next rounds come from this model.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         slug, name, file = options["project"], options["model"], options["file"]
-        if options["kind"] and not file:
-            raise InvalidInput("--kind is for scores from a file. Add --from FILE, or leave it out.")
+        for option in ("kind", "encoding"):
+            if options[option] and not file:
+                raise InvalidInput(f"--{option} is for scores from a file. Add --from FILE, or leave it out.")
         with progress_bar() as progress:
             if file:
                 with open_input(file) as stream:
-                    rows = rows_of_file(Source(stream, shown_name(file), None), progress)
+                    rows = rows_of_file(Source(stream, shown_name(file), None, options["encoding"]), progress)
                     scored = take_scores(actor=CONSOLE, slug=slug, name=name, kind=options["kind"], rows=rows)
             else:
                 scored = score_pool(actor=CONSOLE, slug=slug, name=name, progress=progress)

@@ -7,7 +7,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.records import Record
 from annotation.core.vocabulary import GraderName
-from annotation.formats import Reading, Reject
+from annotation.formats import EncodingError, Reading, Reject
 from annotation.grading import Grader
 from annotation.grading.records import graded
 from annotation.services.access import Actor
@@ -43,6 +43,8 @@ def preview_upload(*, actor: Actor, slug: str, upload_id: int, options: ImportOp
                     preview.records.append(item)
             if preview.records:
                 preview.grader = choose_grader(upload.project, options.grader, preview.records[0].grader)
+        except EncodingError as error:
+            preview.faults.append(str(error.advising("choose its encoding in the Encoding menu below")))
         except InvalidInput as error:
             preview.faults.insert(0, str(error))
     del preview.faults[_SHOWN:]

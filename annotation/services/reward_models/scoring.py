@@ -19,6 +19,7 @@ from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.progress import Progress, silent
 from annotation.core.scores import Score
 from annotation.core.vocabulary import ModelKind, Role
+from annotation.formats import find_encoding
 from annotation.formats.files.rows import Source
 from annotation.ml.backends import get_backend
 from annotation.ml.interfaces import Backend, Scorer, Unscored
@@ -47,6 +48,7 @@ def score_pool(
     name: str,
     upload_id: int | None = None,
     kind: ModelKind | None = None,
+    encoding: str | None = None,
     progress: Progress = silent,
 ) -> Scored:
     """Scores what the model has not scored yet. Each batch is kept, so an interrupted run goes on where it stopped.
@@ -56,7 +58,7 @@ def score_pool(
     if upload_id is not None:
         upload = get_upload(actor=actor, slug=slug, upload_id=upload_id)
         with open_upload(upload) as stream:
-            rows = rows_of_file(Source(stream, upload.name, MAX_UPLOAD_BYTES), progress)
+            rows = rows_of_file(Source(stream, upload.name, MAX_UPLOAD_BYTES, encoding), progress)
             return take_scores(actor=actor, slug=slug, name=name, kind=kind, rows=rows)
     model = find_scorer(actor=actor, slug=slug, name=name)
     return {"model": name, "scored": score_missing(model, progress), "unscored": model.unscored.count()}
@@ -208,12 +210,19 @@ def start_scoring(*, actor: User, slug: str, name: str) -> Job:
 
 
 def start_taking_scores(
-    *, actor: User, slug: str, name: str, file: "UploadedFile[bytes]", kind: ModelKind | None = None
+    *,
+    actor: User,
+    slug: str,
+    name: str,
+    file: "UploadedFile[bytes]",
+    kind: ModelKind | None = None,
+    encoding: str | None = None,
 ) -> Job:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     receiving_model(project, name, kind)
+    find_encoding(encoding or "utf-8")
     upload = store_upload(actor=actor, slug=slug, file=file)
-    return enqueue(project, actor, "score", name=name, upload_id=upload.pk, kind=kind)
+    return enqueue(project, actor, "score", name=name, upload_id=upload.pk, kind=kind, encoding=encoding)
 
 
 @transaction.atomic

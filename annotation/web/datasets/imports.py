@@ -13,7 +13,7 @@ from annotation.services.access import get_project
 from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
 from annotation.services.datasets.imports import start_import
 from annotation.services.datasets.previews import Preview, preview_upload
-from annotation.web.forms import bind, choices, errors_on, given
+from annotation.web.forms import bind, choices, encoding_field, errors_on, given
 from annotation.web.pages import actor_of, project_page
 
 _MAP = "map_"
@@ -25,6 +25,7 @@ class UploadForm(forms.Form):
 
 class OptionsForm(forms.Form):
     format = forms.ChoiceField(choices=choices(READERS, "detect"), required=False)
+    encoding = encoding_field()
     split_steps = forms.CharField(required=False, strip=False, initial="auto", help_text=IMPORT_HELP["split_steps"])
     grader = forms.TypedChoiceField(
         choices=choices(GraderName, "as suits the file"),
@@ -63,7 +64,9 @@ def preview(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     stored = uploads.get_upload(actor=actor, slug=slug, upload_id=upload_id)
     form = bind(request, OptionsForm)
     mapping = {name: request.POST[_MAP + name] for name in FIELDS if request.POST.get(_MAP + name)}
-    options = ImportOptions(map=[f"{name}={column}" for name, column in mapping.items()])
+    # A mistake in another option must not make the file unreadable.
+    encoding = None if form["encoding"].errors else form["encoding"].data
+    options = ImportOptions(map=[f"{name}={column}" for name, column in mapping.items()], encoding=encoding)
     if form.is_valid():
         with errors_on(form):
             options = ImportOptions(**given(form), map=options.map)

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 
 from annotation.core.errors import InvalidInput
 from annotation.core.vocabulary import GraderName, Split
-from annotation.formats import READERS, ReadOptions
+from annotation.formats import READERS, ReadOptions, find_encoding
 from annotation.grading.steps import SPLIT_RULES
 
 # Pages, commands and the API explain the options in the same words.
 IMPORT_HELP = {
     "format": "By default, detected from the content.",
+    "encoding": "The encoding of a text file that is not UTF-8 and has no byte-order mark, such as windows-1250.",
     "map": "FIELD=COLUMN: which column of the file holds a field, where its name does not tell.",
     "split_steps": f"Where text is cut into steps: {', '.join(SPLIT_RULES)}, or a separator of your own.",
     "resplit": "Cut the steps anew. A solution keeps its total score; labelled solutions keep their cuts.",
@@ -26,6 +27,7 @@ IMPORT_HELP = {
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ImportOptions:
     format: str | None = None
+    encoding: str | None = None
     map: Sequence[str] = ()
     split_steps: str = "auto"
     resplit: bool = False
@@ -40,6 +42,8 @@ class ImportOptions:
     def __post_init__(self) -> None:
         if self.format is not None and self.format not in READERS:
             raise InvalidInput(f'There is no format "{self.format}". Choose one of: {", ".join(READERS)}.')
+        if self.encoding:
+            find_encoding(self.encoding)
         for pair in self.map:
             if "=" not in pair:
                 raise InvalidInput(f'The mapping "{pair}" has no "=". Write FIELD=COLUMN, such as problem=question.')
@@ -57,6 +61,7 @@ class ImportOptions:
             # A shell or a text box cannot easily hold a line break, so \n stands for one, unless it begins \newline.
             split_rule=re.sub(r"\\n(?![a-z])", "\n", self.split_steps),
             resplit=self.resplit,
+            encoding=self.encoding,
             max_bytes=max_bytes,
         )
 

@@ -63,9 +63,7 @@ SAME = {
     "byte-order mark": codecs.BOM_UTF8 + LINES.encode(),
     "joined files with marks": "".join("\ufeff" + line for line in LINES.splitlines(keepends=True)),
     "utf-16": LINES.encode("utf-16"),
-    "utf-16 without a mark": CSV.encode("utf-16-be"),
     "utf-32": LINES.encode("utf-32"),
-    "code page": CSV.encode("cp1252"),
     "windows line ends": CSV.replace("\n", "\r\n"),
     "old mac line ends": LINES.replace("\n", "\r"),
     "blank lines": "\n \n" + LINES.replace("\n", "\n\n"),
@@ -100,12 +98,6 @@ def test_file_gives_the_clean_files_records(name):
     records = read(SAME[name])
     assert records == read(LINES)
     assert (records[0].problem.text, records[0].steps) == (ROWS[0]["question"], ['Say "one".', "Then two."])
-
-
-def test_guessed_code_page_is_noted():
-    russian = "question,response\nСколько будет дважды два?,Четыре.\n".encode("cp1251")
-    assert read(russian)[0].steps == ["Четыре."]
-    assert "Windows-1251" in notes(russian)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +140,6 @@ def test_fault_of_the_whole_file_is_named(data, words):
         ('{"question": oops}\n' + LINES, "line 1: the JSON is not valid"),
         ("oops\n" + LINES, "line 1: the JSON is not valid"),
         ('{"question": "\\sqrt 2"}\n' + LINES, "Double each backslash"),
-        (LINES.encode() + b'{"question": "\xff"}\n', "line 3: byte 15 is not valid UTF-8"),
         (LINES + '{"question": "a", "x": ' + "[" * 64 + "]" * 64 + "}", "line 3: the record is nested more than 64"),
         (workbook([*CELLS, ["Third", "a", 1, "high"]]), 'sheet "Sheet1", row 4: "score" is "high"'),
         (parquet([*ROWS, {"response": "a"}]), 'row 3: "question" is empty'),
