@@ -99,14 +99,13 @@ def transcript(slug, *, gold):
         client.get(own),
         client.get(f"/api/v1/projects/{slug}/history/"),
     ]
-    # The page shows their speed, which must not depend on this machine's.
-    user.reviews.update(elapsed_ms=60_000)
     replies.append(browser.get(reverse("own-figures", args=[slug])))
     numbers = r'(?<="id":) ?\d+|(?<="review":)\d+|(?<=ssignments/)\d+|(?<=ssignment )\d+|(?<=label/)\d+'
     varying = rf"{slug}|{numbers}|\d{{4}}-\d\d-\d\dT[\d:.+Z]+|\b[A-Za-z0-9]{{64}}\b|\d+-\d{{10}}"
     return [(reply.status_code, sorted(reply.headers), re.sub(varying, "_", reply.text)) for reply in replies]
 
 
+@pytest.mark.usefixtures("clock")  # The pages show time worked, which must not depend on this machine's speed.
 def test_nothing_tells_hidden_gold_from_work():
     real, hidden = transcript("slug-one", gold=False), transcript("slug-two", gold=True)
     assert [status for status, *_ in real] == [200, 200, 200, 200, 204, 200, 200, 201, 200, 409, *[200] * 4]
