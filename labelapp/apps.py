@@ -1,3 +1,6 @@
+import atexit
+import gc
+
 from django.apps import AppConfig
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.storage import storages
@@ -11,6 +14,9 @@ class LabelappConfig(AppConfig):
     def ready(self) -> None:
         # Tasks and signatures made anywhere in this process then go to our broker.
         import labelapp.celery  # noqa: F401
+
+        # Python would spend a fifth of a short command on collecting garbage as it exits.
+        atexit.register(gc.freeze)
 
         try:
             storages["default"]
