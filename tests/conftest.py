@@ -1,14 +1,10 @@
-import os
-import signal
-import subprocess
-import sys
-from contextlib import suppress
+import gc
+from contextlib import closing
 from unittest.mock import patch
 
 import hypothesis
 import pytest
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import TransactionTestCase
 from redis import Redis
@@ -20,7 +16,9 @@ from labelapp.embedded.postgres import postgres_service
 from labelapp.embedded.redis import redis_service
 from labelapp.home import Home
 from tests.clock import clock  # noqa: F401
-from tests.processes import Cli, product_environment, wait_for
+from tests.homes import add_migrated_database
+from tests.processes import Cli
+from tests.workers import WorkerStarter
 
 hypothesis.settings.register_profile(
     "repeatable",
@@ -32,10 +30,21 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("repeatable")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported here lives to the end, so the garbage collector need never look at it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """One of these at the end would leave the other cores idle."""
-    items.sort(key=lambda item: item.get_closest_marker("long") is None)
+    """A long test at the end would leave the other cores idle. The browser's tests stay together, to share it."""
+    items.sort(key=lambda item: (item.get_closest_marker("long") is None, "browser" not in item.fixturenames))
 
 
 @pytest.fixture(scope="session")
@@ -50,11 +59,11 @@ def broker():
 def django_db_setup(django_test_environment, django_db_blocker, broker):
     """The whole server is thrown away after the run, so tests use its own database, as a worker process does."""
     assert settings.SETTINGS_MODULE == "tests.settings", "Tests empty the database: run them with tests.settings."
+    add_migrated_database(settings.LABELAPP_HOME)
     with postgres_service(Home(settings.LABELAPP_HOME)).use():
         with django_db_blocker.unblock(), connection.cursor() as cursor:
             cursor.execute("ALTER SYSTEM SET fsync = off")
             cursor.execute("SELECT pg_reload_conf()")
-            call_command("migrate", verbosity=0)
             # As after a restore, so that no code can take an id for a 32-bit number.
             raise_wide_counters(2**40)
         with patch.object(TransactionTestCase, "_fixture_teardown", delete_all_rows):
@@ -92,26 +101,18 @@ def _reuse_symbolic_processes(_spare_symbolic_processes):
         yield
 
 
+@pytest.fixture(scope="session")
+def _worker_starter():
+    with closing(WorkerStarter()) as starter:
+        yield starter
+
+
 @pytest.fixture
-def worker(transactional_db, broker, tmp_path):
-    """A real Celery worker on the test's database and files. Its log is shown when the test fails."""
+def worker(transactional_db, broker, tmp_path, _worker_starter):
+    """A real Celery worker on the test's database and files."""
     broker.flushall()
-    log = tmp_path / "worker.log"
-    command = [sys.executable, "-m", "celery", "--app=labelapp.celery", "worker", "--concurrency=2", "--without-mingle"]
-    with log.open("w") as output:
-        environment = product_environment(LABELAPP_LOG_LEVEL="info", CELERY_SKIP_CHECKS=1)
-        process = subprocess.Popen(
-            [*command, "--loglevel=info"], env=environment, stdout=output, stderr=output, process_group=0
-        )
-    try:
-        wait_for(lambda: " ready." in log.read_text() or process.poll() is not None, what="the worker")
-        assert process.poll() is None, log.read_text()
-        yield process
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-        print(log.read_text())
+    with _worker_starter.worker(tmp_path / "worker.log") as started:
+        yield started
 
 
 @pytest.fixture

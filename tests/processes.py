@@ -9,6 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 LABELAPP = Path(sys.executable).with_name("labelapp")
+_ONLY_FOR_TESTS = ("DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE", "PYTEST_CURRENT_TEST")
 
 
 def wait_for(condition, *, timeout=60, what="the condition"):
@@ -22,7 +23,7 @@ def wait_for(condition, *, timeout=60, what="the condition"):
 
 
 def product_environment(**variables):
-    inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    inherited = {name: value for name, value in os.environ.items() if name not in _ONLY_FOR_TESTS}
     return inherited | {name: str(value) for name, value in variables.items()}
 
 

@@ -15,9 +15,9 @@ from tests.factories import make_member, make_queue
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser(django_db_setup):
-    """For one module only: Playwright keeps an event loop running, which other tests must not meet."""
+    """For this folder only: Playwright keeps an event loop running, which other tests must not meet."""
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield launch(playwright)

@@ -10,8 +10,9 @@ import httpx
 
 from annotation.core.webhooks import new_secret, signed_headers
 from examples.close_the_loop import Receiver
+from tests.homes import add_migrated_database
 from tests.processes import ROOT
-from tests.startup.sites import sign_in, up
+from tests.startup.sites import ONE_WORKER_EACH, sign_in, up
 
 
 def operators_token(site):
@@ -22,8 +23,8 @@ def operators_token(site):
 
 def test_the_example_closes_the_loop_on_a_real_site(cli, tmp_path):
     output = tmp_path / "labels.jsonl"
-    one_of_each = {f"LABELAPP_{part}_WORKERS": "1" for part in ("WEB", "JOB", "MODEL")}
-    with up(cli, env={"LABELAPP_WEBHOOK_NETWORKS": "127.0.0.1", **one_of_each}) as site:
+    add_migrated_database(cli.home)
+    with up(cli, env={"LABELAPP_WEBHOOK_NETWORKS": "127.0.0.1", **ONE_WORKER_EACH}) as site:
         script = [sys.executable, ROOT / "examples/close_the_loop.py", "--site", str(site.client.base_url)]
         environment = {"LABELAPP_TOKEN": operators_token(site)}
         done = subprocess.run([*script, "--output", output], env=environment, capture_output=True, text=True)

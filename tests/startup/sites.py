@@ -15,6 +15,7 @@ import pytest
 
 from tests.processes import product_environment, wait_for
 
+ONE_WORKER_EACH = {f"LABELAPP_{part}_WORKERS": "1" for part in ("WEB", "JOB", "MODEL")}
 needs_proc = pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="finds processes through /proc")
 
 

@@ -14,9 +14,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.chromium import launch
 from tests.factories import jsonl, line
+from tests.homes import add_migrated_database
 from tests.nginx import documented_block, nginx, programs
 from tests.processes import Cli, wait_for
-from tests.startup.sites import free_port, server_pid, status_of, up
+from tests.startup.sites import ONE_WORKER_EACH, free_port, server_pid, status_of, up
 
 SERVERS = """
     ssl_certificate cert.pem;
@@ -60,8 +61,8 @@ def cli(tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(cli, proxy):
     logs = {"LABELAPP_LOG_LEVEL": "info", "LABELAPP_LOG_FORMAT": "json"}
-    few = {"LABELAPP_WEB_WORKERS": "1", "LABELAPP_JOB_WORKERS": "1", "LABELAPP_MODEL_WORKERS": "1"}
-    with up(cli, port=proxy.site_port, env={"LABELAPP_URL": f"{proxy.url}/", **logs, **few}) as site:
+    add_migrated_database(cli.home)
+    with up(cli, port=proxy.site_port, env={"LABELAPP_URL": f"{proxy.url}/", **logs, **ONE_WORKER_EACH}) as site:
         yield site
 
 

@@ -2,6 +2,7 @@
 
 import socket
 
+from tests.homes import add_migrated_database
 from tests.startup.sites import free_port, needs_proc, processes_of
 
 pytestmark = needs_proc
@@ -23,6 +24,7 @@ def test_a_busy_port_is_named_before_anything_starts(cli):
 
 
 def test_an_outside_redis_that_is_down_is_named(cli, tmp_path):
+    add_migrated_database(cli.home)
     done = cli("up", "--port", free_port(), env={"REDIS_URL": f"unix://{tmp_path}/no.sock"}, check=False)
     assert done.returncode == 1
     assert "Cannot connect to Redis" in done.stderr
