@@ -22,9 +22,9 @@ PAUSE_MS = 250
 WATCH = """() => addEventListener("keydown", (key) => {
   // The page keeps the focus on what is in hand. A search of 500 typeset steps would add time of its own.
   const place = () => document.activeElement;
-  const [before, desk] = [place(), document.querySelector(".desk")];
+  const [before, workspace] = [place(), document.querySelector(".workspace")];
   const isThere = () => place() !== before && !place().querySelector("[data-tex]")
-    && (key.key !== "Enter" || !desk.isConnected);
+    && (key.key !== "Enter" || !workspace.isConnected);
   window.timing = new Promise((resolve) => {
     let frames = 0;
     requestAnimationFrame(function look() {

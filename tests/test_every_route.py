@@ -45,7 +45,7 @@ RULES = {
     """,
     "outsider": "home account api:projects api:tokens api:accept-invitation",
     "owner": """
-        revoke-token api:token label-reopen label-submit label-offers label-resume
+        revoke-token api:token label-reopen label-submit label-candidates label-resume
         api:assignment api:step api:draft api:submit api:review api:skip api:resume api:candidates
         api:time api:own-reports api:own-report
     """,
@@ -99,7 +99,7 @@ BODIES = {
     "api:step": {"rating": 1},
     "synthetic-check": {"teacher": "imported", "size": 1},
     "synthetic-remove": {"teacher": "imported"},
-    "label-offers": '{"path": []}',
+    "label-candidates": '{"path": []}',
     "api:candidates": {"path": []},
     "api:draft": {"labels": []},
     "api:time": '{"time": {"clock": "a", "elapsed_ms": 1}}',

@@ -60,7 +60,7 @@ def test_skip_is_taken_back_by_key_and_from_the_history(tab):
     tab.press("n")
     tab.expect_problem(2)
     tab.press("h")
-    expect(tab.page.locator(".past .katex")).to_be_visible()
+    expect(tab.page.locator(".history-list .katex")).to_be_visible()
     assert faults_in_both_themes(tab.page) == []
     tab.page.get_by_role("button", name="Resume").click()
     tab.expect_problem(1)

@@ -80,7 +80,7 @@ def test_changes_to_a_reopened_review_are_not_left_without_a_word(tab):
     tab.press("b")
     tab.expect_text("What you typed is kept with it")
     tab.expect_problem(2)
-    expect(page.locator("#held")).to_be_hidden()
+    expect(page.locator("#unsubmitted")).to_be_hidden()
     tab.press("b")
     tab.expect_kept("Not so.")
     page.get_by_role("button", name="Put back").click()

@@ -70,7 +70,9 @@ def test_someone_elses_assignment_is_not_found(client):
     make_queue()
     url = f"/p/p/label/{label_next(make_member(), [-1]).id}/"
     client.force_login(make_member("bob"))
-    posts = [client.post(url + call, {}, content_type="application/json") for call in ("submit/", "offers/", "resume/")]
+    posts = [
+        client.post(url + call, {}, content_type="application/json") for call in ("submit/", "candidates/", "resume/")
+    ]
     assert [reply.status_code for reply in (client.get(url), *posts)] == [404] * 4
     assert "Nothing yet" in client.get("/p/p/label/history/").text
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from annotation.models import Assignment, Solution
 
 
-class Landmark(NamedTuple):
+class DistinguishingStep(NamedTuple):
     position: int
     text: str
 
 
-def landmarks(assignments: Sequence[Assignment]) -> dict[int, Landmark]:
+def distinguishing_steps(assignments: Sequence[Assignment]) -> dict[int, DistinguishingStep]:
     """For each that has siblings among these: the first step that none shares, or the last that the person reached."""
     solutions = Solution.objects.filter(pk__in=[assignment.solution_id for assignment in assignments])
     by_problem: dict[int, dict[int, list[str]]] = defaultdict(dict)
@@ -26,7 +26,7 @@ def landmarks(assignments: Sequence[Assignment]) -> dict[int, Landmark]:
         if len(siblings) > 1 and (steps := siblings[assignment.solution_id]):
             others = (other for pk, other in siblings.items() if pk != assignment.solution_id)
             position = min(_longest_shared(steps, others), _last_reached(assignment), len(steps) - 1)
-            found[assignment.pk] = Landmark(position, steps[position])
+            found[assignment.pk] = DistinguishingStep(position, steps[position])
     return found
 
 

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_GET, require_POST
 from annotation.core.errors import Conflict
 from annotation.core.gold import Purpose
 from annotation.services.access import get_project
-from annotation.services.labelling.queries import landmarks
+from annotation.services.labelling.queries import distinguishing_steps
 from annotation.services.labelling.queue import list_history, resume_work
 from annotation.services.labelling.revising import REVISABLE_FOR, stands_because
 from annotation.services.labelling.screening import Barred
-from annotation.web.labelling.page import shelf_owner
+from annotation.web.labelling.page import storage_owner
 from annotation.web.pages import actor_of, project_page
 from annotation.web.pagination import page_of
 
@@ -26,12 +26,12 @@ def history(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug)
     page = page_of(request, list_history(actor=actor, slug=slug), 25)
-    rows, steps = [], landmarks(list(page))
+    rows, steps = [], distinguishing_steps(list(page))
     for assignment in page:
         review, purpose = getattr(assignment, "review", None), Purpose(assignment.purpose).as_shown
         may_revise = review and assignment.is_submitted and not stands_because(assignment, review)
         rows.append((assignment, review, purpose, may_revise, steps.get(assignment.pk)))
-    context = {"page": page, "rows": rows, "days": REVISABLE_FOR.days, "owner": shelf_owner(actor)}
+    context = {"page": page, "rows": rows, "days": REVISABLE_FOR.days, "owner": storage_owner(actor)}
     return project_page(request, project, "history", "labelling/history.html", **context)
 
 

@@ -24,7 +24,7 @@ from annotation.services.projects.settings import acknowledge_guidelines
 from annotation.web.markup import text_to_html
 from annotation.web.pages import actor_of, project_page
 
-_RUN_LENGTH = 10
+_GROUP_SIZE = 10
 # The keys of the kinds of error, which follow the three ratings along the row of digits.
 _KIND_KEYS = "4567890"
 
@@ -35,14 +35,14 @@ _KIND_KEYS = "4567890"
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug)
-    return project_page(request, project, "label", "labelling/page.html", desk=_next_desk(actor, slug))
+    return project_page(request, project, "label", "labelling/page.html", workspace=_next_workspace(actor, slug))
 
 
 @login_required
 @require_GET
 @never_cache
 def next_solution(request: HttpRequest, slug: str) -> HttpResponse:
-    return render(request, "labelling/_next.html", {"desk": _next_desk(actor_of(request), slug)})
+    return render(request, "labelling/_next.html", {"workspace": _next_workspace(actor_of(request), slug)})
 
 
 @login_required
@@ -55,14 +55,16 @@ def reopened(request: HttpRequest, slug: str, id: int) -> HttpResponse:
     if work.finished_at is None:
         return redirect("history", work.project)
     project = get_project(actor=actor, slug=work.project)
-    return project_page(request, project, "label", "labelling/page.html", desk=_desk(actor, work.project, work))
+    return project_page(
+        request, project, "label", "labelling/page.html", workspace=_workspace(actor, work.project, work)
+    )
 
 
 @login_required
 @require_POST
-def submit_and_go_on(request: HttpRequest, slug: str, id: int) -> HttpResponse:
+def submit_and_get_next(request: HttpRequest, slug: str, id: int) -> HttpResponse:
     """The REST submit, and what the page shows after it, in one round trip."""
-    # Handed to that call itself, so that a submit is checked and refused in one way only.
+    # The API view itself is called, so that a submit is checked and refused in one way only.
     call = resolve(reverse("api:submit", args=[id]).removeprefix(request.META["SCRIPT_NAME"].rstrip("/")))
     reply = call.func(request, **call.kwargs)
     if reply.status_code >= 300:
@@ -70,9 +72,9 @@ def submit_and_go_on(request: HttpRequest, slug: str, id: int) -> HttpResponse:
         return refusal
     outcome = {name: reply.data[name] for name in ("version", "late", "corrected")}
     if feedback := reply.data["feedback"]:
-        return JsonResponse(outcome | {"feedback": _shown(PracticeFeedback(**feedback))})
-    desk = _next_desk(actor_of(request), slug)
-    return JsonResponse(outcome | {"next": render_to_string("labelling/_next.html", {"desk": desk}, request)})
+        return JsonResponse(outcome | {"feedback": _rendered_feedback(PracticeFeedback(**feedback))})
+    workspace = _next_workspace(actor_of(request), slug)
+    return JsonResponse(outcome | {"next": render_to_string("labelling/_next.html", {"workspace": workspace}, request)})
 
 
 @login_required
@@ -82,35 +84,35 @@ def acknowledge(request: HttpRequest, slug: str, version: int) -> HttpResponse:
     return redirect("label", slug)
 
 
-def shelf_owner(actor: User) -> str:
-    """Names what the browser keeps. With the date, another installation at the same address cannot inherit it."""
+def storage_owner(actor: User) -> str:
+    """The prefix of this user's keys in browser storage. The date tells apart two installations at one address."""
     return f"{actor.pk}-{actor.date_joined.timestamp():.0f}"
 
 
-def _shown(feedback: PracticeFeedback) -> dict[str, Any]:
+def _rendered_feedback(feedback: PracticeFeedback) -> dict[str, Any]:
     steps = [position + 1 for position in feedback.accepted if position != NO_ERROR]
     context = {**asdict(feedback), "steps": steps, "no_error": NO_ERROR in feedback.accepted}
     return {"html": render_to_string("labelling/_feedback.html", context), "through": max(feedback.accepted)}
 
 
-def _next_desk(actor: User, slug: str) -> dict[str, Any]:
+def _next_workspace(actor: User, slug: str) -> dict[str, Any]:
     try:
         work = next_work(actor=actor, slug=slug)
     except Barred as refusal:
-        return _desk(actor, slug, None) | {"no_work": NoWork("No work for you at the moment", str(refusal))}
+        return _workspace(actor, slug, None) | {"no_work": NoWork("No work for you at the moment", str(refusal))}
     except GuidelinesChanged:
-        return _desk(actor, slug, None) | {"changed": get_project(actor=actor, slug=slug)}
-    return _desk(actor, slug, work) | ({} if work else {"no_work": why_no_work(actor=actor, slug=slug)})
+        return _workspace(actor, slug, None) | {"changed": get_project(actor=actor, slug=slug)}
+    return _workspace(actor, slug, work) | ({} if work else {"no_work": why_no_work(actor=actor, slug=slug)})
 
 
-def _desk(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
-    desk = {"slug": slug, "progress": own_progress(actor=actor, slug=slug), "owner": shelf_owner(actor)}
+def _workspace(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
+    workspace = {"slug": slug, "progress": own_progress(actor=actor, slug=slug), "owner": storage_owner(actor)}
     if work is None:
-        return desk
+        return workspace
     kinds = work.protocol.error_kinds
-    return desk | {
+    return workspace | {
         "work": work,
-        "runs": [] if work.protocol.mode is Mode.CANDIDATES else _runs(work.steps),
+        "step_groups": [] if work.protocol.mode is Mode.CANDIDATES else _step_groups(work.steps),
         "kinds": [(kind, _KIND_KEYS[index : index + 1]) for index, kind in enumerate(kinds)],
         "carried": sum(label.carried for label in work.labels),
         "place": place_of(actor=actor, work=work),
@@ -118,21 +120,21 @@ def _desk(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
     }
 
 
-def _runs(steps: list[str]) -> list[list[tuple[int, str]]]:
+def _step_groups(steps: list[str]) -> list[list[tuple[int, str]]]:
     """Numbered steps in groups, which the browser skips whole while they are out of view."""
     numbered = list(enumerate(steps))
-    return [numbered[start : start + _RUN_LENGTH] for start in range(0, len(steps), _RUN_LENGTH)]
+    return [numbered[start : start + _GROUP_SIZE] for start in range(0, len(steps), _GROUP_SIZE)]
 
 
 def _state(actor: User, work: Work) -> dict[str, Any]:
     by_candidates = work.protocol.mode is Mode.CANDIDATES
-    openings = list_candidates(actor=actor, assignment_id=work.id, path=[]) if by_candidates else []
-    texts = [*openings, *(label.text for label in work.labels if label.text)]
+    first_candidates = list_candidates(actor=actor, assignment_id=work.id, path=[]) if by_candidates else []
+    texts = [*first_candidates, *(label.text for label in work.labels if label.text)]
     calls = {call: call for call in ("draft", "submit", "review", "skip", "resume", "time")} | {
         "reports": "own-reports"
     }
     urls = {name: reverse(f"api:{route}", args=[work.id]) for name, route in calls.items()}
-    pages = {"submitAndGoOn": "label-submit", "offers": "label-offers", "reopen": "label-reopen"}
+    pages = {"submitAndGoOn": "label-submit", "candidates": "label-candidates", "reopen": "label-reopen"}
     urls |= {name: reverse(route, args=[work.project, work.id]) for name, route in pages.items()}
     feedback = feedback_on(actor=actor, work=work)
     return {
@@ -145,11 +147,11 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
         "revising": work.finished_at is not None,
         "purpose": work.purpose,
         "readOnly": bool(work.stands_because),
-        "feedback": feedback and _shown(feedback),
+        "feedback": feedback and _rendered_feedback(feedback),
         "finishReason": work.finish_reason,
         "reports": work.reports,
         "comment": work.comment or "",
-        "openings": openings,
+        "firstCandidates": first_candidates,
         "html": [(text, text_to_html(text)) for text in dict.fromkeys(texts)],
         "urls": urls | {"preview": reverse("label-preview", args=[work.project])},
     }

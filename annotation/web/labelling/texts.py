@@ -1,4 +1,4 @@
-"""Texts that reach the labelling page after its solution: steps on offer, and steps that the annotator writes."""
+"""Texts that reach the labelling page after its solution: candidate steps, and steps that the annotator writes."""
 
 from typing import Annotated, TypeVar
 
@@ -32,7 +32,7 @@ class _Written(msgspec.Struct):
 
 @login_required
 @require_POST
-def offers(request: HttpRequest, slug: str, id: int) -> JsonResponse:
+def candidates(request: HttpRequest, slug: str, id: int) -> JsonResponse:
     """The alternatives to the step at a position, or the candidates after a path."""
     actor, place = actor_of(request), _body(request, _Place)
     path, own = place.path, []
@@ -40,7 +40,7 @@ def offers(request: HttpRequest, slug: str, id: int) -> JsonResponse:
         steps = get_work(actor=actor, assignment_id=id).steps
         path, own = steps[: place.position], steps[place.position : place.position + 1]
     texts = [text for text in list_candidates(actor=actor, assignment_id=id, path=path) if text not in own]
-    return JsonResponse({"offers": [{"text": text, "html": text_to_html(text)} for text in texts]})
+    return JsonResponse({"candidates": [{"text": text, "html": text_to_html(text)} for text in texts]})
 
 
 @login_required

@@ -9,7 +9,7 @@ urlpatterns = [
     path("preview/", texts.preview, name="label-preview"),
     path("history/", history.history, name="history"),
     path("<int:id>/", page.reopened, name="label-reopen"),
-    path("<int:id>/submit/", page.submit_and_go_on, name="label-submit"),
-    path("<int:id>/offers/", texts.offers, name="label-offers"),
+    path("<int:id>/submit/", page.submit_and_get_next, name="label-submit"),
+    path("<int:id>/candidates/", texts.candidates, name="label-candidates"),
     path("<int:id>/resume/", history.resume, name="label-resume"),
 ]

@@ -62,22 +62,22 @@ export function timesOf(step) {
   return { ...spent[step] };
 }
 
-export function reading() {
+export function readClock() {
   count();
   return { ...total };
 }
 
 /** A reading as the server takes it. With its age, what is sent late is booked to the day on which it happened. */
-export const asSent = ({ at, ...time }) => ({ ...time, ago_ms: Math.max(0, Date.now() - at) });
+export const withAge = ({ at, ...time }) => ({ ...time, ago_ms: Math.max(0, Date.now() - at) });
 
-function noteLife() {
+function noteActivity() {
   count();
   lastInput = Date.now();
   visible = !document.hidden;
 }
 
 for (const type of ["keydown", "input", "pointerdown", "pointermove", "wheel", "visibilitychange"]) {
-  document.addEventListener(type, noteLife, { capture: true, passive: true });
+  document.addEventListener(type, noteActivity, { capture: true, passive: true });
 }
 
 addEventListener("pagehide", () => {

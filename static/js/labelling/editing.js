@@ -4,7 +4,7 @@ import { RATINGS, letterOf } from "./protocol.js";
 import { announce } from "./status.js";
 
 /** A required field takes the focus as soon as it is the next thing to do. */
-const fieldDue = (review) => (review.owed === review.emptyField ? review.emptyField : null);
+const fieldToFocus = (review) => (review.missingPart === review.emptyRequiredField ? review.emptyRequiredField : null);
 
 function rate(review, name) {
   if (!review.canRate) return;
@@ -14,13 +14,13 @@ function rate(review, name) {
   const asksMore = ["correction", "error_kind", "critique"].some((part) => review.protocol[part] !== "off");
   const more = name === "negative" && index < 0 && asksMore ? " Shift+Tab leads to what you can add." : "";
   announce(`${index < 0 ? `Step ${current + 1}` : letterOf(index)} is ${name}.${more}`);
-  return name === "negative" || (index >= 0 && review.protocol.mode !== "candidates") ? fieldDue(review) : null;
+  return name === "negative" || (index >= 0 && review.protocol.mode !== "candidates") ? fieldToFocus(review) : null;
 }
 
-function nameKind(review, index) {
+function toggleErrorKind(review, index) {
   const { error_kind: need, error_kinds: kinds } = review.protocol;
   if (!review.panel?.subject || need === "off" || !kinds[index]) return;
-  review.nameKind(kinds[index]);
+  review.toggleErrorKind(kinds[index]);
   announce(`Kind of error: ${review.panel.subject.error_kind || "none"}.`);
 }
 
@@ -29,7 +29,7 @@ export const EDITS = {
   neutral: (review) => rate(review, "neutral"),
   negative: (review) => rate(review, "negative"),
   unsure(review) {
-    if (!review.canRate && !review.labelInHand) return;
+    if (!review.canRate && !review.selectedLabel) return;
     review.toggleUnsure();
     announce(review.isUnsure ? "Marked as unsure." : "No longer unsure.");
   },
@@ -40,12 +40,12 @@ export const EDITS = {
   },
   redo: (review) => review.redo(),
   kind(review, index) {
-    nameKind(review, index);
-    return fieldDue(review);
+    toggleErrorKind(review, index);
+    return fieldToFocus(review);
   },
   "next-kind"(review) {
     const kinds = review.protocol.error_kinds;
-    nameKind(review, (kinds.indexOf(review.panel?.subject?.error_kind) + 1) % kinds.length);
+    toggleErrorKind(review, (kinds.indexOf(review.panel?.subject?.error_kind) + 1) % kinds.length);
   },
   critique: () => "critique",
   write: () => "write",
@@ -56,7 +56,7 @@ export const EDITS = {
     return "write";
   },
   "finish-instead"(review) {
-    review.stop = null;
+    review.earlyFinish = null;
   },
   alternatives(review) {
     if (review.panel?.choices.length && review.protocol.mode !== "candidates") review.selectAlternative();

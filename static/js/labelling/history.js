@@ -1,5 +1,5 @@
 // The history page.
-import { showHeld } from "./held.js";
-import { Shelf } from "./shelf.js";
+import { showUnsubmitted } from "./unsubmitted.js";
+import { LocalStore } from "./local_store.js";
 
-showHeld(new Shelf(document.querySelector("[data-owner]").dataset.owner));
+showUnsubmitted(new LocalStore(document.querySelector("[data-owner]").dataset.owner));

@@ -48,12 +48,12 @@ const isCharacter = ({ key = "", ctrlKey, metaKey, altKey, target }) => [...key]
  * `act(action, detail)` returns false for an action that it leaves to the browser.
  * Before that, `isProse(event, action)` is asked about each character that is typed outside a field.
  */
-export function listenToKeys(act, isProse) {
+export function listenToKeys(act, isStrayText) {
   const dialogs = [...document.querySelectorAll("dialog")];
   document.addEventListener("keydown", (event) => {
     const [action, detail] = (!event.isComposing && actionOf(event)) || [];
     const dialog = dialogs.find(({ open }) => open);
-    if ((!dialog && isCharacter(event) && isProse(event, action)) || !action) return;
+    if ((!dialog && isCharacter(event) && isStrayText(event, action)) || !action) return;
     // A key that is held down must not rate steps that nobody has read.
     if (event.repeat && action !== "up" && action !== "down") event.preventDefault();
     else if (dialog?.id === action) dialog.close();

@@ -4,11 +4,11 @@
 // Events: "change"; "taken" for each submit (detail: its title and the reply); and about the open draft "submitted"
 // (detail: the reply), "conflict" (detail: the stored labels and version) and "reopened" (detail: why the protocol
 // refused the submit).
-import { asSent, reading } from "./clock.js";
-import { Errands } from "./errands.js";
-import { sameLabels, spelled } from "./protocol.js";
-import { Retry, Trouble, randomId, sendJson } from "./server.js";
-import { isHeld } from "./shelf.js";
+import { withAge, readClock } from "./clock.js";
+import { RequestQueue } from "./request_queue.js";
+import { sameLabels, canonicalJson } from "./protocol.js";
+import { Retry, TransientError, randomId, sendJson } from "./server.js";
+import { isUnsubmittedRevision } from "./local_store.js";
 
 const SEND_AFTER_MS = 30;
 // Typing and long traces are sent in pauses, since each request carries the whole draft.
@@ -19,7 +19,7 @@ const WRITER = randomId();
 /** A short stand-in for a list of labels. */
 function fingerprint(labels) {
   let hash = 0;
-  for (const character of spelled(labels)) hash = (Math.imul(hash, 31) + character.codePointAt(0)) | 0;
+  for (const character of canonicalJson(labels)) hash = (Math.imul(hash, 31) + character.codePointAt(0)) | 0;
   return hash;
 }
 
@@ -27,7 +27,7 @@ export class Outbox extends EventTarget {
   /** The draft of the solution on the desk. */
   open = null;
   /** The kind of Trouble, while sending fails. */
-  trouble = null;
+  failure = null;
   /** Drafts and reports that the server will not take as they are, each with the reason. They stay on the shelf. */
   refused = new Map();
 
@@ -36,43 +36,43 @@ export class Outbox extends EventTarget {
   #sending = null;
   #stored;
   // The latest reading that the server has, or that an errand carries.
-  #booked = null;
+  #lastSentTime = null;
   #timer;
   #retry = new Retry(() => this.#send());
 
-  constructor(shelf) {
+  constructor(store) {
     super();
-    this.shelf = shelf;
-    this.errands = new Errands(shelf);
+    this.store = store;
+    this.requests = new RequestQueue(store);
   }
 
   get state() {
     if (this.refused.size || this.#inConflict) return "refused";
-    if (this.open && isHeld(this.open) && !this.open.sent) return "held";
+    if (this.open && isUnsubmittedRevision(this.open) && !this.open.sent) return "unsubmitted";
     if (!this.#unsent.size && !this.#reports.length) return "saved";
-    return this.trouble ? "waiting" : "saving";
+    return this.failure ? "waiting" : "saving";
   }
 
   get #reports() {
-    return this.errands.all.filter(({ time }) => !time);
+    return this.requests.all.filter(({ time }) => !time);
   }
 
   /** Opens the draft of `work`, going on from what this browser knows if that is ahead of the server's. */
   begin(work) {
-    this.errands.collect();
-    for (const errand of this.refused.keys()) if (errand.name && !this.#reports.includes(errand)) this.refused.delete(errand);
-    const shelved = this.shelf.all();
+    this.requests.collect();
+    for (const request of this.refused.keys()) if (request.name && !this.#reports.includes(request)) this.refused.delete(request);
+    const storedDrafts = this.store.all();
     // A submit is never taken up as a change to the review that it made. If its reply was lost, it is sent as it was.
-    const madeIt = (draft) => work.revising && draft.submit && (draft.sent || !draft.revising);
-    const ours = [...shelved, ...this.#unsent].filter((draft) => draft.assignment === work?.id && !madeIt(draft));
-    if (work?.readOnly) ours.filter(isHeld).forEach((draft) => this.discard(draft));
+    const isEarlierSubmit = (draft) => work.revising && draft.submit && (draft.sent || !draft.revising);
+    const ours = [...storedDrafts, ...this.#unsent].filter((draft) => draft.assignment === work?.id && !isEarlierSubmit(draft));
+    if (work?.readOnly) ours.filter(isUnsubmittedRevision).forEach((draft) => this.discard(draft));
     const known = work?.readOnly ? [] : ours;
     const ahead = known.findLast((draft) => !draft.sent) ?? known.findLast((draft) => draft.base > work.version);
     const isAhead = (draft) => draft.assignment === ahead?.assignment && draft.writer === ahead.writer;
 
     for (const draft of this.#unsent) if (draft.writer !== WRITER || isAhead(draft)) this.#forget(draft);
     // What closed tabs left behind.
-    for (const draft of shelved) if (!draft.sent && draft.writer !== WRITER && !isAhead(draft) && !isHeld(draft)) this.#unsent.add(draft);
+    for (const draft of storedDrafts) if (!draft.sent && draft.writer !== WRITER && !isAhead(draft) && !isUnsubmittedRevision(draft)) this.#unsent.add(draft);
 
     this.open = null;
     if (work) {
@@ -83,8 +83,8 @@ export class Outbox extends EventTarget {
       if (ahead && (!ahead.sent || ahead.submit)) {
         this.#queue(this.open);
         // The next edit replaces this reading with one of the new clock.
-        if (!ahead.sent) this.#book(this.open, ahead.time);
-        if (ahead.writer !== WRITER && !this.shelf.broken) this.shelf.remove(ahead);
+        if (!ahead.sent) this.#queueTime(this.open, ahead.time);
+        if (ahead.writer !== WRITER && !this.store.writeFailed) this.store.remove(ahead);
       }
     }
     this.#send();
@@ -92,7 +92,7 @@ export class Outbox extends EventTarget {
   }
 
   save(labels, { typing }) {
-    if (isHeld(this.open) && sameLabels(labels, this.#stored.labels)) return this.giveWay(this.#stored);
+    if (isUnsubmittedRevision(this.open) && sameLabels(labels, this.#stored.labels)) return this.acceptStored(this.#stored);
     this.#edit({ labels }, typing || labels.length > LONG_DRAFT ? PAUSE_MS : SEND_AFTER_MS);
   }
 
@@ -105,17 +105,17 @@ export class Outbox extends EventTarget {
   report({ id, report, comment }, { withdraw = false } = {}) {
     const { assignment, urls, title } = this.open;
     const name = `report:${assignment}:${report}:${comment}`;
-    for (const errand of this.refused.keys()) if (errand.name === name) this.refused.delete(errand);
-    this.errands.add({ name, assignment, title, url: urls.reports, body: { report, comment }, withdraw, reportId: id });
+    for (const request of this.refused.keys()) if (request.name === name) this.refused.delete(request);
+    this.requests.add({ name, assignment, title, url: urls.reports, body: { report, comment }, withdraw, reportId: id });
     this.#send();
   }
 
   /** Sends the time on the open solution that no write has carried. `leaving` does not wait for other requests. */
-  bookTime({ leaving = false } = {}) {
-    const errand = this.open && this.#book(this.open, reading());
+  sendTime({ leaving = false } = {}) {
+    const request = this.open && this.#queueTime(this.open, readClock());
     // It is on the shelf, so the next page sees to a failure.
-    if (errand && leaving) this.errands.deliver(errand).catch(() => {});
-    else if (errand) this.#send();
+    if (request && leaving) this.requests.deliver(request).catch(() => {});
+    else if (request) this.#send();
   }
 
   /** Resolves once all that waits has been tried. */
@@ -123,11 +123,11 @@ export class Outbox extends EventTarget {
     return this.#send();
   }
 
-  #book({ urls }, time) {
-    const isBooked = time?.clock === this.#booked?.clock && time?.elapsed_ms <= this.#booked?.elapsed_ms;
-    if (!time?.elapsed_ms || isBooked) return null;
-    this.#booked = time;
-    return this.errands.add({ name: `time:${time.clock}`, url: urls.time, time });
+  #queueTime({ urls }, time) {
+    const isSent = time?.clock === this.#lastSentTime?.clock && time?.elapsed_ms <= this.#lastSentTime?.elapsed_ms;
+    if (!time?.elapsed_ms || isSent) return null;
+    this.#lastSentTime = time;
+    return this.requests.add({ name: `time:${time.clock}`, url: urls.time, time });
   }
 
   /** Ends a conflict in favour of this tab's labels. */
@@ -137,7 +137,7 @@ export class Outbox extends EventTarget {
   }
 
   /** Ends a conflict in favour of the stored labels. */
-  giveWay({ labels, version }) {
+  acceptStored({ labels, version }) {
     this.#stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
     this.discard(Object.assign(this.open, this.#stored));
   }
@@ -149,8 +149,8 @@ export class Outbox extends EventTarget {
 
   discard(draft) {
     this.#forget(draft);
-    if (draft.name) this.errands.remove(draft);
-    else this.shelf.remove(draft);
+    if (draft.name) this.requests.remove(draft);
+    else this.store.remove(draft);
     this.#emit("change");
   }
 
@@ -161,7 +161,7 @@ export class Outbox extends EventTarget {
   }
 
   #edit(changes, wait = SEND_AFTER_MS) {
-    Object.assign(this.open, changes, { time: reading() }).version++;
+    Object.assign(this.open, changes, { time: readClock() }).version++;
     this.refused.delete(this.open);
     this.#queue(this.open);
     this.#emit("change");
@@ -172,8 +172,8 @@ export class Outbox extends EventTarget {
   }
 
   #queue(draft) {
-    this.shelf.put(Object.assign(draft, { sent: false, changedAt: Date.now() }));
-    if (!isHeld(draft)) this.#unsent.add(draft);
+    this.store.put(Object.assign(draft, { sent: false, changedAt: Date.now() }));
+    if (!isUnsubmittedRevision(draft)) this.#unsent.add(draft);
   }
 
   #emit(type, detail) {
@@ -190,21 +190,21 @@ export class Outbox extends EventTarget {
     const failed = new Map();
     const isDue = (draft) => !failed.has(draft) && !this.refused.has(draft) && draft !== this.#inConflict;
     // Errands go first: what is served after a submit must heed a report, and time is booked in the order it was spent.
-    const next = () => this.errands.all.find(isDue) ?? [...this.#unsent].findLast(isDue);
+    const next = () => this.requests.all.find(isDue) ?? [...this.#unsent].findLast(isDue);
     try {
-      for (let parcel; (parcel = next()); ) {
+      for (let item; (item = next()); ) {
         try {
-          await (parcel.name ? this.#run(parcel) : this.#deliver(parcel));
+          await (item.name ? this.#deliverRequest(item) : this.#deliver(item));
         } catch (error) {
-          if (!(error instanceof Trouble)) throw error;
-          failed.set(parcel, error.kind);
+          if (!(error instanceof TransientError)) throw error;
+          failed.set(item, error.kind);
         }
       }
     } finally {
       this.#sending = null;
     }
-    this.trouble = [...failed.values()][0] ?? null;
-    if (this.trouble) this.#retry.later();
+    this.failure = [...failed.values()][0] ?? null;
+    if (this.failure) this.#retry.later();
     else this.#retry.reset();
     this.#emit("change");
   }
@@ -212,8 +212,8 @@ export class Outbox extends EventTarget {
   /** Whether the tab that wrote this draft is still at work on it, or has seen to it. */
   #isOutdated(draft) {
     if (draft.writer === WRITER) return false;
-    const shelved = this.shelf.get(draft);
-    return !shelved || shelved.sent || shelved.version !== draft.version;
+    const stored = this.store.get(draft);
+    return !stored || stored.sent || stored.version !== draft.version;
   }
 
   #callFor(draft) {
@@ -222,30 +222,30 @@ export class Outbox extends EventTarget {
     return ["POST", draft === this.open ? urls.submitAndGoOn : urls.submit];
   }
 
-  async #run(errand) {
-    const refusal = await this.errands.deliver(errand);
-    if (refusal && this.#reports.includes(errand)) this.refused.set(errand, refusal);
+  async #deliverRequest(request) {
+    const refusal = await this.requests.deliver(request);
+    if (refusal && this.#reports.includes(request)) this.refused.set(request, refusal);
   }
 
   async #deliver(draft) {
     if (this.#isOutdated(draft)) return this.#forget(draft);
     const { labels, writer, base, version, submit, time } = draft;
-    const print = fingerprint(labels);
-    if (!draft.tried.includes(print)) draft.tried.push(print);
-    this.shelf.put(draft);
+    const hash = fingerprint(labels);
+    if (!draft.tried.includes(hash)) draft.tried.push(hash);
+    this.store.put(draft);
 
-    const message = { labels, writer, base, version, ...submit, time: time && asSent(time) };
+    const message = { labels, writer, base, version, ...submit, time: time && withAge(time) };
     const { ok, status, body } = await sendJson(...this.#callFor(draft), message);
     // Time counts whatever becomes of the ratings.
-    if (ok) this.#booked = time;
-    else this.#book(draft, time);
+    if (ok) this.#lastSentTime = time;
+    else this.#queueTime(draft, time);
     if (ok && submit) this.#emit("taken", { title: draft.title, ...body });
     if (!this.#unsent.has(draft) || this.#isOutdated(draft)) return this.#forget(draft);
 
     if (ok && submit) {
       Object.assign(draft, { sent: true, base: body.version });
     } else if (ok) {
-      Object.assign(draft, { base: body.version, tried: [print] });
+      Object.assign(draft, { base: body.version, tried: [hash] });
       // A higher version than ours may mean that the server took this write for an old one.
       if (body.version > version) draft.version = Math.max(draft.version, body.version + 1);
       draft.sent = draft.version === version;
@@ -263,8 +263,8 @@ export class Outbox extends EventTarget {
       this.refused.set(draft, body.detail ?? `The server answered with error ${status}.`);
     }
 
-    this.shelf.put(draft);
-    if (draft.sent || isHeld(draft)) this.#unsent.delete(draft);
+    this.store.put(draft);
+    if (draft.sent || isUnsubmittedRevision(draft)) this.#unsent.delete(draft);
     if (draft.sent && submit && draft === this.open) this.#emit("submitted", body);
   }
 }

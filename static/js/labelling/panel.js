@@ -6,9 +6,9 @@ export class Panel {
   #opened = new Set();
   #position = null;
 
-  constructor(desk) {
-    this.desk = desk;
-    this.root = desk.querySelector(".panel");
+  constructor(workspace) {
+    this.workspace = workspace;
+    this.root = workspace.querySelector(".panel");
     this.list = this.root.querySelector(".choices");
   }
 
@@ -32,7 +32,7 @@ export class Panel {
   }
 
   show(review, steps, { locked }) {
-    const { panel, protocol, offers } = review;
+    const { panel, protocol, cache } = review;
     if (panel?.position !== this.#position) this.#opened.clear();
     this.#position = panel?.position;
     this.root.hidden = !panel;
@@ -40,54 +40,54 @@ export class Panel {
     const { position, choices, subject, canWrite, written } = panel;
     if (this.root.parentElement !== steps[position]) steps[position].append(this.root);
 
-    const byPath = protocol.mode === "candidates";
-    const inHand = review.current === position && !locked ? review.candidate : null;
+    const byCandidates = protocol.mode === "candidates";
+    const selected = review.current === position && !locked ? review.candidate : null;
     const required = (part) => protocol[part] === "required" && !subject?.carried;
-    const showChoices = choices.length > 0 && (byPath || required("alternatives") || inHand > 0 || !choices.every(isUnrated));
-    this.#showChoices(showChoices ? choices : [], inHand, review);
+    const showChoices = choices.length > 0 && (byCandidates || required("alternatives") || selected > 0 || !choices.every(isUnrated));
+    this.#showChoices(showChoices ? choices : [], selected, review);
 
-    const canCriticise = Boolean(subject) && protocol.critique !== "off";
+    const canCritique = Boolean(subject) && protocol.critique !== "off";
     // A field that has had text stays open, so that deleting the last letter does not take it away.
     if (subject?.critique || required("critique")) this.#opened.add("critique");
-    if (written || (!byPath && required("correction"))) this.#opened.add("write");
+    if (written || (!byCandidates && required("correction"))) this.#opened.add("write");
     const parts = {
       kind: Boolean(subject) && protocol.error_kind !== "off" && protocol.error_kinds.length > 0,
-      critique: canCriticise && this.#opened.has("critique"),
+      critique: canCritique && this.#opened.has("critique"),
       write: canWrite && this.#opened.has("write"),
     };
     const openers = {
       write: canWrite && !parts.write,
-      critique: canCriticise && !parts.critique,
-      alternatives: !byPath && choices.length > 0 && (!showChoices || (!inHand && choices.some(isUnrated))),
+      critique: canCritique && !parts.critique,
+      alternatives: !byCandidates && choices.length > 0 && (!showChoices || (!selected && choices.some(isUnrated))),
     };
     for (const [part, shown] of Object.entries(parts)) this.#find(`[data-part="${part}"]`).hidden = !shown;
     for (const [action, shown] of Object.entries(openers)) this.#find(`[data-action="${action}"]`).hidden = !shown || review.work.readOnly;
     this.#find(".openers").hidden = !Object.values(openers).some(Boolean);
     this.root.hidden = !showChoices && ![...Object.values(parts), ...Object.values(openers)].some(Boolean);
     this.#find('[data-action="alternatives"] span').textContent = `Rate ${choices.length} alternative${choices.length === 1 ? "" : "s"}`;
-    this.#find('[data-action="copy"]').hidden = Boolean(written) || (byPath && !choices.length);
+    this.#find('[data-action="copy"]').hidden = Boolean(written) || (byCandidates && !choices.length);
     this.#find(".preview").hidden = !written;
 
-    for (const name of this.root.querySelectorAll("[data-subject]")) name.textContent = byPath && subject ? `, candidate ${letterOf(subject.candidate)}` : "";
+    for (const name of this.root.querySelectorAll("[data-subject]")) name.textContent = byCandidates && subject ? `, candidate ${letterOf(subject.candidate)}` : "";
     for (const chip of this.root.querySelectorAll(".chip")) chip.ariaPressed = protocol.error_kinds[chip.dataset.index] === subject?.error_kind;
     for (const [id, text] of Object.entries({ critique: subject?.critique ?? "", write: written })) {
       const field = this.#find(`#${id}`);
       field.readOnly = locked;
       if (field !== document.activeElement) field.value = text;
     }
-    offers.fill(this.#find(".preview .prose"), written);
+    cache.fill(this.#find(".preview .prose"), written);
   }
 
-  #showChoices(choices, inHand, { offers, unsureAhead }) {
+  #showChoices(choices, selected, { cache, pendingUnsure }) {
     this.list.hidden = !choices.length;
     while (this.list.children.length > choices.length) this.list.lastElementChild.remove();
     for (const [index, label] of choices.entries()) {
-      const row = this.list.children[index] ?? this.list.appendChild(newRow(this.desk, "choice", letterOf(index)));
-      const current = label.candidate === inHand;
+      const row = this.list.children[index] ?? this.list.appendChild(newRow(this.workspace, "choice", letterOf(index)));
+      const current = label.candidate === selected;
       row.dataset.candidate = label.candidate;
       row.ariaCurrent = current ? "true" : null;
-      showText(row, label.text, offers);
-      showMarks(row, label, current && unsureAhead && "unsure", label.chosen && "chosen");
+      showText(row, label.text, cache);
+      showMarks(row, label, current && pendingUnsure && "unsure", label.chosen && "chosen");
     }
   }
 }

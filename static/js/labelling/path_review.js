@@ -1,12 +1,12 @@
 // A review in the candidates mode: at each step all candidates are rated, and the path goes on from one of them or
 // from a written step.
-import { placeOf } from "./kept.js";
-import { RATINGS, isNegative, isUnrated, letterOf, repeats, rerated, unexplained } from "./protocol.js";
+import { placeOf } from "./kept_texts.js";
+import { RATINGS, isNegative, isUnrated, letterOf, isUnchanged, rerated, missingExplanation } from "./protocol.js";
 import { Review } from "./review.js";
 
 const FINAL = /\\boxed|# Answer|####|answer is/i;
 
-const isWay = (label) => label.chosen || label.written;
+const isOnPath = (label) => label.chosen || label.written;
 const isPositive = (label) => label.rating === RATINGS.positive;
 const isNeutral = (label) => label.rating === RATINGS.neutral;
 
@@ -14,23 +14,23 @@ export class PathReview extends Review {
   #picked = null;
   #justRated = null;
   // A written step is saved as it is typed, so it counts as done only once the person has gone on from it.
-  #wentOnFrom = null;
+  #continuedFrom = null;
   // What stays after the written step that is being edited, even if its field is empty for a moment.
   #following = [];
 
   constructor(...parts) {
     super(...parts);
-    if (this.work.revising) this.#wentOnFrom = this.labels.at(-1)?.text;
+    if (this.work.revising) this.#continuedFrom = this.labels.at(-1)?.text;
     this.resume();
   }
 
-  get worn() {
-    return this.labels.filter(isWay);
+  get stepLabels() {
+    return this.labels.filter(isOnPath);
   }
 
   get frontier() {
-    const way = this.at(this.lastPosition).find(isWay);
-    const open = this.labels.length && (!way || (way.written && way.text !== this.#wentOnFrom));
+    const followed = this.at(this.lastPosition).find(isOnPath);
+    const open = this.labels.length && (!followed || (followed.written && followed.text !== this.#continuedFrom));
     return this.lastPosition + (open ? 0 : 1);
   }
 
@@ -43,7 +43,7 @@ export class PathReview extends Review {
   }
 
   #pathTo(position) {
-    return this.worn.slice(0, position).map(({ text }) => text);
+    return this.stepLabels.slice(0, position).map(({ text }) => text);
   }
 
   get #choices() {
@@ -54,7 +54,7 @@ export class PathReview extends Review {
   #choicesAt(position) {
     const stored = this.at(position);
     if (stored.length) return stored.filter(({ written }) => !written);
-    return this.offers.get({ path: this.#pathTo(position) })?.map((text, candidate) => ({ candidate, text, rating: null }));
+    return this.cache.get({ path: this.#pathTo(position) })?.map((text, candidate) => ({ candidate, text, rating: null }));
   }
 
   get #written() {
@@ -64,7 +64,7 @@ export class PathReview extends Review {
   /** The picked one, or else the next to rate, or else the best way on. */
   get candidate() {
     const choices = this.#choices ?? [];
-    const best = [isUnrated, isWay, isPositive, isNeutral].map((test) => choices.find(test)).find(Boolean);
+    const best = [isUnrated, isOnPath, isPositive, isNeutral].map((test) => choices.find(test)).find(Boolean);
     return this.#picked ?? (this.#written ? null : (best?.candidate ?? null));
   }
 
@@ -80,45 +80,45 @@ export class PathReview extends Review {
     return Boolean(choices) && !choices.some((label) => isUnrated(label) || isPositive(label));
   }
 
-  get owed() {
+  get missingPart() {
     const { subject } = this.panel;
-    return subject && unexplained(this.protocol, subject)?.[0];
+    return subject && missingExplanation(this.protocol, subject)?.[0];
   }
 
   /** This step's candidates, and those after each way on from it. */
   get wanted() {
     const path = this.#pathTo(this.current);
-    const ways = [...(this.#choices ?? []), this.#written].filter((label) => label && !isNegative(label));
-    return [{ path }, ...ways.map(({ text }) => ({ path: [...path, text] }))];
+    const continuations = [...(this.#choices ?? []), this.#written].filter((label) => label && !isNegative(label));
+    return [{ path }, ...continuations.map(({ text }) => ({ path: [...path, text] }))];
   }
 
-  get due() {
+  get actionForLabels() {
     const choices = this.#choices;
     if (!this.at(this.current).length) {
       const none = choices?.length === 0;
-      if (!this.current) return { does: null, words: none ? "No step is on offer. Write the first one." : "Rate each candidate." };
+      if (!this.current) return { action: null, message: none ? "No step is on offer. Write the first one." : "Rate each candidate." };
       // Enter also goes on from a candidate, so one too many must not pass half a solution as whole.
-      const ask = none && FINAL.test(this.labels.findLast(isWay).text) ? null : "The solution may go on. Submit once more if it is complete.";
-      if (none) return { does: "submit", words: "No further step is on offer. Write the next one, or submit if the solution is complete.", ask };
-      return { does: "submit", words: choices ? "Rate each candidate, or submit if the solution is complete." : "Fetching the next candidates…", ask };
+      const confirmation = none && FINAL.test(this.labels.findLast(isOnPath).text) ? null : "The solution may go on. Submit once more if it is complete.";
+      if (none) return { action: "submit", message: "No further step is on offer. Write the next one, or submit if the solution is complete.", confirmation };
+      return { action: "submit", message: choices ? "Rate each candidate, or submit if the solution is complete." : "Fetching the next candidates…", confirmation };
     }
-    if (choices.some(isUnrated)) return { does: null, words: "Rate each candidate." };
+    if (choices.some(isUnrated)) return { action: null, message: "Rate each candidate." };
     for (const label of this.labels.filter((other) => isNegative(other) && other.position <= this.current)) {
-      const [part, words] = unexplained(this.protocol, label) ?? [];
-      if (part) return { does: null, words: `${words} candidate ${letterOf(label.candidate)}.`, missing: { ...label, part } };
+      const [part, message] = missingExplanation(this.protocol, label) ?? [];
+      if (part) return { action: null, message: `${message} candidate ${letterOf(label.candidate)}.`, missing: { ...label, part } };
     }
     const wrongAt = (position) => this.at(position).filter(isNegative).map(({ text }) => text);
-    const copy = this.labels.find((label) => label.written && label.position <= this.current && repeats(label, wrongAt(label.position)));
-    const inHand = choices[this.candidate];
-    if (inHand && !isNegative(inHand)) return { does: "go on", words: `Go on from candidate ${letterOf(inHand.candidate)}, or pick another good one.` };
-    if (copy) return { does: null, words: "Your step is a negative candidate unchanged. Mend it.", missing: { position: copy.position, part: "write" } };
-    if (this.#written) return { does: "go on", words: "Go on from your step when it is ready." };
-    if (!choices.every(isNegative)) return { does: null, words: "Pick a positive or neutral candidate to go on from." };
-    return { does: "submit", words: "All are negative. Write a better step, or submit to end here.", ask: "Submit once more to end the solution at this error." };
+    const copy = this.labels.find((label) => label.written && label.position <= this.current && isUnchanged(label, wrongAt(label.position)));
+    const selected = choices[this.candidate];
+    if (selected && !isNegative(selected)) return { action: "advance", message: `Go on from candidate ${letterOf(selected.candidate)}, or pick another good one.` };
+    if (copy) return { action: null, message: "Your step is a negative candidate unchanged. Mend it.", missing: { position: copy.position, part: "write" } };
+    if (this.#written) return { action: "advance", message: "Go on from your step when it is ready." };
+    if (!choices.every(isNegative)) return { action: null, message: "Pick a positive or neutral candidate to go on from." };
+    return { action: "submit", message: "All are negative. Write a better step, or submit to end here.", confirmation: "Submit once more to end the solution at this error." };
   }
 
   select(position, candidate = null) {
-    Object.assign(this, { current: position, unsureAhead: false });
+    Object.assign(this, { current: position, pendingUnsure: false });
     this.#picked = candidate;
     this.#justRated = null;
   }
@@ -143,13 +143,13 @@ export class PathReview extends Review {
     const { current: position, candidate, isUnsure: unsure } = this;
     const before = this.#choices[candidate];
     const rated = { ...rerated(before, rating), position, unsure, chosen: Boolean(before.chosen) && rating !== RATINGS.negative };
-    const choices = this.#choices.with(candidate, isNegative(rated) && !isNegative(before) ? this.recalled(rated) : rated);
+    const choices = this.#choices.with(candidate, isNegative(rated) && !isNegative(before) ? this.withKeptCritique(rated) : rated);
     // A lone positive leaves nothing to choose.
     const lone = choices.length === 1 && rating === RATINGS.positive;
     const written = this.#written && !choices.some(isPositive) ? [this.#written] : [];
     const candidates = lone ? [{ ...choices[0], chosen: true }] : [...choices, ...written];
-    const way = (labels) => labels.find(isWay)?.text;
-    this.change(position, candidates, way(candidates) === way(this.at(position)) ? {} : { following: [] });
+    const followed = (labels) => labels.find(isOnPath)?.text;
+    this.change(position, candidates, followed(candidates) === followed(this.at(position)) ? {} : { following: [] });
     if (lone) return this.resume();
     this.select(position);
     this.#justRated = candidate;
@@ -168,12 +168,12 @@ export class PathReview extends Review {
     return later.filter(({ written, position }) => written && position < end).map((label) => ({ ...label, candidate: 0 }));
   }
 
-  goOn() {
-    const inHand = this.#choices[this.candidate];
-    if (!inHand || isNegative(inHand)) {
-      if (this.current === this.lastPosition) this.#wentOnFrom = this.#written.text;
-    } else if (!inHand.chosen) {
-      const candidates = this.#choices.map((label) => ({ ...label, chosen: label === inHand }));
+  advance() {
+    const selected = this.#choices[this.candidate];
+    if (!selected || isNegative(selected)) {
+      if (this.current === this.lastPosition) this.#continuedFrom = this.#written.text;
+    } else if (!selected.chosen) {
+      const candidates = this.#choices.map((label) => ({ ...label, chosen: label === selected }));
       this.change(this.current, candidates, { following: [] });
     }
     this.resume();

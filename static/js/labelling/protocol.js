@@ -16,22 +16,22 @@ export const letterOf = (index) => String.fromCharCode(65 + index);
 export const rerated = (label, rating) => ({ ...label, rating, ...(rating === RATINGS.negative ? {} : { error_kind: "", critique: "" }) });
 
 /** Labels as a text, which is the same whether or not defaults are spelled out. */
-export function spelled(labels, without = []) {
+export function canonicalJson(labels, without = []) {
   const counts = ([name, value]) => (value || name === "rating") && name !== "carried" && !without.includes(name);
   return JSON.stringify(labels.map((label) => Object.entries(label).filter(counts).sort()));
 }
 
 /** Whether two lists of labels differ in nothing but the time they took, and the fields named. */
 export function sameLabels(one, other, without = []) {
-  const [first, second] = [one, other].map((labels) => spelled(labels, ["elapsed_ms", "active_ms", ...without]));
+  const [first, second] = [one, other].map((labels) => canonicalJson(labels, ["elapsed_ms", "active_ms", ...without]));
   return first === second;
 }
 
 /** Whether a written step is one of the `wrong` texts, but for spacing. */
-export const repeats = (written, wrong) => wrong.some((text) => text.replace(/\s/g, "") === written.text.replace(/\s/g, ""));
+export const isUnchanged = (written, wrong) => wrong.some((text) => text.replace(/\s/g, "") === written.text.replace(/\s/g, ""));
 
 /** The first required part of a negative's explanation that is missing, as `[part, words]`. */
-export function unexplained(protocol, label) {
+export function missingExplanation(protocol, label) {
   if (protocol.error_kind === "required" && !label.error_kind) return ["kind", "Name the kind of error in"];
   if (protocol.critique === "required" && !label.critique?.trim()) return ["critique", "Add a critique of"];
   return null;

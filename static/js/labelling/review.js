@@ -1,50 +1,50 @@
 // One person's pass over one solution: its labels, the step in hand and the way back.
 //
 // StepReview and PathReview add the rules of their modes. Each has `candidate` (the one in hand), `lastShown`,
-// `worn`, `wanted` (the offers to fetch), `select`, `resume`, `move`, `rate`, `canWriteAt`, and these three:
+// `stepLabels`, `wanted` (the offers to fetch), `select`, `resume`, `move`, `rate`, `canWriteAt`, and these three:
 //   panel   null, or { position, choices, subject (the negative being explained), canWrite, written }
 //   owed    the first required part that the panel lacks: "alternatives", "kind", "critique" or "write"
-//   due     what the labels call for: { does: "submit" | "go on" | null, words, ask (confirm first), missing (where to go) }
+//   due     what the labels call for: { does: "submit" | "advance" | null, words, ask (confirm first), missing (where to go) }
 import { timesOf } from "./clock.js";
-import { placeOf } from "./kept.js";
-import { isNegative, sameLabels, unexplained } from "./protocol.js";
+import { placeOf } from "./kept_texts.js";
+import { isNegative, sameLabels, missingExplanation } from "./protocol.js";
 
-const STOPS = { give_up: "a give-up", bad_problem: "a bad problem" };
+const EARLY_FINISHES = { give_up: "a give-up", bad_problem: "a bad problem" };
 
 export class Review {
   current = null;
   /** Whether the step in hand was marked unsure before it has a rating. */
-  unsureAhead = false;
+  pendingUnsure = false;
   /** Whether the last change took off labels after its step. */
   hasDropped = false;
   /** The place of the field that made the last change, if one did. */
   typedIn = null;
   /** The finish reason of a reopened review that ended early, until the person takes it back. */
-  stop = null;
+  earlyFinish = null;
 
   #earlier = [];
   #later = [];
 
   /** `sourceOf(position)` gives the text of one of the solution's own steps. */
-  constructor(work, labels, { offers, kept, sourceOf }) {
-    Object.assign(this, { work, labels, offers, kept, sourceOf, protocol: work.protocol });
-    if (work.revising && work.finishReason in STOPS) this.stop = work.finishReason;
+  constructor(work, labels, { cache, kept, sourceOf }) {
+    Object.assign(this, { work, labels, cache, kept, sourceOf, protocol: work.protocol });
+    if (work.revising && work.finishReason in EARLY_FINISHES) this.earlyFinish = work.finishReason;
   }
 
-  /** What Enter does. An early end stands, as `stands` says, until other ratings make the review complete. */
-  get next() {
-    const { due, stop } = this;
-    if (!stop || due.does === "go on") return due;
+  /** What Enter does. An early end stands, as `keepsEnding` says, until other ratings make the review complete. */
+  get nextAction() {
+    const { actionForLabels, earlyFinish } = this;
+    if (!earlyFinish || actionForLabels.action === "advance") return actionForLabels;
     const isRerated = !sameLabels(this.labels, this.work.labels, ["critique", "error_kind", "unsure"]);
-    if (isRerated && (due.does || due.missing)) return { ...due, ask: `It would no longer be ${STOPS[stop]}. Submit once more if you mean that.` };
-    return { does: "submit", stands: true, words: `You ended this as ${STOPS[stop]}. Submit leaves it so.` };
+    if (isRerated && (actionForLabels.action || actionForLabels.missing)) return { ...actionForLabels, confirmation: `It would no longer be ${EARLY_FINISHES[earlyFinish]}. Submit once more if you mean that.` };
+    return { action: "submit", keepsEnding: true, message: `You ended this as ${EARLY_FINISHES[earlyFinish]}. Submit leaves it so.` };
   }
 
   /** The part of the panel whose field is required and still empty, or null. */
-  get emptyField() {
+  get emptyRequiredField() {
     const { subject, written } = this.panel ?? {};
     if (!subject || subject.carried) return null;
-    if (unexplained({ critique: this.protocol.critique }, subject)) return "critique";
+    if (missingExplanation({ critique: this.protocol.critique }, subject)) return "critique";
     return this.protocol.mode !== "candidates" && this.protocol.correction === "required" && !written ? "write" : null;
   }
 
@@ -61,13 +61,13 @@ export class Review {
   }
 
   /** The label that the unsure key is about: the one in hand, or at the end the last step's. */
-  get labelInHand() {
+  get selectedLabel() {
     const label = this.at(this.current ?? this.lastPosition)[this.candidate];
     return label && label.rating !== null ? label : null;
   }
 
   get isUnsure() {
-    return Boolean(this.labelInHand?.unsure ?? this.unsureAhead);
+    return Boolean(this.selectedLabel?.unsure ?? this.pendingUnsure);
   }
 
   at(position) {
@@ -103,17 +103,17 @@ export class Review {
   }
 
   toggleUnsure() {
-    if (this.labelInHand) this.amend(this.labelInHand, { unsure: !this.isUnsure });
-    else this.unsureAhead = !this.unsureAhead;
+    if (this.selectedLabel) this.amend(this.selectedLabel, { unsure: !this.isUnsure });
+    else this.pendingUnsure = !this.pendingUnsure;
   }
 
   /** Naming the same kind again takes it off. */
-  nameKind(kind) {
+  toggleErrorKind(kind) {
     const { subject } = this.panel;
     this.amend(subject, { error_kind: subject.error_kind === kind ? "" : kind });
   }
 
-  criticise(critique) {
+  setCritique(critique) {
     const { subject } = this.panel;
     this.amend(subject, { critique }, { typedIn: placeOf(subject, "critique") });
   }
@@ -126,7 +126,7 @@ export class Review {
   }
 
   /** A label that has just turned negative, with the critique that it had before. */
-  recalled(label) {
+  withKeptCritique(label) {
     const critique = this.protocol.critique !== "off" && this.kept.at(placeOf(label, "critique"));
     return critique ? { ...label, critique } : label;
   }
@@ -138,7 +138,7 @@ export class Review {
     this.select(position, part === "write" ? undefined : subject.candidate);
     this.typedIn = null;
     if (part === "write") this.write(text);
-    else this.criticise(text);
+    else this.setCritique(text);
     // It was not typed over what the field held, so that is set aside in turn.
     this.typedIn = null;
     return true;

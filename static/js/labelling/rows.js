@@ -10,20 +10,20 @@ export function newRow(root, className, number) {
   return row;
 }
 
-export function showText(row, text, offers) {
+export function showText(row, text, cache) {
   const [, prose, source] = row.children;
   if (prose.shown !== text) source.textContent = text;
-  offers.fill(prose, text);
+  cache.fill(prose, text);
 }
 
 export function showMarks(row, label, ...more) {
   const rating = ratingName(label?.rating);
-  const words = [rating, label?.written && "written", label?.carried && "carried", label?.unsure && "unsure", ...more].filter(Boolean);
-  const look = words.join();
-  if (look === (row.look ?? "")) return;
-  row.look = look;
+  const marks = [rating, label?.written && "written", label?.carried && "carried", label?.unsure && "unsure", ...more].filter(Boolean);
+  const shownMarks = marks.join();
+  if (shownMarks === (row.shownMarks ?? "")) return;
+  row.shownMarks = shownMarks;
   if (rating) row.dataset.rating = rating;
   else delete row.dataset.rating;
   const badge = (word) => Object.assign(document.createElement("span"), { className: `badge ${word}`, textContent: capitalised(word) });
-  row.children[3].replaceChildren(...words.map(badge));
+  row.children[3].replaceChildren(...marks.map(badge));
 }

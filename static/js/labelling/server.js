@@ -5,7 +5,7 @@ const TIMEOUT_MS = 15_000;
 // Not randomUUID, which pages served over plain HTTP lack.
 export const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
-export class Trouble extends Error {
+export class TransientError extends Error {
   /** @param {"offline" | "full" | "signed-out"} kind */
   constructor(kind) {
     super(kind);
@@ -19,14 +19,14 @@ async function request(url, options) {
     response = await fetch(url, { ...options, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
     text = await response.text();
   } catch {
-    throw new Trouble("offline");
+    throw new TransientError("offline");
   }
   const { status, type } = response;
   // A CSRF token does not outlive the sign-in. Any other 403 from the API gives its reason.
   const staleToken = status === 403 && (!text.startsWith("{") || text.includes("CSRF"));
-  if (type === "opaqueredirect" || status === 401 || staleToken) throw new Trouble("signed-out");
-  if (status === 507) throw new Trouble("full");
-  if (status >= 500 || status === 408 || status === 429) throw new Trouble("offline");
+  if (type === "opaqueredirect" || status === 401 || staleToken) throw new TransientError("signed-out");
+  if (status === 507) throw new TransientError("full");
+  if (status >= 500 || status === 408 || status === 429) throw new TransientError("offline");
   return { ok: response.ok, status, text };
 }
 
@@ -39,17 +39,17 @@ export async function sendJson(method, url, body, options) {
     return { ok, status, body: status === 204 ? {} : JSON.parse(text) };
   } catch {
     // A proxy or a captive portal answered, so nothing is known to be saved.
-    throw new Trouble("offline");
+    throw new TransientError("offline");
   }
 }
 
 /** The desk with the next solution on it, or null if the server answered with some other page. */
-export async function fetchDesk(url) {
+export async function fetchWorkspace(url) {
   const { ok, text } = await request(url);
-  return parseDesk(ok ? text : "");
+  return parseWorkspace(ok ? text : "");
 }
 
-export function parseDesk(html) {
+export function parseWorkspace(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
   return template.content.querySelector("[data-owner]");

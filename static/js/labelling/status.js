@@ -1,7 +1,7 @@
 // Tells the person whether their ratings are saved, and asks when the server will not take them.
 import { ratingName } from "./protocol.js";
 
-const WORDS = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved", held: "Not submitted" };
+const STATE_NAMES = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved", unsubmitted: "Not submitted" };
 
 const alerts = document.querySelector(".alerts");
 const shownRefusals = new Map();
@@ -18,20 +18,20 @@ function listRatings(box, labels) {
     const name = ratingName(rating) ?? (written ? "written" : "unrated");
     const badge = element("span", `badge ${name}`, `Step ${position + 1}${candidate && !written ? ", another candidate" : ""} ${name}`);
     // What the person wrote is shown too, so that it can be copied before it is given up.
-    return [badge, ...[written && text, critique].filter(Boolean).map((words) => element("q", "", words))];
+    return [badge, ...[written && text, critique].filter(Boolean).map((text) => element("q", "", text))];
   });
   box.replaceChildren(...(badges.length ? badges : ["No step is rated."]));
 }
 
-/** `trouble` is what keeps the outbox or the next solution from the server, if anything does. */
-export function showStatus(outbox, trouble, { onDiscard }) {
+/** `failure` is what keeps the outbox or the next solution from the server, if anything does. */
+export function showStatus(outbox, failure, { onDiscard }) {
   const saved = document.getElementById("saved");
   if (saved && saved.dataset.state !== outbox.state) {
     saved.dataset.state = outbox.state;
-    saved.textContent = WORDS[outbox.state];
+    saved.textContent = STATE_NAMES[outbox.state];
   }
-  const shown = trouble && outbox.state === "waiting" && outbox.shelf.broken ? "no-storage" : trouble;
-  for (const notice of alerts.querySelectorAll("[data-trouble]")) notice.hidden = notice.dataset.trouble !== shown;
+  const shown = failure && outbox.state === "waiting" && outbox.store.writeFailed ? "no-storage" : failure;
+  for (const notice of alerts.querySelectorAll("[data-failure]")) notice.hidden = notice.dataset.failure !== shown;
 
   for (const [draft, notice] of shownRefusals) {
     if (outbox.refused.has(draft)) continue;
@@ -45,7 +45,7 @@ export function showStatus(outbox, trouble, { onDiscard }) {
     notice.querySelector("[data-reason]").textContent = reason;
     if (draft.labels) listRatings(notice.querySelector(".ratings"), draft.labels);
     else if (draft.body) notice.querySelector(".ratings").append(element("q", "", draft.body.comment));
-    for (const words of notice.querySelectorAll("[data-of]")) words.hidden = words.dataset.of !== (draft.labels ? "draft" : "report");
+    for (const text of notice.querySelectorAll("[data-of]")) text.hidden = text.dataset.of !== (draft.labels ? "draft" : "report");
     notice.querySelector("[data-retry]").addEventListener("click", () => outbox.tryAgain(draft));
     notice.querySelector("[data-discard]").addEventListener("click", () => onDiscard(draft));
     document.getElementById("refusals").append(notice);
@@ -54,27 +54,27 @@ export function showStatus(outbox, trouble, { onDiscard }) {
 }
 
 /** Shows a message for a few seconds. */
-export function tell(message) {
+export function showMessage(message) {
   const notice = alerts.querySelector("[data-message]");
   notice.textContent = message;
   notice.hidden = false;
   clearTimeout(messageTimer);
-  messageTimer = setTimeout(hush, 6000);
+  messageTimer = setTimeout(hideMessage, 6000);
 }
 
-export function hush() {
+export function hideMessage() {
   alerts.querySelector("[data-message]").hidden = true;
 }
 
 /** Says what came of a submit beyond the usual. That stays until it is dismissed, or the next solution is submitted. */
-export function tellNews({ title, late, corrected }) {
-  const add = (id) => document.getElementById("news").appendChild(document.getElementById(id).content.firstElementChild.cloneNode(true));
+export function showSubmitNotices({ title, late, corrected }) {
+  const add = (id) => document.getElementById("submit-notices").appendChild(document.getElementById(id).content.firstElementChild.cloneNode(true));
   if (late) add("late").querySelector("[data-title]").textContent = title;
   if (corrected) add("corrected").querySelector("[data-count]").textContent = corrected === 1 ? "1 other solution" : `${corrected} other solutions`;
 }
 
-export function clearNews() {
-  document.getElementById("news").replaceChildren();
+export function clearSubmitNotices() {
+  document.getElementById("submit-notices").replaceChildren();
 }
 
 alerts.addEventListener("click", ({ target }) => target.closest("[data-dismiss]")?.closest(".notice").remove());

@@ -1,6 +1,6 @@
 // A review of the solution's own steps, up to the first error or to the end.
-import { placeOf } from "./kept.js";
-import { RATINGS, isNegative, isUnrated, repeats, rerated, unexplained } from "./protocol.js";
+import { placeOf } from "./kept_texts.js";
+import { RATINGS, isNegative, isUnrated, isUnchanged, rerated, missingExplanation } from "./protocol.js";
 import { Review } from "./review.js";
 
 export class StepReview extends Review {
@@ -38,7 +38,7 @@ export class StepReview extends Review {
   }
 
   /** By position, the label that each step wears. */
-  get worn() {
+  get stepLabels() {
     return this.labels.filter(({ candidate }) => !candidate);
   }
 
@@ -58,48 +58,48 @@ export class StepReview extends Review {
     return alternatives === "off" ? [] : positions.filter(Number.isInteger).map((position) => ({ position }));
   }
 
-  get owed() {
+  get missingPart() {
     const { subject } = this.panel ?? {};
-    return subject && this.#owed(subject)?.[0];
+    return subject && this.#missingPart(subject)?.[0];
   }
 
   canWriteAt(position) {
     return this.protocol.correction !== "off" && isNegative(this.at(position)[0]);
   }
 
-  get due() {
+  get actionForLabels() {
     const { frontier } = this;
-    if (frontier !== null) return { does: null, words: `Rate step ${frontier + 1} before you submit.` };
+    if (frontier !== null) return { action: null, message: `Rate step ${frontier + 1} before you submit.` };
     const negatives = this.#negatives;
     for (const label of negatives) {
-      const [part, words] = this.#owed(label) ?? [];
-      if (part) return { does: null, words: `${words} step ${label.position + 1} before you submit.`, missing: { ...label, part } };
+      const [part, message] = this.#missingPart(label) ?? [];
+      if (part) return { action: null, message: `${message} step ${label.position + 1} before you submit.`, missing: { ...label, part } };
     }
     const finding = negatives.length ? `The first error is in step ${negatives[0].position + 1}.` : "No error found.";
-    return { does: "submit", words: `${finding} Submit to go on to the next solution.` };
+    return { action: "submit", message: `${finding} Submit to go on to the next solution.` };
   }
 
-  #owed(label) {
+  #missingPart(label) {
     const { position } = label;
     const written = this.at(position).find((other) => other.written);
     const alternatives = this.#alternatives(position);
     const wrong = [this.sourceOf(position), ...(alternatives ?? []).filter(isNegative).map(({ text }) => text)];
-    if (written && repeats(written, wrong)) return ["write", "Your correction is the wrong step unchanged. Mend"];
+    if (written && isUnchanged(written, wrong)) return ["write", "Your correction is the wrong step unchanged. Mend"];
     if (label.carried) return null;
     if (this.protocol.alternatives === "required" && !alternatives) return ["alternatives", "Wait for the alternatives to"];
     if (this.protocol.alternatives === "required" && alternatives.some(isUnrated)) return ["alternatives", "Rate the alternatives to"];
     const uncorrected = this.protocol.correction === "required" && !written;
-    return unexplained(this.protocol, label) ?? (uncorrected ? ["write", "Write the correction of"] : null);
+    return missingExplanation(this.protocol, label) ?? (uncorrected ? ["write", "Write the correction of"] : null);
   }
 
   /** Undefined while they are on their way. */
   #alternatives(position) {
     const stored = this.at(position).filter((label) => label.candidate && !label.written);
-    return stored.length ? stored : this.offers.get({ position })?.map((text, index) => ({ candidate: index + 1, text, rating: null }));
+    return stored.length ? stored : this.cache.get({ position })?.map((text, index) => ({ candidate: index + 1, text, rating: null }));
   }
 
   select(position, candidate = 0) {
-    Object.assign(this, { current: position, candidate, unsureAhead: false });
+    Object.assign(this, { current: position, candidate, pendingUnsure: false });
     this.#justRated = null;
   }
 
@@ -143,6 +143,6 @@ export class StepReview extends Review {
 
   #withKeptTexts(label) {
     const text = this.protocol.correction !== "off" && this.kept.at(placeOf(label, "write"));
-    return [this.recalled(label), ...(text ? [{ rating: null, written: true, text }] : [])];
+    return [this.withKeptCritique(label), ...(text ? [{ rating: null, written: true, text }] : [])];
   }
 }

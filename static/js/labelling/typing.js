@@ -4,32 +4,32 @@
 const PAUSE_MS = 1500;
 
 export class TypingGuard {
-  #restsUntil = 0;
+  #suspendedUntil = 0;
   #dismissed = false;
 
   /** Keys do nothing until the typing pauses. */
-  rest() {
-    this.#restsUntil = performance.now() + PAUSE_MS;
+  suspend() {
+    this.#suspendedUntil = performance.now() + PAUSE_MS;
   }
 
   /** Esc: the person wants the keys, even beside an empty required field. */
   dismiss() {
-    [this.#restsUntil, this.#dismissed] = [0, true];
+    [this.#suspendedUntil, this.#dismissed] = [0, true];
   }
 
   /** A new rating may open a new field. */
-  arm() {
+  reset() {
     this.#dismissed = false;
   }
 
-  /** For a character typed outside any field: "rest", the part whose field it belongs in, or null if it is a key. */
-  judge(character, action, review) {
-    if (performance.now() < this.#restsUntil) {
-      this.rest();
-      return "rest";
+  /** For a character typed outside any field: "suspended", the part whose field it belongs in, or null if it is a key. */
+  classify(character, action, review) {
+    if (performance.now() < this.#suspendedUntil) {
+      this.suspend();
+      return "suspended";
     }
     const { error_kind: kind, alternatives } = review.protocol;
     const isNeeded = { "next-kind": kind === "required", alternatives: alternatives === "required" }[action];
-    return this.#dismissed || isNeeded || !/\p{L}/u.test(character) ? null : review.emptyField;
+    return this.#dismissed || isNeeded || !/\p{L}/u.test(character) ? null : review.emptyRequiredField;
   }
 }

@@ -4,7 +4,7 @@
 const dialogs = { report: document.getElementById("report"), "give-up": document.getElementById("give-up") };
 const { report: kinds, reason } = dialogs.report.querySelector(".form").elements;
 const { why } = dialogs["give-up"].querySelector(".form").elements;
-const standing = dialogs.report.querySelector(".standing");
+const reportList = dialogs.report.querySelector(".own-reports");
 const fields = { report: reason, "give-up": why };
 const TITLES = { report: "Report, not sent", "give-up": "Reason for giving up, not submitted" };
 
@@ -14,7 +14,7 @@ export const cleaned = (text) => text.replaceAll("\0", "").replace(/\p{Surrogate
 const isSame = (one, other) => one.report === other.report && one.comment === other.comment;
 const textOf = (field) => cleaned(field.value).trim();
 
-export class Remarks {
+export class ReportDialogs {
   #work;
   #outbox;
   /** The person's reports as `{report, comment}`, sent or not. */
@@ -35,26 +35,26 @@ export class Remarks {
   /** null, "waiting" or "sent". */
   get reported() {
     if (!this.#reports.length) return null;
-    return this.#errands.some(({ withdraw }) => !withdraw) ? "waiting" : "sent";
+    return this.#requests.some(({ withdraw }) => !withdraw) ? "waiting" : "sent";
   }
 
   /** What is typed in the dialogs and has gone nowhere, as entries of the box of kept texts. */
   get unsent() {
-    const said = { report: this.#reports.map(({ comment }) => comment), "give-up": [this.#submittedWhy] };
+    const sentTexts = { report: this.#reports.map(({ comment }) => comment), "give-up": [this.#submittedWhy] };
     const entries = Object.entries(fields).map(([id, field]) => ({ id, title: TITLES[id], text: field.value }));
-    return entries.filter(({ id }) => !said[id].includes(textOf(fields[id])));
+    return entries.filter(({ id }) => !sentTexts[id].includes(textOf(fields[id])));
   }
 
-  get #errands() {
-    return this.#outbox.errands.all.filter(({ assignment }) => assignment === this.#work.id);
+  get #requests() {
+    return this.#outbox.requests.all.filter(({ assignment }) => assignment === this.#work.id);
   }
 
   begin(work) {
     this.#work = work;
     this.#reports = work.reports;
-    for (const { body, withdraw } of this.#errands) this.#reports = [...this.#without(body), ...(withdraw ? [] : [body])];
+    for (const { body, withdraw } of this.#requests) this.#reports = [...this.#without(body), ...(withdraw ? [] : [body])];
     this.#submittedWhy = work.finishReason === "give_up" ? work.comment : "";
-    const notes = this.#outbox.shelf.notes(work.id);
+    const notes = this.#outbox.store.notes(work.id);
     [kinds.value, reason.value, why.value] = [notes.kind || "bad_problem", notes.reason ?? "", notes.why || this.#submittedWhy];
   }
 
@@ -66,7 +66,7 @@ export class Remarks {
     const latest = this.#reports.at(-1);
     if (name === "report" && latest && !reason.value) [kinds.value, reason.value] = [latest.report, latest.comment];
     this.#check();
-    standing.replaceChildren(...this.#reports.map((report) => this.#rowOf(report)));
+    reportList.replaceChildren(...this.#reports.map((report) => this.#rowOf(report)));
     dialogs[name].showModal();
     if (name === "report") dialogs.report.querySelector(":checked").focus();
   }
@@ -77,7 +77,7 @@ export class Remarks {
   }
 
   /** The fields of a submit that leaves a give-up or a bad problem as it was submitted. */
-  get standingEnding() {
+  get submittedEnding() {
     return { finish_reason: this.#work.finishReason, comment: this.#submittedWhy };
   }
 
@@ -111,7 +111,7 @@ export class Remarks {
   }
 
   #rowOf(report) {
-    const row = document.getElementById("standing-report").content.firstElementChild.cloneNode(true);
+    const row = document.getElementById("own-report").content.firstElementChild.cloneNode(true);
     row.querySelector("strong").textContent = [...kinds].find(({ value }) => value === report.report).parentElement.textContent.trim();
     row.querySelector("q").textContent = report.comment;
     row.querySelector("button").addEventListener("click", () => {
@@ -128,6 +128,6 @@ export class Remarks {
   #keep() {
     this.#check();
     const typed = Object.fromEntries(this.unsent.map(({ id, text }) => [id, text]));
-    this.#outbox.shelf.keepNotes(this.#work.id, { kind: typed.report && kinds.value, reason: typed.report, why: typed["give-up"] });
+    this.#outbox.store.keepNotes(this.#work.id, { kind: typed.report && kinds.value, reason: typed.report, why: typed["give-up"] });
   }
 }

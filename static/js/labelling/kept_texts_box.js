@@ -1,10 +1,10 @@
 // Shows the texts that a person typed and that are no part of their review or reports, each with a way back.
 
-export class KeptBox {
+export class KeptTextsBox {
   #rows = new Map();
 
-  constructor(desk) {
-    this.root = desk.querySelector(".kept");
+  constructor(workspace) {
+    this.root = workspace.querySelector(".kept");
   }
 
   /** Each entry has an `id`, a `title` and a `text`. An empty one is shown only while it is typed in. */

@@ -7,17 +7,17 @@ const KEEP_SENT_MS = 3_600_000;
 const KEEP_UNUSED_MS = 30 * 86_400_000;
 
 /** Changes to a submitted review stay in the browser until they are submitted too. */
-export const isHeld = (draft) => Boolean(draft.revising) && !draft.submit;
+export const isUnsubmittedRevision = (draft) => Boolean(draft.revising) && !draft.submit;
 
-export class Shelf {
+export class LocalStore {
   /** Whether the last write failed, because storage is blocked or full. */
-  broken = false;
+  writeFailed = false;
 
   #unsavedNotes = null;
 
   constructor(owner) {
     this.prefix = `labelapp:outbox:${owner}:`;
-    this.errandPrefix = `labelapp:errand:${owner}:`;
+    this.requestPrefix = `labelapp:errand:${owner}:`;
     this.notesKey = `labelapp:notes:${owner}`;
   }
 
@@ -44,11 +44,11 @@ export class Shelf {
   #write(key, value) {
     try {
       localStorage.setItem(key, JSON.stringify(value));
-      this.broken = false;
+      this.writeFailed = false;
     } catch {
-      this.broken = true;
+      this.writeFailed = true;
     }
-    return !this.broken;
+    return !this.writeFailed;
   }
 
   #read(key) {
@@ -92,29 +92,29 @@ export class Shelf {
   }
 
   /** Returns whether storage took it. */
-  putErrand(errand) {
-    return this.#write(this.errandPrefix + errand.name, errand);
+  putRequest(request) {
+    return this.#write(this.requestPrefix + request.name, request);
   }
 
-  hasErrand({ name, id }) {
-    return this.#parse(this.errandPrefix + name)?.id === id;
+  hasRequest({ name, id }) {
+    return this.#parse(this.requestPrefix + name)?.id === id;
   }
 
-  removeErrand(errand) {
-    if (this.hasErrand(errand)) localStorage.removeItem(this.errandPrefix + errand.name);
+  removeRequest(request) {
+    if (this.hasRequest(request)) localStorage.removeItem(this.requestPrefix + request.name);
   }
 
   /** Oldest first. */
-  errands() {
-    const errands = this.#keys(this.errandPrefix).map((key) => this.#parse(key));
-    return errands.filter((errand) => errand?.url).sort((a, b) => a.changedAt - b.changedAt);
+  requests() {
+    const requests = this.#keys(this.requestPrefix).map((key) => this.#parse(key));
+    return requests.filter((request) => request?.url).sort((a, b) => a.changedAt - b.changedAt);
   }
 
   /** The drafts, oldest first. */
   all() {
     const drafts = this.#keys(this.prefix).map((key) => this.#read(key)).filter(Boolean);
-    const isSpent = (draft) => Date.now() - draft.changedAt > (draft.sent ? KEEP_SENT_MS : isHeld(draft) ? KEEP_UNUSED_MS : Infinity);
-    drafts.filter(isSpent).forEach((draft) => this.remove(draft));
-    return drafts.filter((draft) => !isSpent(draft)).sort((a, b) => a.changedAt - b.changedAt);
+    const isExpired = (draft) => Date.now() - draft.changedAt > (draft.sent ? KEEP_SENT_MS : isUnsubmittedRevision(draft) ? KEEP_UNUSED_MS : Infinity);
+    drafts.filter(isExpired).forEach((draft) => this.remove(draft));
+    return drafts.filter((draft) => !isExpired(draft)).sort((a, b) => a.changedAt - b.changedAt);
   }
 }

@@ -1,11 +1,11 @@
 // The steps on offer at each place, and the HTML of texts that the page did not come with.
 import { typeset } from "../math/typeset.js";
-import { Retry, Trouble, sendJson } from "./server.js";
+import { Retry, TransientError, sendJson } from "./server.js";
 
 // Long enough for the key's result to be painted first, and for a burst of typing to make one request.
 const FETCH_AFTER_MS = 120;
 
-export class Offers {
+export class CandidateCache {
   #urls;
   #texts = new Map();
   #html;
@@ -14,14 +14,14 @@ export class Offers {
   #unrendered = new Map();
   #timer;
   /** "offline" or "signed-out" while offers that are wanted cannot be had. */
-  trouble = null;
+  failure = null;
   #retry = new Retry(() => this.#fetchAll());
 
-  /** `onChange` is called when offers arrive, or `trouble` changes. */
-  constructor({ urls, html, openings }, onChange) {
+  /** `onChange` is called when offers arrive, or `failure` changes. */
+  constructor({ urls, html, firstCandidates }, onChange) {
     this.#urls = urls;
     this.#html = new Map(html);
-    this.#texts.set(JSON.stringify({ path: [] }), openings);
+    this.#texts.set(JSON.stringify({ path: [] }), firstCandidates);
     this.onChange = onChange;
   }
 
@@ -61,8 +61,8 @@ export class Offers {
     typeset(box.parentElement);
   }
 
-  #report(trouble) {
-    this.trouble = trouble;
+  #report(failure) {
+    this.failure = failure;
     this.onChange();
   }
 
@@ -73,11 +73,11 @@ export class Offers {
 
   #fetchAll() {
     const missing = this.#wanted.filter((place) => !this.get(place));
-    if (this.trouble && !missing.length) this.#report(null);
+    if (this.failure && !missing.length) this.#report(null);
     for (const place of missing) {
-      this.#fetch(this.#urls.offers, place, ({ offers }) => {
-        for (const { text, html } of offers) this.#html.set(text, html);
-        this.#texts.set(JSON.stringify(place), offers.map(({ text }) => text));
+      this.#fetch(this.#urls.candidates, place, ({ candidates }) => {
+        for (const { text, html } of candidates) this.#html.set(text, html);
+        this.#texts.set(JSON.stringify(place), candidates.map(({ text }) => text));
         this.#report(null);
       });
     }
@@ -100,10 +100,10 @@ export class Offers {
       const { ok, body } = await sendJson("POST", url, question);
       if (ok) use(body);
     } catch (error) {
-      if (!(error instanceof Trouble)) throw error;
+      if (!(error instanceof TransientError)) throw error;
       for (const [box, text] of this.#unrendered) box.textContent = text;
       this.#retry.later();
-      if (url === this.#urls.offers) this.#report(error.kind);
+      if (url === this.#urls.candidates) this.#report(error.kind);
     } finally {
       this.#asked.delete(key);
     }

@@ -15,20 +15,20 @@ function textsOf(labels) {
   ]);
 }
 
-export class Kept {
-  #shelf;
+export class KeptTexts {
+  #store;
   #assignment;
   #seen;
 
-  constructor(shelf, assignment) {
-    this.#shelf = shelf;
+  constructor(store, assignment) {
+    this.#store = store;
     this.#assignment = assignment;
-    this.#seen = shelf.notes(assignment).seen ?? [];
+    this.#seen = store.notes(assignment).seen ?? [];
   }
 
   /** Oldest first. Read each time, since another tab may add to them. */
   get aside() {
-    return this.#shelf.notes(this.#assignment).aside ?? [];
+    return this.#store.notes(this.#assignment).aside ?? [];
   }
 
   /** Returns whether it set anything aside. `typedIn` is the place of the field that made this change, if one did. */
@@ -68,6 +68,6 @@ export class Kept {
   }
 
   #keep(aside, more) {
-    this.#shelf.keepNotes(this.#assignment, { aside, ...more });
+    this.#store.keepNotes(this.#assignment, { aside, ...more });
   }
 }

@@ -1,6 +1,6 @@
 // The solution that this tab last submitted or skipped, as `{skipped, urls}`. It outlasts a reload.
 
-export class Previous {
+export class PreviousSolution {
   #key;
   #value = null;
 

@@ -1,6 +1,6 @@
 // Shows a review on the HTML that the server rendered. It touches only the steps that changed, so long solutions stay quick.
 import { markOverflow, typeset } from "../math/typeset.js";
-import { KeptBox } from "./kept_box.js";
+import { KeptTextsBox } from "./kept_texts_box.js";
 import { Panel } from "./panel.js";
 import { newRow, showMarks, showText } from "./rows.js";
 
@@ -8,7 +8,7 @@ import { newRow, showMarks, showText } from "./rows.js";
 const STEPS_AT_ONCE = 8;
 const MARGIN = 20;
 
-export class Desk {
+export class ReviewView {
   #steps;
   #parts = {};
   #untypeset;
@@ -19,7 +19,7 @@ export class Desk {
   constructor(root) {
     this.root = root;
     this.panel = new Panel(root);
-    this.keptBox = new KeptBox(root);
+    this.keptBox = new KeptTextsBox(root);
     this.#steps = [...root.querySelectorAll("[data-step]")];
     this.#untypeset = new Set(this.#steps.keys());
     typeset(this.#find(".side"));
@@ -33,19 +33,19 @@ export class Desk {
 
   /** `locked` is true while nothing can be changed, and `feedback` is what a practice item answered. */
   show(review, { locked, feedback }) {
-    const { worn, next, work } = review;
+    const { stepLabels, nextAction, work } = review;
     // The error may lie beyond the step at which the annotator stopped.
     const lastShown = Math.max(review.lastShown, feedback?.through ?? -1);
-    const byPath = review.protocol.mode === "candidates";
+    const byCandidates = review.protocol.mode === "candidates";
     const current = locked && !work.readOnly ? null : review.current;
     const near = current ?? lastShown;
-    if (byPath) this.#growPath(review);
+    if (byCandidates) this.#growPath(review);
     for (let position = Math.max(0, near - STEPS_AT_ONCE); position <= near; position++) this.#typeset(position);
 
     for (let position = 0; position <= Math.max(lastShown, this.#lastShown); position++) {
       const step = this.#steps[position];
       if (step.hidden !== position > lastShown) step.hidden = position > lastShown;
-      showMarks(step, worn[position], position === current && !byPath && !review.candidate && review.unsureAhead && "unsure");
+      showMarks(step, stepLabels[position], position === current && !byCandidates && !review.candidate && review.pendingUnsure && "unsure");
     }
     this.#lastShown = lastShown;
     if (current !== this.#current) {
@@ -53,12 +53,12 @@ export class Desk {
       this.#steps[current]?.setAttribute("aria-current", "step");
     }
     this.#current = current;
-    this.#markRunsBehind(near);
+    this.#markGroupsAbove(near);
 
     this.panel.show(review, this.#steps, { locked });
-    this.#drawEnding(next, { shown: Boolean(feedback) || (!work.readOnly && (locked || byPath || next.stands || review.frontier === null)), locked, feedback });
-    this.#find(".stopped").hidden = !review.stop;
-    this.#drawDock(review, next, { locked, feedback, byPath });
+    this.#drawEnding(nextAction, { shown: Boolean(feedback) || (!work.readOnly && (locked || byCandidates || nextAction.keepsEnding || review.frontier === null)), locked, feedback });
+    this.#find(".stopped").hidden = !review.earlyFinish;
+    this.#drawDock(review, nextAction, { locked, feedback, byCandidates });
     this.#typesetInBackground();
   }
 
@@ -85,7 +85,7 @@ export class Desk {
   reveal(target) {
     const problem = this.#find(".problem");
     const top = (getComputedStyle(problem).position === "sticky" ? problem.offsetHeight : 0) + MARGIN;
-    const bottom = Math.min(innerHeight, this.#find(".dock").getBoundingClientRect().top) - this.#find(".clearance").offsetHeight - MARGIN;
+    const bottom = Math.min(innerHeight, this.#find(".dock").getBoundingClientRect().top) - this.#find(".notice-spacer").offsetHeight - MARGIN;
     const box = target.getBoundingClientRect();
     // The start of a step that does not fit matters more than its end.
     const distance = Math.min(box.top - top, Math.max(0, box.bottom - bottom));
@@ -95,60 +95,60 @@ export class Desk {
   /** On a narrow screen the notices stand on the buttons, and the steps make room for them. */
   makeRoomFor(notices) {
     notices.style.setProperty("--dock", `${this.#find(".dock").offsetHeight}px`);
-    this.#find(".clearance").style.height = `${notices.offsetHeight}px`;
-    const inHand = document.activeElement?.closest(".part, .choice, .step, .ending");
-    if (inHand && this.#find(".clearance").offsetHeight) this.reveal(inHand);
+    this.#find(".notice-spacer").style.height = `${notices.offsetHeight}px`;
+    const selected = document.activeElement?.closest(".part, .choice, .step, .ending");
+    if (selected && this.#find(".notice-spacer").offsetHeight) this.reveal(selected);
   }
 
   /** Among candidates, the steps are those that the review has chosen or written. */
-  #growPath({ lastShown, worn, current, offers }) {
+  #growPath({ lastShown, stepLabels, current, cache }) {
     for (let position = 0; position <= lastShown; position++) {
       if (!this.#steps[position]) {
         this.#steps[position] = this.#find(".steps").appendChild(newRow(this.root, "step", position + 1));
         this.#steps[position].dataset.step = position;
       }
-      const open = position === current || !worn[position];
+      const open = position === current || !stepLabels[position];
       this.#steps[position].classList.toggle("open", open);
-      if (!open) showText(this.#steps[position], worn[position].text, offers);
+      if (!open) showText(this.#steps[position], stepLabels[position].text, cache);
     }
   }
 
-  #markRunsBehind(near) {
-    const nearby = this.#steps[Math.max(0, near - STEPS_AT_ONCE)]?.closest(".run");
-    let behind = Boolean(nearby);
-    for (const run of this.#find(".steps").children) {
-      behind &&= run !== nearby;
-      run.classList.toggle("behind", behind);
+  #markGroupsAbove(near) {
+    const nearby = this.#steps[Math.max(0, near - STEPS_AT_ONCE)]?.closest(".step-group");
+    let above = Boolean(nearby);
+    for (const group of this.#find(".steps").children) {
+      above &&= group !== nearby;
+      group.classList.toggle("above", above);
     }
   }
 
-  #drawEnding({ words }, { shown, locked, feedback }) {
+  #drawEnding({ message }, { shown, locked, feedback }) {
     const ending = this.#find(".ending");
     ending.hidden = !shown;
     if (feedback) {
       ending.innerHTML = feedback.html;
       typeset(ending);
     } else if (shown) {
-      ending.textContent = locked ? "Submitting…" : words;
+      ending.textContent = locked ? "Submitting…" : message;
     }
   }
 
-  #drawDock(review, next, { locked, feedback, byPath }) {
+  #drawDock(review, nextAction, { locked, feedback, byCandidates }) {
     const { work, current, lastPosition } = review;
-    const total = byPath ? "" : ` of ${work.stepCount}`;
+    const total = byCandidates ? "" : ` of ${work.stepCount}`;
     const button = (action) => this.#find(`.dock [data-action="${action}"]`);
     this.#find(".place").textContent = current === null ? `${lastPosition + 1}${total} rated` : `Step ${current + 1}${total}`;
-    if (work.stepCount && !byPath) this.#find("progress").value = lastPosition + 1;
+    if (work.stepCount && !byCandidates) this.#find("progress").value = lastPosition + 1;
     for (const rating of ["positive", "neutral", "negative"]) button(rating).disabled = locked || !review.canRate;
-    button("unsure").disabled = locked || !(review.canRate || review.labelInHand);
+    button("unsure").disabled = locked || !(review.canRate || review.selectedLabel);
     button("unsure").ariaPressed = review.isUnsure;
     button("undo").disabled = locked || !review.canUndo;
     for (const redo of this.#find(".dock").querySelectorAll(".redo")) redo.disabled = locked || !review.canRedo;
     const submit = button("submit");
     // With a required part missing it stays enabled, and leads there.
-    submit.disabled = !feedback && (locked || !(next.does || next.missing));
-    submit.classList.toggle("primary", Boolean(feedback || (next.does && !next.ask)));
-    submit.firstElementChild.textContent = feedback || next.does === "go on" ? "Go on" : "Submit";
+    submit.disabled = !feedback && (locked || !(nextAction.action || nextAction.missing));
+    submit.classList.toggle("primary", Boolean(feedback || (nextAction.action && !nextAction.confirmation)));
+    submit.firstElementChild.textContent = feedback || nextAction.action === "advance" ? "Go on" : "Submit";
   }
 
   #typeset(position) {

@@ -1,0 +1,65 @@
+// Leads to the place where a text is typed: its field in the panel, or else the box of kept texts.
+import { placeOf } from "./kept_texts.js";
+import { showMessage } from "./status.js";
+
+export class FieldNavigator {
+  /** `redraw` shows the review as it is now, and leaves the focus alone. */
+  constructor({ review, view, reportDialogs, guard, redraw }) {
+    Object.assign(this, { review, view, reportDialogs, guard, redraw });
+  }
+
+  /** What the box of kept texts lists. */
+  get entries() {
+    const titleOf = ({ part, position }) => `${part === "write" ? "Your text for" : "Critique of"} step ${position + 1}`;
+    return [...this.review.kept.aside.map((one) => ({ ...one, title: titleOf(one) })), ...this.reportDialogs.unsent];
+  }
+
+  get #byCandidates() {
+    return this.review.protocol.mode === "candidates";
+  }
+
+  /** Goes to a part of the panel. Whoever asks for a field is about to type, so the keys must not act if there is none. */
+  enter(part) {
+    const { review, view } = this;
+    const { panel, protocol, current, lastPosition, candidate } = review;
+    const isOff = { write: !this.#byCandidates && protocol.correction === "off", critique: protocol.critique === "off" }[part];
+    if (isOff) {
+      this.guard.suspend();
+      showMessage(`This project takes no ${part === "write" ? "corrections" : "critiques"}. Keys rest until you stop typing.`);
+    } else if (part === "write" ? panel?.canWrite : panel?.subject) {
+      view.panel.enter(part);
+      this.redraw();
+      view.reveal(view.panel.root.querySelector(`[data-part="${part}"]`));
+    } else {
+      const id = review.kept.start(placeOf({ position: current ?? lastPosition, text: this.#byCandidates && panel.choices[candidate]?.text }, part));
+      this.redraw();
+      view.reveal(view.keptBox.enter(id));
+      showMessage(`${this.#whenFieldOpens(part)} What you type now is kept for then. Esc goes back.`);
+    }
+  }
+
+  /** Returns the part of the panel that the text went to, if it did. */
+  putBack(id) {
+    if (this.reportDialogs.has(id)) return this.reportDialogs.open(id);
+    const one = this.review.kept.aside.find((other) => other.id === id);
+    if (!one) return;
+    return this.review.putBack(one) ? one.part : showMessage(`Step ${one.position + 1} has no place for it now. ${this.#whenFieldOpens(one.part)}`);
+  }
+
+  /** Changes a text in the box, or with null discards it. */
+  rewrite(id, text) {
+    if (this.reportDialogs.has(id)) this.reportDialogs.rewrite(id, text ?? "");
+    else if (text === null) this.review.kept.discard(id);
+    else this.review.kept.rewrite(id, text);
+  }
+
+  #whenFieldOpens(part) {
+    if (part === "critique") return "A critique goes with a negative.";
+    return this.#byCandidates ? "A step is written once all its candidates are rated and none is positive." : "A correction goes with a negative.";
+  }
+}
+
+// A browser cuts a paste off at the field's limit, and says nothing.
+document.addEventListener("input", ({ target: { maxLength, value } }) => {
+  if (maxLength > 0 && value.length >= maxLength) showMessage(`This field is full: it takes ${maxLength.toLocaleString("en")} characters, and any more were left out.`);
+});
