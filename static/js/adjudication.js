@@ -1,14 +1,16 @@
 // Keys for the adjudication page. As on the labelling page, they go by position or by the character on the key.
 
+/** @type {Record<string, string>} */
 const RATINGS = { 1: "1", 2: "0", 3: "-1" };
 
-/** The first of the elements that comes after the focus, going round to the start. */
+/** The first of the elements that comes after the focus, going round to the start. @param {string} selector */
 function following(selector) {
   const all = [...document.querySelectorAll(selector)];
   const here = document.activeElement;
   return all.find((one) => here.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING) ?? all[0];
 }
 
+/** @param {HTMLElement} step */
 function enter(step) {
   if (!step) return;
   const rating = step.querySelector(":checked") ?? step.querySelector("input");
@@ -17,6 +19,7 @@ function enter(step) {
   step.scrollIntoView({ block: "nearest" });
 }
 
+/** @param {HTMLElement} step @param {string} rating */
 function rate(step, rating) {
   const choice = step?.querySelector(`[value="${rating}"]`);
   if (!choice?.offsetParent) return;

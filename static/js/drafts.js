@@ -1,9 +1,11 @@
 // A form with a text box keeps what is typed in this browser, until it is saved or the person discards it.
 // So the text outlives a closed tab, a stray link, a refusal and a lapsed sign-in.
+import { cloneTemplate } from "./clone_template.js";
 
 const { account } = document.body.dataset;
 const SENT = "labelapp:sent-form";
 
+/** @template T @param {() => T} work */
 function attempt(work) {
   try {
     return work();
@@ -13,18 +15,22 @@ function attempt(work) {
   }
 }
 
+/** @param {HTMLFormElement} form */
 function keyOf(form) {
   const box = form?.getAttribute("method") === "post" && form.querySelector("textarea");
   return box && `labelapp:form:${account}:${location.pathname}:${box.id}`;
 }
 
-const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
+/** @param {HTMLInputElement} field */
 const isKept = (field) => field.name && !["hidden", "password", "file", "submit", "button"].includes(field.type);
+/** @param {HTMLInputElement} field */
 const nameOf = (field) => (field.type === "checkbox" ? `${field.name}=${field.value}` : field.name);
+/** @param {string} key */
 const read = (key) => attempt(() => JSON.parse(localStorage.getItem(key)));
 
-/** The hidden fields say which version of a text or a case the form was drawn from. */
+/** The hidden fields say which version of a text or a case the form was drawn from. @param {HTMLFormElement} form */
 function versionOf(form) {
+  /** @type {NodeListOf<HTMLInputElement>} */
   const hidden = form.querySelectorAll('[type="hidden"]:not([name="csrfmiddlewaretoken"])');
   return [...hidden].map((field) => field.value).join();
 }
@@ -32,6 +38,7 @@ function versionOf(form) {
 // Where storage fails, leaving the page asks first.
 const unkept = new Set();
 
+/** @param {{ target: HTMLInputElement, detail: unknown }} event */
 function keep({ target: field, detail }) {
   const key = keyOf(field.form);
   if (detail === "restored" || !key || !isKept(field)) return;
@@ -41,22 +48,24 @@ function keep({ target: field, detail }) {
   if (attempt(() => localStorage.setItem(key, draft)) === null) unkept.add(key);
 }
 
-/** True if that changed the field. */
+/** True if that changed the field. @param {HTMLInputElement} field @param {unknown} value */
 function put(field, value) {
-  const property = isTicked(field) ? "checked" : "value";
-  const before = field[property];
-  field[property] = field.type === "radio" ? field.value === value : value;
-  return field[property] !== before;
+  const before = [field.checked, field.value];
+  if (field.type === "radio") field.checked = field.value === value;
+  else if (field.type === "checkbox") field.checked = Boolean(value);
+  else field.value = String(value);
+  return field.checked !== before[0] || field.value !== before[1];
 }
 
+/** @param {HTMLFormElement} form */
 function restore(form) {
   const key = keyOf(form);
   const draft = key && read(key);
   if (!draft) return;
-  const kept = [...form.elements].filter((field) => isKept(field) && nameOf(field) in draft.values);
+  const kept = /** @type {HTMLInputElement[]} */ ([...form.elements]).filter((field) => isKept(field) && nameOf(field) in draft.values);
   const changed = kept.filter((field) => put(field, draft.values[nameOf(field)]));
   if (!changed.length) return;
-  const notice = document.getElementById("draft-notice").content.firstElementChild.cloneNode(true);
+  const notice = cloneTemplate("#draft-notice");
   notice.querySelector("[data-outdated]").hidden = draft.version === versionOf(form);
   notice.querySelector("button").addEventListener("click", () => {
     localStorage.removeItem(key);
@@ -69,7 +78,7 @@ function restore(form) {
   announce(changed);
 }
 
-/** For previews. */
+/** Lets a preview follow the restored text. @param {HTMLInputElement[]} fields */
 function announce(fields) {
   const box = fields.find((field) => field.type === "textarea");
   box?.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "restored" }));
@@ -79,7 +88,7 @@ function announce(fields) {
 function forgetSaved() {
   const key = sessionStorage.getItem(SENT);
   sessionStorage.removeItem(SENT);
-  const [arrival] = performance.getEntriesByType("navigation");
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   if (key && account && arrival?.redirectCount) localStorage.removeItem(key);
 }
 

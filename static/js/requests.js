@@ -1,6 +1,7 @@
-// htmx says nothing when a request fails. This does.
+// Shows a notice when an htmx request fails, because htmx itself shows none.
 const notice = document.getElementById("request-error");
 
+/** @type {Record<number, string>} */
 const REASONS = {
   401: "You are signed out. Reload the page to sign in again.",
   403: "The server refused that. Reload the page, and sign in again if it asks.",
@@ -10,6 +11,7 @@ const REASONS = {
   507: "The server is out of space. Ask the operator to make room, then try again.",
 };
 
+/** @param {string} message */
 function show(message) {
   notice.textContent = message;
   notice.hidden = false;

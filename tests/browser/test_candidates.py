@@ -34,7 +34,7 @@ def test_path_goes_through_chosen_and_written_steps(open_tab):
     tab.open().expect_step(1)
     expect(page.locator(".preview .katex")).to_be_visible()
     tab.press("w", ".", "Control+Enter")
-    tab.expect_text("No further step is on offer.")
+    tab.expect_text("There are no more candidates.")
     expect(tab.step(1).locator("> .prose .katex")).to_be_visible()
     tab.press("Enter")
     tab.expect_text("The solution may go on.")
@@ -68,7 +68,7 @@ def test_path_that_ends_in_an_answer_is_submitted_at_once(open_tab):
     for text in OWN[1:]:
         expect(tab.page.locator(".choice .source")).to_have_text(text)
         tab.press("1")
-    tab.expect_text("No further step is on offer.")
+    tab.expect_text("There are no more candidates.")
     tab.press("Enter")
     tab.expect_problem(2)
     assert Review.objects.get().finish_reason == "solution"

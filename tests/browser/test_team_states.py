@@ -40,7 +40,7 @@ def test_passing_the_screening_is_said(open_browser):
     add_gold(1)
     tab = LabellingPage(open_browser(make_member())).open()
     tab.press("1", "3", "Enter")
-    tab.expect_text("You are through the screening")
+    tab.expect_text("You have passed the screening")
     tab.expect_problem(1)
 
 

@@ -136,13 +136,13 @@ def test_editing_a_written_step_keeps_those_written_after_it(open_tab):
         tab.press("w")
         tab.type(text)
         tab.press("Control+Enter")
-        tab.expect_text("No further step is on offer.")
+        tab.expect_text("There are no more candidates.")
     tab.step(0).click()
     tab.press("w", "Control+a", "Delete")
     tab.type("First.")
     tab.press("Control+Enter")
     tab.expect_kept()
-    tab.expect_text("No further step is on offer.")
+    tab.expect_text("There are no more candidates.")
     tab.press("Enter")
     tab.expect_problem(2)
     assert [text for [text] in stored_labels("text")] == [OWN[0], "First.", "Two.", "So $\\boxed{2}$."]
@@ -194,6 +194,6 @@ def test_keys_rest_after_a_w_where_the_project_takes_no_corrections(open_tab):
 def test_the_wrong_step_unchanged_is_no_correction(open_tab, settings):
     tab = open_tab(**settings)
     tab.press("3", "Escape", "e", "Space", "Control+Enter")
-    tab.expect_text("unchanged. Mend")
+    tab.expect_text("unchanged. Correct")
     expect(tab.page.locator("#write")).to_be_focused()
     assert not Review.objects.exclude(finish_reason=None).exists()

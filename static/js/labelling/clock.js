@@ -1,15 +1,18 @@
-// Time on the solution that is on the desk, and on each of its steps. Elapsed time runs always, because people also work
-// on paper. Active time runs while the page is visible, and for at most a minute after the last sign of life.
+// Measures the time on the open solution and on each of its steps. Elapsed time always runs, because people also work
+// on paper. Active time runs while the page is visible, and for at most a minute after the last input.
 import { randomId } from "./server.js";
 
 const IDLE_MS = 60_000;
 const KEY = "labelapp:clock";
 
-// All time since this solution was opened in this tab, whatever becomes of the ratings. `at` is when it last counted.
+/** All time since this solution was opened in this tab. `at` is when it last counted. @type {ClockReading} */
 let total = null;
 let running = false;
+/** @type {Record<number, Times>} */
 let spent = {};
+/** @type {number} */
 let assignment = null;
+/** @type {number | null} */
 let position = null;
 let countedUntil = Date.now();
 let lastInput = Date.now();
@@ -18,8 +21,8 @@ let visible = !document.hidden;
 function count() {
   const now = Date.now();
   if (running) {
-    const step = position === null ? [] : [(spent[position] ??= { elapsed_ms: 0, active_ms: 0 })];
-    for (const times of [total, ...step]) {
+    if (position !== null) spent[position] ??= { elapsed_ms: 0, active_ms: 0 };
+    for (const times of position === null ? [total] : [total, spent[position]]) {
       times.elapsed_ms += Math.max(0, now - countedUntil);
       if (visible) times.active_ms += Math.max(0, Math.min(now, lastInput + IDLE_MS) - countedUntil);
     }
@@ -28,7 +31,7 @@ function count() {
   countedUntil = now;
 }
 
-/** Sets a new clock to zero. It stands until `run` is called. */
+/** Sets a new clock to zero. It does not count until `run` is called. @param {number} id @param {Label[]} labels */
 export function newClock(id, labels) {
   assignment = id;
   running = false;
@@ -46,7 +49,7 @@ export function newClock(id, labels) {
   }
 }
 
-/** From now on, time goes to the solution and to this step, or with null to the solution alone. */
+/** From now on, time goes to the solution and to this step, or with null to the solution alone. @param {number} step */
 export function run(step) {
   count();
   [running, position] = [true, step];
@@ -57,6 +60,7 @@ export function stop() {
   running = false;
 }
 
+/** @param {number} step */
 export function timesOf(step) {
   count();
   return { ...spent[step] };
@@ -67,7 +71,10 @@ export function readClock() {
   return { ...total };
 }
 
-/** A reading as the server takes it. With its age, what is sent late is booked to the day on which it happened. */
+/**
+ * A reading as the server takes it. Its age lets the server count a late reading on the right day.
+ * @param {ClockReading} reading
+ */
 export const withAge = ({ at, ...time }) => ({ ...time, ago_ms: Math.max(0, Date.now() - at) });
 
 function noteActivity() {
@@ -85,6 +92,6 @@ addEventListener("pagehide", () => {
   try {
     sessionStorage.setItem(KEY, JSON.stringify({ assignment, spent }));
   } catch {
-    // As above.
+    // Without storage, the current step's time starts again after a reload.
   }
 });

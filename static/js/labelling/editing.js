@@ -1,22 +1,25 @@
-// What each key or button does to the review on the desk. An action may return the part of the panel to go to:
-// "critique" or "write", whether or not that field can be had now.
-import { RATINGS, letterOf } from "./protocol.js";
+// What each key or button does to the open review. An action may return the part of the panel to go to:
+// "critique" or "write", even if that field is not available yet.
+import { letterOf, RATINGS } from "./protocol.js";
 import { announce } from "./status.js";
+import { StepReview } from "./step_review.js";
 
-/** A required field takes the focus as soon as it is the next thing to do. */
+/** A required field takes the focus as soon as it is the next thing to do. @param {Review} review */
 const fieldToFocus = (review) => (review.missingPart === review.emptyRequiredField ? review.emptyRequiredField : null);
 
+/** @param {Review} review @param {keyof typeof RATINGS} name */
 function rate(review, name) {
   if (!review.canRate) return;
-  const { current, candidate, panel } = review;
+  const { current, candidate, panel, protocol } = review;
   const index = panel?.position === current ? panel.choices.findIndex((label) => label.candidate === candidate) : -1;
   review.rate(RATINGS[name]);
-  const asksMore = ["correction", "error_kind", "critique"].some((part) => review.protocol[part] !== "off");
+  const asksMore = [protocol.correction, protocol.error_kind, protocol.critique].some((need) => need !== "off");
   const more = name === "negative" && index < 0 && asksMore ? " Shift+Tab leads to what you can add." : "";
   announce(`${index < 0 ? `Step ${current + 1}` : letterOf(index)} is ${name}.${more}`);
-  return name === "negative" || (index >= 0 && review.protocol.mode !== "candidates") ? fieldToFocus(review) : null;
+  return name === "negative" || (index >= 0 && protocol.mode !== "candidates") ? fieldToFocus(review) : null;
 }
 
+/** @param {Review} review @param {number} index */
 function toggleErrorKind(review, index) {
   const { error_kind: need, error_kinds: kinds } = review.protocol;
   if (!review.panel?.subject || need === "off" || !kinds[index]) return;
@@ -24,6 +27,7 @@ function toggleErrorKind(review, index) {
   announce(`Kind of error: ${review.panel.subject.error_kind || "none"}.`);
 }
 
+/** @type {Record<string, (review: Review, index?: number) => Part | void>} */
 export const EDITS = {
   positive: (review) => rate(review, "positive"),
   neutral: (review) => rate(review, "neutral"),
@@ -59,11 +63,11 @@ export const EDITS = {
     review.earlyFinish = null;
   },
   alternatives(review) {
-    if (review.panel?.choices.length && review.protocol.mode !== "candidates") review.selectAlternative();
+    if (review.panel?.choices.length && review instanceof StepReview) review.selectAlternative();
   },
 };
 
-/** These change no label, so they work on a review that can only be read. */
+/** These change no label, so they work on a review that can only be read. @type {Record<string, (review: Review, place: [position: number, candidate?: number]) => void>} */
 export const MOVES = {
   up: (review) => review.move(-1),
   down: (review) => review.move(1),

@@ -1,31 +1,42 @@
-// Leads to the place where a text is typed: its field in the panel, or else the box of kept texts.
+// Moves the focus to the place where a text is typed: its field in the panel, or else the box of kept texts.
 import { placeOf } from "./kept_texts.js";
 import { showMessage } from "./status.js";
 
 export class FieldNavigator {
-  /** `redraw` shows the review as it is now, and leaves the focus alone. */
-  constructor({ review, view, reportDialogs, guard, redraw }) {
-    Object.assign(this, { review, view, reportDialogs, guard, redraw });
+  /**
+   * @param {Review} review @param {ReviewView} view @param {import("./report_dialogs.js").ReportDialogs} reportDialogs
+   * @param {import("./typing.js").TypingGuard} guard @param {() => void} redraw Shows the review, and leaves the focus alone.
+   */
+  constructor(review, view, reportDialogs, guard, redraw) {
+    this.review = review;
+    this.view = view;
+    this.reportDialogs = reportDialogs;
+    this.guard = guard;
+    this.redraw = redraw;
   }
 
   /** What the box of kept texts lists. */
   get entries() {
+    /** @param {TextPlace} place */
     const titleOf = ({ part, position }) => `${part === "write" ? "Your text for" : "Critique of"} step ${position + 1}`;
-    return [...this.review.kept.aside.map((one) => ({ ...one, title: titleOf(one) })), ...this.reportDialogs.unsent];
+    return [...this.review.kept.texts.map((one) => ({ ...one, title: titleOf(one) })), ...this.reportDialogs.unsent];
   }
 
   get #byCandidates() {
     return this.review.protocol.mode === "candidates";
   }
 
-  /** Goes to a part of the panel. Whoever asks for a field is about to type, so the keys must not act if there is none. */
+  /**
+   * Goes to a part of the panel. Whoever asks for a field is about to type, so the keys must not act if there is none.
+   * @param {Part} part
+   */
   enter(part) {
     const { review, view } = this;
     const { panel, protocol, current, lastPosition, candidate } = review;
-    const isOff = { write: !this.#byCandidates && protocol.correction === "off", critique: protocol.critique === "off" }[part];
+    const isOff = part === "write" ? !this.#byCandidates && protocol.correction === "off" : part === "critique" && protocol.critique === "off";
     if (isOff) {
       this.guard.suspend();
-      showMessage(`This project takes no ${part === "write" ? "corrections" : "critiques"}. Keys rest until you stop typing.`);
+      showMessage(`This project takes no ${part === "write" ? "corrections" : "critiques"}. Shortcuts are off until you stop typing.`);
     } else if (part === "write" ? panel?.canWrite : panel?.subject) {
       view.panel.enter(part);
       this.redraw();
@@ -38,21 +49,22 @@ export class FieldNavigator {
     }
   }
 
-  /** Returns the part of the panel that the text went to, if it did. */
+  /** Returns the part of the panel that the text went to, if it did. @param {string} id */
   putBack(id) {
     if (this.reportDialogs.has(id)) return this.reportDialogs.open(id);
-    const one = this.review.kept.aside.find((other) => other.id === id);
+    const one = this.review.kept.texts.find((other) => other.id === id);
     if (!one) return;
     return this.review.putBack(one) ? one.part : showMessage(`Step ${one.position + 1} has no place for it now. ${this.#whenFieldOpens(one.part)}`);
   }
 
-  /** Changes a text in the box, or with null discards it. */
+  /** Changes a text in the box, or with null discards it. @param {string} id @param {string} text */
   rewrite(id, text) {
     if (this.reportDialogs.has(id)) this.reportDialogs.rewrite(id, text ?? "");
     else if (text === null) this.review.kept.discard(id);
     else this.review.kept.rewrite(id, text);
   }
 
+  /** @param {Part} part */
   #whenFieldOpens(part) {
     if (part === "critique") return "A critique goes with a negative.";
     return this.#byCandidates ? "A step is written once all its candidates are rated and none is positive." : "A correction goes with a negative.";

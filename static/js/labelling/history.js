@@ -1,5 +1,6 @@
 // The history page.
-import { showUnsubmitted } from "./unsubmitted.js";
+
 import { LocalStore } from "./local_store.js";
+import { showUnsubmitted } from "./unsubmitted.js";
 
 showUnsubmitted(new LocalStore(document.querySelector("[data-owner]").dataset.owner));

@@ -1,13 +1,16 @@
 // Typed text leaves a review only by being deleted in its own field. Whatever else takes it off (another rating, Undo,
-// another tab, the server) is noticed here, by comparing the labels with those last seen, and the text is set aside.
+// another tab, the server) is noticed here, by comparing the labels with those last seen, and the text is kept.
 import { randomId } from "./server.js";
 
-/** A text's place is its `position`, its `part` ("critique" or "write") and, for a candidate's critique, `about`. */
+/** @param {Partial<Label>} label @param {Part} part @returns {TextPlace} */
 export const placeOf = (label, part) => ({ position: label.position, part, about: (part === "critique" && label.text) || null });
 
-const samePlace = (one, other) => ["position", "part", "about"].every((name) => one[name] === other[name]);
+/** @param {TextPlace} one @param {TextPlace} other */
+const samePlace = (one, other) => one.position === other.position && one.part === other.part && one.about === other.about;
+/** @param {KeptText[]} texts @param {KeptText} one */
 const isAmong = (texts, one) => texts.some((other) => samePlace(one, other) && other.text.includes(one.text.trim()));
 
+/** @param {Label[]} labels */
 function textsOf(labels) {
   return labels.flatMap((label) => [
     ...(label.critique?.trim() ? [{ ...placeOf(label, "critique"), text: label.critique }] : []),
@@ -20,6 +23,7 @@ export class KeptTexts {
   #assignment;
   #seen;
 
+  /** @param {LocalStore} store @param {number} assignment */
   constructor(store, assignment) {
     this.#store = store;
     this.#assignment = assignment;
@@ -27,16 +31,19 @@ export class KeptTexts {
   }
 
   /** Oldest first. Read each time, since another tab may add to them. */
-  get aside() {
+  get texts() {
     return this.#store.notes(this.#assignment).aside ?? [];
   }
 
-  /** Returns whether it set anything aside. `typedIn` is the place of the field that made this change, if one did. */
+  /**
+   * Returns whether any text was taken off. `typedIn` is the place of the field that made this change, if one did.
+   * @param {Label[]} labels @param {TextPlace} typedIn
+   */
   track(labels, typedIn = null) {
     const now = textsOf(labels);
-    const aside = this.aside.filter((one) => !one.text.trim() || !isAmong(now, one));
-    const lost = this.#seen.filter((one) => !(typedIn && samePlace(one, typedIn)) && !isAmong([...now, ...aside], one));
-    if (now.length || this.#seen.length) this.#keep([...aside, ...lost.map((one) => ({ ...one, id: randomId() }))], { seen: now });
+    const earlier = this.texts.filter((one) => !one.text.trim() || !isAmong(now, one));
+    const lost = this.#seen.filter((one) => !(typedIn && samePlace(one, typedIn)) && !isAmong([...now, ...earlier], one));
+    if (now.length || this.#seen.length) this.#keep([...earlier, ...lost.map((one) => ({ ...one, id: randomId() }))], { seen: now });
     this.#seen = now;
     return lost.length > 0;
   }
@@ -44,30 +51,33 @@ export class KeptTexts {
   /** The server keeps what was submitted. */
   submitted() {
     this.#seen = [];
-    this.#keep(this.aside, { seen: [] });
+    this.#keep(this.texts, { seen: [] });
   }
 
-  /** The latest text that was set aside at a place. */
+  /** The latest text that is kept for a place. @param {TextPlace} place */
   at(place) {
-    return this.aside.findLast((one) => samePlace(one, place) && one.text.trim())?.text;
+    return this.texts.findLast((one) => samePlace(one, place) && one.text.trim())?.text;
   }
 
-  /** Starts an empty text for a place that has no field yet, and returns its id. */
+  /** Starts an empty text for a place that has no field yet, and returns its id. @param {TextPlace} place */
   start(place) {
     const id = randomId();
-    this.#keep([...this.aside, { ...place, text: "", id }]);
+    this.#keep([...this.texts, { ...place, text: "", id }]);
     return id;
   }
 
+  /** @param {string} id @param {string} text */
   rewrite(id, text) {
-    this.#keep(this.aside.map((one) => (one.id === id ? { ...one, text } : one)));
+    this.#keep(this.texts.map((one) => (one.id === id ? { ...one, text } : one)));
   }
 
+  /** @param {string} id */
   discard(id) {
-    this.#keep(this.aside.filter((one) => one.id !== id));
+    this.#keep(this.texts.filter((one) => one.id !== id));
   }
 
-  #keep(aside, more) {
-    this.#store.keepNotes(this.#assignment, { aside, ...more });
+  /** @param {KeptText[]} texts */
+  #keep(texts, more = {}) {
+    this.#store.keepNotes(this.#assignment, { aside: texts, ...more });
   }
 }

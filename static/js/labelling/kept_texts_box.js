@@ -1,13 +1,19 @@
-// Shows the texts that a person typed and that are no part of their review or reports, each with a way back.
+// Shows the texts that a person typed and that are not part of their review or reports. Each can be put back.
+import { cloneTemplate } from "../clone_template.js";
 
 export class KeptTextsBox {
+  /** @type {Map<string, HTMLElement>} */
   #rows = new Map();
 
+  /** @param {HTMLElement} workspace */
   constructor(workspace) {
     this.root = workspace.querySelector(".kept");
   }
 
-  /** Each entry has an `id`, a `title` and a `text`. An empty one is shown only while it is typed in. */
+  /**
+   * An empty entry is shown only while it is typed in.
+   * @param {{ id?: string, title: string, text: string }[]} entries @param {ViewState} state
+   */
   show(entries, { locked }) {
     for (const [id, row] of this.#rows) {
       if (entries.some((entry) => entry.id === id)) continue;
@@ -25,7 +31,7 @@ export class KeptTextsBox {
     this.root.hidden = [...this.#rows.values()].every((row) => row.hidden);
   }
 
-  /** Gives an entry the focus, and returns its row. */
+  /** Gives an entry the focus, and returns its row. @param {string} id */
   enter(id) {
     const row = this.#rows.get(id);
     this.root.hidden = row.hidden = false;
@@ -33,8 +39,9 @@ export class KeptTextsBox {
     return row;
   }
 
+  /** @param {string} id */
   #add(id) {
-    const row = this.root.querySelector("template").content.firstElementChild.cloneNode(true);
+    const row = cloneTemplate("template", this.root);
     row.dataset.kept = id;
     this.#rows.set(id, row);
     return this.root.appendChild(row);

@@ -1,6 +1,7 @@
 // Digits go by physical position, so they work on any layout. A letter is the one printed on its key, and goes by
 // position only on a layout of another script.
 
+/** @type {Record<string, string>} */
 const LETTERS = {
   a: "alternatives",
   b: "back",
@@ -16,37 +17,42 @@ const LETTERS = {
   w: "write",
   x: "give-up",
 };
+/** @type {Record<string, string>} */
 const DIGITS = { 1: "positive", 2: "neutral", 3: "negative" };
+/** @type {Record<string, string>} */
 const NAMED = { backspace: "undo", enter: "submit", arrowup: "up", arrowdown: "down", escape: "resume" };
 const KIND_DIGITS = [..."4567890"];
 const OTHER_SCRIPT = /^[^\p{ASCII}\p{Script=Latin}]+$/u;
 const FIELDS = "textarea, select, input, [contenteditable]";
 
+/** @param {string} name @returns {[action: string, index?: number] | null} */
 function meaningOf(name) {
   if (KIND_DIGITS.includes(name)) return ["kind", KIND_DIGITS.indexOf(name)];
   const action = LETTERS[name] ?? DIGITS[name] ?? NAMED[name];
   return action ? [action] : null;
 }
 
-/** `[action, detail]`, or null for a key that is the browser's. */
+/** Null for a key that is the browser's. @param {KeyboardEvent} event @returns {[action: string, index?: number] | null} */
 function actionOf({ code = "", key = "", shiftKey, ctrlKey, metaKey, altKey, target }) {
   if (ctrlKey || metaKey || altKey) return key === "Enter" && !altKey && !target.closest("a") ? ["confirm"] : null;
   if (target.closest(FIELDS)) return key === "Escape" ? ["leave-field"] : null;
   if (shiftKey && code === "Slash" && !/\p{L}/u.test(key)) return ["help"];
   if (shiftKey && key === "Backspace") return ["redo"];
   const byPosition = code.match(/^Digit(.)$/) ?? (OTHER_SCRIPT.test(key) ? code.match(/^Key(.)$/) : null);
-  const meaning = key === "?" ? ["help"] : meaningOf((byPosition?.[1] ?? key).toLowerCase());
+  if (key === "?") return ["help"];
+  const meaning = meaningOf((byPosition?.[1] ?? key).toLowerCase());
   // Enter presses a focused control, and arrows scroll a focused box.
   if (meaning?.[0] === "submit" && target.closest("a, button, summary")) return null;
   if (["up", "down"].includes(meaning?.[0]) && target.matches('[tabindex="0"]')) return null;
   return meaning;
 }
 
+/** @param {KeyboardEvent} event */
 const isCharacter = ({ key = "", ctrlKey, metaKey, altKey, target }) => [...key].length === 1 && !(ctrlKey || metaKey || altKey || target.closest(FIELDS));
 
 /**
- * `act(action, detail)` returns false for an action that it leaves to the browser.
- * Before that, `isProse(event, action)` is asked about each character that is typed outside a field.
+ * @param {(action: string, index?: number) => boolean} act Returns false for an action that it leaves to the browser.
+ * @param {(event: KeyboardEvent, action?: string) => boolean} isStrayText Is asked first about each character typed outside a field.
  */
 export function listenToKeys(act, isStrayText) {
   const dialogs = [...document.querySelectorAll("dialog")];

@@ -1,29 +1,35 @@
-// The labelling page: joins keys and clicks to the review, the desk that shows it and the outbox that saves it.
+// The labelling page: connects keys and clicks to the review, the view that shows it and the outbox that saves it.
 import { loadFonts, typeset } from "../math/typeset.js";
+import { CandidateCache } from "./candidate_cache.js";
 import * as clock from "./clock.js";
-import { ReviewView } from "./review_view.js";
 import { EDITS, MOVES } from "./editing.js";
 import { FieldNavigator } from "./field_navigator.js";
-import { showUnsubmitted } from "./unsubmitted.js";
 import { KeptTexts } from "./kept_texts.js";
 import { listenToKeys } from "./keys.js";
-import { CandidateCache } from "./candidate_cache.js";
+import { LocalStore } from "./local_store.js";
 import { Outbox } from "./outbox.js";
 import { PathReview } from "./path_review.js";
 import { PreviousSolution } from "./previous_solution.js";
-import { ReportDialogs, cleaned } from "./report_dialogs.js";
-import { Retry, TransientError, fetchWorkspace, parseWorkspace, sendJson } from "./server.js";
-import { LocalStore } from "./local_store.js";
-import { announce, askWhichRatings, clearSubmitNotices, hideMessage, showStatus, showMessage, showSubmitNotices } from "./status.js";
+import { cleaned, ReportDialogs } from "./report_dialogs.js";
+import { ReviewView } from "./review_view.js";
+import { fetchWorkspace, parseWorkspace, Retry, sendJson, TransientError } from "./server.js";
+import { announce, askWhichRatings, clearSubmitNotices, hideMessage, showMessage, showStatus, showSubmitNotices } from "./status.js";
 import { StepReview } from "./step_review.js";
 import { TypingGuard } from "./typing.js";
+import { showUnsubmitted } from "./unsubmitted.js";
 
 const SEND_TIME_EVERY_MS = 30_000;
 const LOOK_FOR_WORK_EVERY_MS = 20_000;
 
 const container = document.getElementById("workspace");
 const { owner } = container.firstElementChild.dataset;
-const outbox = new Outbox(new LocalStore(owner));
+const outbox = new Outbox(new LocalStore(owner), {
+  change: drawStatus,
+  accepted: showSubmitNotices,
+  submitted: onSubmitted,
+  reopened: onReopened,
+  conflict: onConflict,
+});
 const previous = new PreviousSolution(`${owner}:${container.dataset.home}`);
 const reportDialogs = new ReportDialogs(outbox, (ending) => {
   if (ending) submit(ending);
@@ -33,28 +39,34 @@ const retryNext = new Retry(loadNext);
 const guard = new TypingGuard();
 const alerts = document.querySelector(".alerts");
 
+/** @type {Review | null} */
 let review = null;
+/** @type {ReviewView | null} */
 let view = null;
+/** @type {FieldNavigator | null} */
 let fields = null;
-// What a practice item answered, as HTML.
+/** @type {Feedback | null} */
 let feedback = null;
-// The review's labels when Enter last asked to be pressed again.
+/** The review's labels when Enter last asked for confirmation. @type {Label[] | null} */
 let asked = null;
 let loading = false;
+/** @type {Failure | null} */
 let loadFailure = null;
 
 const isBusy = () => loading || loadFailure !== null || Boolean(outbox.open?.submit);
 const isLocked = () => isBusy() || review.work.readOnly;
 const isTyping = () => document.activeElement?.matches("textarea") ?? false;
 
+/** @param {Work} work @param {Label[]} labels @param {Pick<ReviewContext, "cache" | "kept">} context */
 function beginReview(work, labels, { cache, kept }) {
-  const sourceOf = (position) => view.sourceOf(position);
-  review = new (work.protocol.mode === "candidates" ? PathReview : StepReview)(work, labels, { cache, kept, sourceOf });
-  fields = new FieldNavigator({ review, view, reportDialogs, guard, redraw: () => draw({ focus: false }) });
+  const ReviewOfMode = work.protocol.mode === "candidates" ? PathReview : StepReview;
+  review = new ReviewOfMode(work, labels, { cache, kept, sourceOf: (position) => view.sourceOf(position), timesOf: clock.timesOf });
+  fields = new FieldNavigator(review, view, reportDialogs, guard, () => draw({ focus: false }));
 }
 
 function openWorkspace() {
   const root = container.firstElementChild;
+  /** @type {Work | null} */
   const work = JSON.parse(root.querySelector("#work")?.textContent ?? "null");
   leave();
   const draft = outbox.begin(work);
@@ -85,6 +97,7 @@ function leave() {
   outbox.sendTime();
 }
 
+/** @param {HTMLElement} root */
 function replaceWorkspace(root) {
   // Someone else has signed in, or this person has left the project. The whole page says which.
   if (root?.dataset.owner !== owner) return location.assign(container.dataset.home);
@@ -93,13 +106,14 @@ function replaceWorkspace(root) {
   container.replaceChildren(root);
   const before = review?.work.purpose;
   openWorkspace();
-  if (before === "screening" && review?.work.purpose === "work") showMessage("You are through the screening. Real work begins here.");
+  if (before === "screening" && review?.work.purpose === "work") showMessage("You have passed the screening. Real work begins here.");
 }
 
 /** `automatic` is true when the page looks for work by itself. */
 async function loadNext({ automatic = false } = {}) {
   if (loading) return;
   loading = true;
+  /** @type {HTMLElement} */
   let root;
   try {
     root = await fetchWorkspace(container.dataset.next);
@@ -120,7 +134,10 @@ async function loadNext({ automatic = false } = {}) {
   else replaceWorkspace(root);
 }
 
-/** Skips or resumes, which only the server can do. Then shows whatever is now the person's work. */
+/**
+ * Skips or resumes, which only the server can do. Then shows whatever is now the person's work.
+ * @param {string} url @param {object | undefined} message @param {() => void} onDone
+ */
 async function changeAssignment(url, message, onDone) {
   loading = true;
   try {
@@ -157,27 +174,27 @@ function draw({ focus = true } = {}) {
 
 function drawStatus() {
   if (review) view.showReport(reportDialogs.reported);
-  showStatus(outbox, outbox.failure ?? loadFailure ?? review?.cache.failure, {
-    onDiscard(draft) {
-      outbox.discard(draft);
-      if (draft === outbox.open) loadNext();
-      else if (draft.body && draft.assignment === review?.work.id) location.reload();
-    },
+  showStatus(outbox, outbox.failure ?? loadFailure ?? review?.cache.failure, (item) => {
+    outbox.discard(item);
+    if (item === outbox.open) loadNext();
+    else if ("body" in item && item.assignment === review?.work.id) location.reload();
   });
 }
 
+/** @param {boolean} shown */
 function showSource(shown) {
   container.classList.toggle("show-source", shown);
-  container.querySelector('[data-action="source"]')?.setAttribute("aria-pressed", shown);
+  container.querySelector('[data-action="source"]')?.setAttribute("aria-pressed", String(shown));
 }
 
+/** @param {string} id */
 function showDialog(id) {
-  const dialog = document.getElementById(id);
+  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById(id));
   typeset(dialog);
   dialog.showModal();
 }
 
-/** Runs a change to the review, saves what it changed and shows it. */
+/** Runs a change to the review, saves what it changed and shows it. @param {() => Part | void} change */
 function edit(change, { typing = false } = {}) {
   const { labels } = review;
   // A field shows the review's text only while it lacks the focus.
@@ -194,6 +211,7 @@ function edit(change, { typing = false } = {}) {
   if (part) fields.enter(part);
 }
 
+/** @param {Ending} ending */
 function submit(ending) {
   hideMessage();
   clearSubmitNotices();
@@ -201,10 +219,10 @@ function submit(ending) {
   outbox.submit(ending);
 }
 
-/** Enter: goes on, submits, or leads to what is missing. */
+/** Handles Enter: goes on, submits, or leads to what is missing. @returns {Part | void} */
 function proceed() {
   const { action, message, confirmation, missing, keepsEnding } = review.nextAction;
-  if (action === "advance") return review.advance();
+  if (action === "advance" && review instanceof PathReview) return review.advance();
   if (action && confirmation && asked !== review.labels) {
     asked = review.labels;
     return showMessage(confirmation);
@@ -241,6 +259,7 @@ function skip() {
   });
 }
 
+/** @param {string} action @param {any} detail */
 function act(action, detail) {
   const entered = action === "submit" || action === "confirm";
   if (action === "help" || action === "guidelines") {
@@ -310,9 +329,8 @@ for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => document.activeElement?.matches(".workspace textarea") || view?.focus());
 }
 
-outbox.addEventListener("change", drawStatus);
-outbox.addEventListener("taken", ({ detail }) => showSubmitNotices(detail));
-outbox.addEventListener("submitted", ({ detail: reply }) => {
+/** @param {SubmitReply} reply */
+function onSubmitted(reply) {
   reportDialogs.submitted(outbox.open.submit);
   review.kept.submitted();
   previous.value = { skipped: false, urls: review.work.urls };
@@ -324,16 +342,20 @@ outbox.addEventListener("submitted", ({ detail: reply }) => {
   // That page shows the same answer, so a reload does not lose it.
   history.replaceState(null, "", review.work.urls.reopen);
   draw();
-});
-outbox.addEventListener("reopened", ({ detail: reason }) => {
+}
+
+/** @param {string} reason */
+function onReopened(reason) {
   // The API counts steps from 0.
   showMessage(`Not submitted. ${reason.replace(/^Step (\d+)/, (_, index) => `Step ${Number(index) + 1}`)}`);
   review.cache.forget();
   draw();
-});
-outbox.addEventListener("conflict", async ({ detail: stored }) => {
+}
+
+/** @param {Stored} stored */
+async function onConflict(stored) {
   const choice = await askWhichRatings(review.labels, stored.labels);
-  // Either way, what was typed on the other side is set aside.
+  // Either way, what was typed on the other side is kept.
   review.kept.track(stored.labels);
   if (choice === "ours") {
     review.kept.track(review.labels);
@@ -343,7 +365,7 @@ outbox.addEventListener("conflict", async ({ detail: stored }) => {
     beginReview(review.work, stored.labels, review);
   }
   edit(() => {});
-});
+}
 
 let activeWhenSent = 0;
 setInterval(() => {

@@ -1,14 +1,10 @@
-// Gets every draft and errand to the server. Each is on the shelf before it is sent, and sending it twice is harmless:
-// for drafts, by annotation/core/drafts.py.
-//
-// Events: "change"; "taken" for each submit (detail: its title and the reply); and about the open draft "submitted"
-// (detail: the reply), "conflict" (detail: the stored labels and version) and "reopened" (detail: why the protocol
-// refused the submit).
-import { withAge, readClock } from "./clock.js";
-import { RequestQueue } from "./request_queue.js";
-import { sameLabels, canonicalJson } from "./protocol.js";
-import { Retry, TransientError, randomId, sendJson } from "./server.js";
+// Sends every draft and queued request to the server. Each is in browser storage before it is sent, and sending it
+// twice is harmless. For drafts, annotation/core/drafts.py makes sure of that.
+import { readClock, withAge } from "./clock.js";
 import { isUnsubmittedRevision } from "./local_store.js";
+import { canonicalJson, sameLabels } from "./protocol.js";
+import { RequestQueue } from "./request_queue.js";
+import { Retry, randomId, sendJson, TransientError } from "./server.js";
 
 const SEND_AFTER_MS = 30;
 // Typing and long traces are sent in pauses, since each request carries the whole draft.
@@ -16,32 +12,38 @@ const PAUSE_MS = 700;
 const LONG_DRAFT = 50;
 const WRITER = randomId();
 
-/** A short stand-in for a list of labels. */
+/** A short hash of a list of labels. @param {Label[]} labels */
 function fingerprint(labels) {
   let hash = 0;
   for (const character of canonicalJson(labels)) hash = (Math.imul(hash, 31) + character.codePointAt(0)) | 0;
   return hash;
 }
 
-export class Outbox extends EventTarget {
-  /** The draft of the solution on the desk. */
+export class Outbox {
+  /** The draft of the open solution. @type {Draft | null} */
   open = null;
-  /** The kind of Trouble, while sending fails. */
+  /** Set while sending fails. @type {Failure | null} */
   failure = null;
-  /** Drafts and reports that the server will not take as they are, each with the reason. They stay on the shelf. */
+  /** Drafts and reports that the server refused, with its reasons. @type {Map<Draft | QueuedRequest, string>} */
   refused = new Map();
 
+  /** @type {Set<Draft>} */
   #unsent = new Set();
+  /** @type {Draft | null} */
   #inConflict = null;
+  /** @type {Promise<void> | null} */
   #sending = null;
+  /** @type {Stored & Pick<Draft, "base" | "submit" | "sent" | "tried">} */
   #stored;
-  // The latest reading that the server has, or that an errand carries.
+  /** The latest reading that is sent or queued. @type {ClockReading | null} */
   #lastSentTime = null;
-  #timer;
+  #timer = 0;
+  #listeners;
   #retry = new Retry(() => this.#send());
 
-  constructor(store) {
-    super();
+  /** @param {LocalStore} store @param {OutboxListeners} listeners */
+  constructor(store, listeners) {
+    this.#listeners = listeners;
     this.store = store;
     this.requests = new RequestQueue(store);
   }
@@ -57,28 +59,29 @@ export class Outbox extends EventTarget {
     return this.requests.all.filter(({ time }) => !time);
   }
 
-  /** Opens the draft of `work`, going on from what this browser knows if that is ahead of the server's. */
+  /** Opens the draft of `work`, going on from what this browser knows if that is ahead of the server's. @param {Work} work */
   begin(work) {
     this.requests.collect();
-    for (const request of this.refused.keys()) if (request.name && !this.#reports.includes(request)) this.refused.delete(request);
-    const storedDrafts = this.store.all();
+    for (const item of this.refused.keys()) if ("name" in item && !this.#reports.includes(item)) this.refused.delete(item);
+    const storedDrafts = this.store.drafts();
     // A submit is never taken up as a change to the review that it made. If its reply was lost, it is sent as it was.
-    const isEarlierSubmit = (draft) => work.revising && draft.submit && (draft.sent || !draft.revising);
+    const isEarlierSubmit = (/** @type {Draft} */ draft) => work.revising && draft.submit && (draft.sent || !draft.revising);
     const ours = [...storedDrafts, ...this.#unsent].filter((draft) => draft.assignment === work?.id && !isEarlierSubmit(draft));
-    if (work?.readOnly) ours.filter(isUnsubmittedRevision).forEach((draft) => this.discard(draft));
+    if (work?.readOnly) for (const draft of ours.filter(isUnsubmittedRevision)) this.discard(draft);
     const known = work?.readOnly ? [] : ours;
     const ahead = known.findLast((draft) => !draft.sent) ?? known.findLast((draft) => draft.base > work.version);
-    const isAhead = (draft) => draft.assignment === ahead?.assignment && draft.writer === ahead.writer;
+    const isAhead = (/** @type {Draft} */ draft) => draft.assignment === ahead?.assignment && draft.writer === ahead.writer;
 
     for (const draft of this.#unsent) if (draft.writer !== WRITER || isAhead(draft)) this.#forget(draft);
-    // What closed tabs left behind.
-    for (const draft of storedDrafts) if (!draft.sent && draft.writer !== WRITER && !isAhead(draft) && !isUnsubmittedRevision(draft)) this.#unsent.add(draft);
+    // Closed tabs may have left drafts behind.
+    const leftBehind = storedDrafts.filter((draft) => !draft.sent && draft.writer !== WRITER && !isAhead(draft));
+    for (const draft of leftBehind) if (!isUnsubmittedRevision(draft)) this.#unsent.add(draft);
 
     this.open = null;
     if (work) {
       const { id: assignment, urls, title, labels, version, revising } = work;
       this.#stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
-      // Under a new name, because the tab that wrote it may still be open.
+      // It gets a new writer, because the tab that wrote it may still be open.
       this.open = { ...this.#stored, ...ahead, assignment, urls, title, revising, writer: WRITER };
       if (ahead && (!ahead.sent || ahead.submit)) {
         this.#queue(this.open);
@@ -91,21 +94,25 @@ export class Outbox extends EventTarget {
     return this.open;
   }
 
+  /** @param {Label[]} labels @param {{ typing: boolean }} options */
   save(labels, { typing }) {
     if (isUnsubmittedRevision(this.open) && sameLabels(labels, this.#stored.labels)) return this.acceptStored(this.#stored);
     this.#edit({ labels }, typing || labels.length > LONG_DRAFT ? PAUSE_MS : SEND_AFTER_MS);
   }
 
-  /** `details` may hold a finish_reason, a report and a comment. */
-  submit(details = {}) {
-    this.#edit({ submit: details });
+  /** @param {Ending} ending */
+  submit(ending) {
+    this.#edit({ submit: ending });
   }
 
-  /** Makes or withdraws a report on the open solution. `id` is the report's, if the page came with it. */
+  /**
+   * Makes or withdraws a report on the open solution. `id` is the report's, if the page came with it.
+   * @param {OwnReport} report
+   */
   report({ id, report, comment }, { withdraw = false } = {}) {
     const { assignment, urls, title } = this.open;
     const name = `report:${assignment}:${report}:${comment}`;
-    for (const request of this.refused.keys()) if (request.name === name) this.refused.delete(request);
+    for (const item of this.refused.keys()) if ("name" in item && item.name === name) this.refused.delete(item);
     this.requests.add({ name, assignment, title, url: urls.reports, body: { report, comment }, withdraw, reportId: id });
     this.#send();
   }
@@ -113,7 +120,7 @@ export class Outbox extends EventTarget {
   /** Sends the time on the open solution that no write has carried. `leaving` does not wait for other requests. */
   sendTime({ leaving = false } = {}) {
     const request = this.open && this.#queueTime(this.open, readClock());
-    // It is on the shelf, so the next page sees to a failure.
+    // It is in storage, so after a failure the next page sends it.
     if (request && leaving) this.requests.deliver(request).catch(() => {});
     else if (request) this.#send();
   }
@@ -123,6 +130,7 @@ export class Outbox extends EventTarget {
     return this.#send();
   }
 
+  /** @param {Draft} draft @param {ClockReading} time */
   #queueTime({ urls }, time) {
     const isSent = time?.clock === this.#lastSentTime?.clock && time?.elapsed_ms <= this.#lastSentTime?.elapsed_ms;
     if (!time?.elapsed_ms || isSent) return null;
@@ -130,71 +138,83 @@ export class Outbox extends EventTarget {
     return this.requests.add({ name: `time:${time.clock}`, url: urls.time, time });
   }
 
-  /** Ends a conflict in favour of this tab's labels. */
+  /** Ends a conflict in favour of this tab's labels. @param {Stored} stored */
   overwrite(stored) {
     this.#inConflict = null;
     this.#edit({ base: stored.version, version: Math.max(this.open.version, stored.version) });
   }
 
-  /** Ends a conflict in favour of the stored labels. */
+  /** Ends a conflict in favour of the stored labels. @param {Stored} stored */
   acceptStored({ labels, version }) {
     this.#stored = { labels, version, base: version, submit: null, sent: true, tried: [] };
     this.discard(Object.assign(this.open, this.#stored));
   }
 
-  tryAgain(draft) {
-    this.refused.delete(draft);
+  /** @param {Draft | QueuedRequest} item */
+  tryAgain(item) {
+    this.refused.delete(item);
     this.#send();
   }
 
-  discard(draft) {
-    this.#forget(draft);
-    if (draft.name) this.requests.remove(draft);
-    else this.store.remove(draft);
+  /** @param {Draft | QueuedRequest} item */
+  discard(item) {
+    this.#forget(item);
+    if ("name" in item) this.requests.remove(item);
+    else this.store.remove(item);
     this.#emit("change");
   }
 
-  #forget(draft) {
-    this.#unsent.delete(draft);
-    this.refused.delete(draft);
-    if (this.#inConflict === draft) this.#inConflict = null;
+  /** @param {Draft | QueuedRequest} item */
+  #forget(item) {
+    this.#unsent.delete(/** @type {Draft} */ (item));
+    this.refused.delete(item);
+    if (this.#inConflict === item) this.#inConflict = null;
   }
 
+  /** @param {Partial<Draft>} changes */
   #edit(changes, wait = SEND_AFTER_MS) {
     Object.assign(this.open, changes, { time: readClock() }).version++;
     this.refused.delete(this.open);
     this.#queue(this.open);
     this.#emit("change");
-    // A rating is safe on the shelf, so the next step can be painted first.
+    // A rating is safe in storage, so the next step can be painted first.
     clearTimeout(this.#timer);
     if (this.open.submit) this.#send();
     else this.#timer = setTimeout(() => this.#send(), wait);
   }
 
+  /** @param {Draft} draft */
   #queue(draft) {
     this.store.put(Object.assign(draft, { sent: false, changedAt: Date.now() }));
     if (!isUnsubmittedRevision(draft)) this.#unsent.add(draft);
   }
 
-  #emit(type, detail) {
-    this.dispatchEvent(new CustomEvent(type, { detail }));
+  /** @template {keyof OutboxListeners} Type @param {Type} type @param {Parameters<OutboxListeners[Type]>} details */
+  #emit(type, ...details) {
+    try {
+      Reflect.apply(this.#listeners[type], null, details);
+    } catch (error) {
+      // A fault in drawing the page must not stop the saving.
+      reportError(error);
+    }
   }
 
-  /** One request at a time. Edits made meanwhile go together in the next. */
+  /** Sends one request at a time. Edits made meanwhile go together in the next. */
   #send() {
     this.#emit("change");
-    return (this.#sending ??= Promise.resolve().then(() => this.#sendAll()));
+    this.#sending ??= Promise.resolve().then(() => this.#sendAll());
+    return this.#sending;
   }
 
   async #sendAll() {
     const failed = new Map();
-    const isDue = (draft) => !failed.has(draft) && !this.refused.has(draft) && draft !== this.#inConflict;
-    // Errands go first: what is served after a submit must heed a report, and time is booked in the order it was spent.
+    const isDue = (/** @type {Draft | QueuedRequest} */ item) => !failed.has(item) && !this.refused.has(item) && item !== this.#inConflict;
+    // Requests go first: a report affects what is served after a submit, and time is counted in the order it was spent.
     const next = () => this.requests.all.find(isDue) ?? [...this.#unsent].findLast(isDue);
     try {
-      for (let item; (item = next()); ) {
+      for (let item = next(); item; item = next()) {
         try {
-          await (item.name ? this.#deliverRequest(item) : this.#deliver(item));
+          await ("name" in item ? this.#deliverRequest(item) : this.#deliver(item));
         } catch (error) {
           if (!(error instanceof TransientError)) throw error;
           failed.set(item, error.kind);
@@ -209,24 +229,27 @@ export class Outbox extends EventTarget {
     this.#emit("change");
   }
 
-  /** Whether the tab that wrote this draft is still at work on it, or has seen to it. */
+  /** Whether the tab that wrote this draft is still at work on it, or has sent it. @param {Draft} draft */
   #isOutdated(draft) {
     if (draft.writer === WRITER) return false;
     const stored = this.store.get(draft);
     return !stored || stored.sent || stored.version !== draft.version;
   }
 
+  /** @param {Draft} draft @returns {[method: string, url: string]} */
   #callFor(draft) {
     const { urls, submit, revising } = draft;
     if (!submit || revising) return ["PUT", revising ? urls.review : urls.draft];
     return ["POST", draft === this.open ? urls.submitAndGoOn : urls.submit];
   }
 
+  /** @param {QueuedRequest} request */
   async #deliverRequest(request) {
     const refusal = await this.requests.deliver(request);
     if (refusal && this.#reports.includes(request)) this.refused.set(request, refusal);
   }
 
+  /** @param {Draft} draft */
   async #deliver(draft) {
     if (this.#isOutdated(draft)) return this.#forget(draft);
     const { labels, writer, base, version, submit, time } = draft;
@@ -239,7 +262,7 @@ export class Outbox extends EventTarget {
     // Time counts whatever becomes of the ratings.
     if (ok) this.#lastSentTime = time;
     else this.#queueTime(draft, time);
-    if (ok && submit) this.#emit("taken", { title: draft.title, ...body });
+    if (ok && submit) this.#emit("accepted", { title: draft.title, ...body });
     if (!this.#unsent.has(draft) || this.#isOutdated(draft)) return this.#forget(draft);
 
     if (ok && submit) {
@@ -256,7 +279,7 @@ export class Outbox extends EventTarget {
       this.#inConflict = draft;
       this.#emit("conflict", body);
     } else if (status === 400 && submit && (draft === this.open || !draft.revising)) {
-      // Alternatives may have come on offer meanwhile. The ratings are still good as a draft.
+      // Alternatives may have been added meanwhile. The ratings are still good as a draft.
       draft.submit = null;
       if (draft === this.open) this.#emit("reopened", body.detail);
     } else if (draft.version === version) {

@@ -1,25 +1,31 @@
 // A review in the candidates mode: at each step all candidates are rated, and the path goes on from one of them or
 // from a written step.
 import { placeOf } from "./kept_texts.js";
-import { RATINGS, isNegative, isUnrated, letterOf, isUnchanged, rerated, missingExplanation } from "./protocol.js";
+import { isNegative, isUnchanged, isUnrated, letterOf, missingExplanation, RATINGS, rerated, unratedLabel } from "./protocol.js";
 import { Review } from "./review.js";
 
 const FINAL = /\\boxed|# Answer|####|answer is/i;
 
+/** @param {Label} label */
 const isOnPath = (label) => label.chosen || label.written;
+/** @param {Label} label */
 const isPositive = (label) => label.rating === RATINGS.positive;
+/** @param {Label} label */
 const isNeutral = (label) => label.rating === RATINGS.neutral;
 
 export class PathReview extends Review {
+  /** @type {number | null} */
   #picked = null;
+  /** @type {number | null} */
   #justRated = null;
-  // A written step is saved as it is typed, so it counts as done only once the person has gone on from it.
+  /** A written step is saved as it is typed, so it is done only once the person goes on from it. @type {string | null} */
   #continuedFrom = null;
-  // What stays after the written step that is being edited, even if its field is empty for a moment.
+  /** What stays after the written step that is being edited, even if its field is empty for a moment. @type {Label[]} */
   #following = [];
 
-  constructor(...parts) {
-    super(...parts);
+  /** @param {Work} work @param {Label[]} labels @param {ReviewContext} context */
+  constructor(work, labels, context) {
+    super(work, labels, context);
     if (this.work.revising) this.#continuedFrom = this.labels.at(-1)?.text;
     this.resume();
   }
@@ -42,6 +48,7 @@ export class PathReview extends Review {
     return this.current === this.lastShown && !this.#choices?.length;
   }
 
+  /** @param {number} position */
   #pathTo(position) {
     return this.stepLabels.slice(0, position).map(({ text }) => text);
   }
@@ -50,18 +57,18 @@ export class PathReview extends Review {
     return this.#choicesAt(this.current);
   }
 
-  /** Undefined while they are on their way. */
+  /** Undefined while they are being fetched. @param {number} position @returns {Label[] | undefined} */
   #choicesAt(position) {
     const stored = this.at(position);
     if (stored.length) return stored.filter(({ written }) => !written);
-    return this.cache.get({ path: this.#pathTo(position) })?.map((text, candidate) => ({ candidate, text, rating: null }));
+    return this.cache.get({ path: this.#pathTo(position) })?.map((text, candidate) => unratedLabel(candidate, text));
   }
 
   get #written() {
     return this.at(this.current).find(({ written }) => written);
   }
 
-  /** The picked one, or else the next to rate, or else the best way on. */
+  /** The picked one, or else the next to rate, or else the best to go on from. */
   get candidate() {
     const choices = this.#choices ?? [];
     const best = [isUnrated, isOnPath, isPositive, isNeutral].map((test) => choices.find(test)).find(Boolean);
@@ -75,6 +82,7 @@ export class PathReview extends Review {
     return { position: this.current, choices: choices ?? [], subject, canWrite, written: this.#written?.text ?? "" };
   }
 
+  /** @param {number} position */
   canWriteAt(position) {
     const choices = position <= this.lastShown && this.#choicesAt(position);
     return Boolean(choices) && !choices.some((label) => isUnrated(label) || isPositive(label));
@@ -82,24 +90,25 @@ export class PathReview extends Review {
 
   get missingPart() {
     const { subject } = this.panel;
-    return subject && missingExplanation(this.protocol, subject)?.[0];
+    return subject ? missingExplanation(this.protocol, subject)?.[0] : undefined;
   }
 
-  /** This step's candidates, and those after each way on from it. */
+  /** This step's candidates, and those after each one that the path can go on from. */
   get wanted() {
     const path = this.#pathTo(this.current);
     const continuations = [...(this.#choices ?? []), this.#written].filter((label) => label && !isNegative(label));
     return [{ path }, ...continuations.map(({ text }) => ({ path: [...path, text] }))];
   }
 
+  /** @returns {NextAction} */
   get actionForLabels() {
     const choices = this.#choices;
     if (!this.at(this.current).length) {
       const none = choices?.length === 0;
-      if (!this.current) return { action: null, message: none ? "No step is on offer. Write the first one." : "Rate each candidate." };
+      if (!this.current) return { action: null, message: none ? "There are no candidates. Write the first one." : "Rate each candidate." };
       // Enter also goes on from a candidate, so one too many must not pass half a solution as whole.
       const confirmation = none && FINAL.test(this.labels.findLast(isOnPath).text) ? null : "The solution may go on. Submit once more if it is complete.";
-      if (none) return { action: "submit", message: "No further step is on offer. Write the next one, or submit if the solution is complete.", confirmation };
+      if (none) return { action: "submit", message: "There are no more candidates. Write the next one, or submit if the solution is complete.", confirmation };
       return { action: "submit", message: choices ? "Rate each candidate, or submit if the solution is complete." : "Fetching the next candidates…", confirmation };
     }
     if (choices.some(isUnrated)) return { action: null, message: "Rate each candidate." };
@@ -107,18 +116,20 @@ export class PathReview extends Review {
       const [part, message] = missingExplanation(this.protocol, label) ?? [];
       if (part) return { action: null, message: `${message} candidate ${letterOf(label.candidate)}.`, missing: { ...label, part } };
     }
-    const wrongAt = (position) => this.at(position).filter(isNegative).map(({ text }) => text);
+    const wrongAt = (/** @type {number} */ position) => this.at(position).filter(isNegative).map(({ text }) => text);
     const copy = this.labels.find((label) => label.written && label.position <= this.current && isUnchanged(label, wrongAt(label.position)));
     const selected = choices[this.candidate];
     if (selected && !isNegative(selected)) return { action: "advance", message: `Go on from candidate ${letterOf(selected.candidate)}, or pick another good one.` };
-    if (copy) return { action: null, message: "Your step is a negative candidate unchanged. Mend it.", missing: { position: copy.position, part: "write" } };
+    if (copy) return { action: null, message: "Your step is a negative candidate unchanged. Correct it.", missing: { position: copy.position, part: "write" } };
     if (this.#written) return { action: "advance", message: "Go on from your step when it is ready." };
     if (!choices.every(isNegative)) return { action: null, message: "Pick a positive or neutral candidate to go on from." };
     return { action: "submit", message: "All are negative. Write a better step, or submit to end here.", confirmation: "Submit once more to end the solution at this error." };
   }
 
+  /** @param {number} position @param {number | null} candidate */
   select(position, candidate = null) {
-    Object.assign(this, { current: position, pendingUnsure: false });
+    this.current = position;
+    this.pendingUnsure = false;
     this.#picked = candidate;
     this.#justRated = null;
   }
@@ -127,7 +138,7 @@ export class PathReview extends Review {
     this.select(this.frontier);
   }
 
-  /** Through the candidates, and past them to the step before or after. */
+  /** Moves through the candidates, and past them to the step before or after. @param {number} by */
   move(by) {
     const count = this.#choices?.length ?? 0;
     const candidate = (this.candidate ?? count) + by;
@@ -139,6 +150,7 @@ export class PathReview extends Review {
     return this.candidate !== null;
   }
 
+  /** @param {number} rating */
   rate(rating) {
     const { current: position, candidate, isUnsure: unsure } = this;
     const before = this.#choices[candidate];
@@ -148,20 +160,21 @@ export class PathReview extends Review {
     const lone = choices.length === 1 && rating === RATINGS.positive;
     const written = this.#written && !choices.some(isPositive) ? [this.#written] : [];
     const candidates = lone ? [{ ...choices[0], chosen: true }] : [...choices, ...written];
-    const followed = (labels) => labels.find(isOnPath)?.text;
+    const followed = (/** @type {Label[]} */ labels) => labels.find(isOnPath)?.text;
     this.change(position, candidates, followed(candidates) === followed(this.at(position)) ? {} : { following: [] });
     if (lone) return this.resume();
     this.select(position);
     this.#justRated = candidate;
   }
 
+  /** @param {string} text */
   write(text) {
     if (!this.isTypingIn(placeOf({ position: this.current }, "write"))) this.#following = this.#written ? this.#writtenNext : [];
     super.write(text, { following: text.trim() ? this.#following : [] });
     this.#picked = null;
   }
 
-  /** The written steps that follow this one in a row. Candidates were on offer after its earlier wording only. */
+  /** The written steps that follow this one in a row. Later candidates belong to its earlier wording. */
   get #writtenNext() {
     const later = this.after(this.current);
     const end = later.find(({ chosen }) => chosen)?.position ?? Infinity;

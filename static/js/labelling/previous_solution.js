@@ -1,15 +1,17 @@
-// The solution that this tab last submitted or skipped, as `{skipped, urls}`. It outlasts a reload.
+// Remembers the solution that this tab last submitted or skipped, across a reload.
 
 export class PreviousSolution {
   #key;
+  /** @type {{ skipped: boolean, urls: Work["urls"] } | null} */
   #value = null;
 
+  /** @param {string} name */
   constructor(name) {
     this.#key = `labelapp:previous:${name}`;
     try {
       this.#value = JSON.parse(sessionStorage.getItem(this.#key));
     } catch {
-      // Without storage, the history page is the way back.
+      // Without storage, the person can still go back through the history page.
     }
   }
 
@@ -22,10 +24,11 @@ export class PreviousSolution {
     try {
       sessionStorage.setItem(this.#key, JSON.stringify(value));
     } catch {
-      // As above.
+      // Without storage, it lasts until the next reload.
     }
   }
 
+  /** @param {HTMLElement} button */
   showOn(button) {
     if (!button) return;
     button.hidden = !this.#value;

@@ -3,34 +3,50 @@
 
 export const RATINGS = { positive: 1, neutral: 0, negative: -1 };
 
-export const ratingName = (rating) => Object.keys(RATINGS).find((name) => RATINGS[name] === rating);
+/** @param {number} rating */
+export const ratingName = (rating) => Object.entries(RATINGS).find(([, value]) => value === rating)?.[0];
 
+/** @param {Label} label */
 export const isNegative = (label) => label?.rating === RATINGS.negative;
 
+/** @param {Label} label */
 export const isUnrated = (label) => label.rating === null && !label.written;
 
-/** Candidates go by letter, so that they are not taken for steps. */
+/** @param {number} candidate @param {string} text @returns {Label} */
+export const unratedLabel = (candidate, text) => ({ candidate, text, rating: null });
+
+/** Candidates go by letter, so that they are not taken for steps. @param {number} index */
 export const letterOf = (index) => String.fromCharCode(65 + index);
 
-/** A label with another rating. Only a negative keeps its explanation. */
+/** A label with another rating. Only a negative keeps its explanation. @param {Label} label @param {number} rating */
 export const rerated = (label, rating) => ({ ...label, rating, ...(rating === RATINGS.negative ? {} : { error_kind: "", critique: "" }) });
 
-/** Labels as a text, which is the same whether or not defaults are spelled out. */
+/**
+ * Labels as JSON, which is the same whether or not defaults are spelled out.
+ * @param {Label[]} labels @param {string[]} without
+ */
 export function canonicalJson(labels, without = []) {
+  /** @param {[string, unknown]} entry */
   const counts = ([name, value]) => (value || name === "rating") && name !== "carried" && !without.includes(name);
   return JSON.stringify(labels.map((label) => Object.entries(label).filter(counts).sort()));
 }
 
-/** Whether two lists of labels differ in nothing but the time they took, and the fields named. */
+/**
+ * Whether two lists of labels differ in nothing but the time they took, and the fields named.
+ * @param {Label[]} one @param {Label[]} other @param {string[]} without
+ */
 export function sameLabels(one, other, without = []) {
   const [first, second] = [one, other].map((labels) => canonicalJson(labels, ["elapsed_ms", "active_ms", ...without]));
   return first === second;
 }
 
-/** Whether a written step is one of the `wrong` texts, but for spacing. */
+/** Whether a written step is one of the `wrong` texts, apart from spacing. @param {Label} written @param {string[]} wrong */
 export const isUnchanged = (written, wrong) => wrong.some((text) => text.replace(/\s/g, "") === written.text.replace(/\s/g, ""));
 
-/** The first required part of a negative's explanation that is missing, as `[part, words]`. */
+/**
+ * The first required part of a negative's explanation that is missing.
+ * @param {Protocol} protocol @param {Label} label @returns {[Part, message: string] | null}
+ */
 export function missingExplanation(protocol, label) {
   if (protocol.error_kind === "required" && !label.error_kind) return ["kind", "Name the kind of error in"];
   if (protocol.critique === "required" && !label.critique?.trim()) return ["critique", "Add a critique of"];

@@ -1,20 +1,24 @@
-// What goes to the server apart from any draft: reports, their withdrawal, and time. Each waits on the shelf until the
-// server has it, and a newer one of the same name takes its place.
+// Queues the requests that are not drafts: reports, their withdrawal, and time. Each stays in browser storage until the
+// server has it, and a newer one of the same name replaces it.
 import { withAge } from "./clock.js";
 import { randomId, sendJson } from "./server.js";
 
+/** @param {QueuedRequest} request */
 async function call({ url, time, body, withdraw, reportId }) {
+  /** @type {typeof sendJson} */
   const send = (method, to, message) => sendJson(method, to, message, { keepalive: true });
   if (time) return send("PUT", url, { time: withAge(time) });
   if (withdraw && reportId) return send("DELETE", `${url}${reportId}/`);
-  // The same report again is no new one, and the reply names it, even if that to the first was lost.
+  // Sending the same report again makes no new one, and gives its id even if the first reply was lost.
   const made = await send("POST", url, body);
   return withdraw && made.ok ? send("DELETE", `${url}${made.body.id}/`) : made;
 }
 
 export class RequestQueue {
+  /** @type {Map<string, QueuedRequest>} */
   #waiting = new Map();
 
+  /** @param {LocalStore} store */
   constructor(store) {
     this.store = store;
   }
@@ -24,14 +28,14 @@ export class RequestQueue {
     return [...this.#waiting.values()];
   }
 
-  /** Takes on what other tabs have left behind. */
+  /** Takes over what other tabs have left behind. */
   collect() {
     for (const request of this.store.requests()) {
       if (this.#waiting.get(request.name)?.id !== request.id) this.#waiting.set(request.name, request);
     }
   }
 
-  /** `request` has a `name` and a `url`, and either a clock's reading as `time` or a report as `body`, maybe to `withdraw`. */
+  /** @param {QueuedRequest} request */
   add(request) {
     const added = { ...request, id: randomId(), changedAt: Date.now() };
     added.shelved = this.store.putRequest({ ...added, shelved: true });
@@ -40,14 +44,15 @@ export class RequestQueue {
     return added;
   }
 
+  /** @param {QueuedRequest} request */
   remove(request) {
     if (this.#waiting.get(request.name) === request) this.#waiting.delete(request.name);
     this.store.removeRequest(request);
   }
 
-  /** Resolves to the server's reason if it refuses a report, which then goes on waiting. */
+  /** Resolves to the server's reason if it refuses a report, which then goes on waiting. @param {QueuedRequest} request */
   async deliver(request) {
-    // Another tab has sent it, or has something newer to say.
+    // Another tab has sent it, or has replaced it.
     if (request.shelved && !this.store.hasRequest(request)) return this.remove(request);
     const reply = await call(request);
     if (reply.ok || request.time) return this.remove(request);

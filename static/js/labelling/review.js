@@ -1,42 +1,47 @@
-// One person's pass over one solution: its labels, the step in hand and the way back.
-//
-// StepReview and PathReview add the rules of their modes. Each has `candidate` (the one in hand), `lastShown`,
-// `stepLabels`, `wanted` (the offers to fetch), `select`, `resume`, `move`, `rate`, `canWriteAt`, and these three:
-//   panel   null, or { position, choices, subject (the negative being explained), canWrite, written }
-//   owed    the first required part that the panel lacks: "alternatives", "kind", "critique" or "write"
-//   due     what the labels call for: { does: "submit" | "advance" | null, words, ask (confirm first), missing (where to go) }
-import { timesOf } from "./clock.js";
+// One person's review of one solution: its labels, the selected step and the undo history.
+// StepReview and PathReview add the rules of their modes: see ModeRules in types.d.ts.
 import { placeOf } from "./kept_texts.js";
-import { isNegative, sameLabels, missingExplanation } from "./protocol.js";
+import { isNegative, sameLabels } from "./protocol.js";
 
+/** @type {Record<string, string>} */
 const EARLY_FINISHES = { give_up: "a give-up", bad_problem: "a bad problem" };
 
 export class Review {
+  /** @type {number | null} */
   current = null;
-  /** Whether the step in hand was marked unsure before it has a rating. */
+  /** Whether the selected step was marked unsure before it has a rating. */
   pendingUnsure = false;
   /** Whether the last change took off labels after its step. */
   hasDropped = false;
-  /** The place of the field that made the last change, if one did. */
+  /** The place of the field that made the last change, if one did. @type {TextPlace | null} */
   typedIn = null;
-  /** The finish reason of a reopened review that ended early, until the person takes it back. */
+  /** The finish reason of a reopened review that ended early, until the person takes it back. @type {string | null} */
   earlyFinish = null;
 
+  /** @type {Label[][]} */
   #earlier = [];
+  /** @type {Label[][]} */
   #later = [];
 
-  /** `sourceOf(position)` gives the text of one of the solution's own steps. */
-  constructor(work, labels, { cache, kept, sourceOf }) {
-    Object.assign(this, { work, labels, cache, kept, sourceOf, protocol: work.protocol });
+  /** @param {Work} work @param {Label[]} labels @param {ReviewContext} context */
+  constructor(work, labels, { cache, kept, sourceOf, timesOf }) {
+    this.work = work;
+    this.protocol = work.protocol;
+    this.labels = labels;
+    this.cache = cache;
+    this.kept = kept;
+    this.sourceOf = sourceOf;
+    this.timesOf = timesOf;
     if (work.revising && work.finishReason in EARLY_FINISHES) this.earlyFinish = work.finishReason;
   }
 
-  /** What Enter does. An early end stands, as `keepsEnding` says, until other ratings make the review complete. */
+  /** What Enter does. An early finish stays until other ratings make the review complete. @returns {NextAction} */
   get nextAction() {
     const { actionForLabels, earlyFinish } = this;
     if (!earlyFinish || actionForLabels.action === "advance") return actionForLabels;
     const isRerated = !sameLabels(this.labels, this.work.labels, ["critique", "error_kind", "unsure"]);
-    if (isRerated && (actionForLabels.action || actionForLabels.missing)) return { ...actionForLabels, confirmation: `It would no longer be ${EARLY_FINISHES[earlyFinish]}. Submit once more if you mean that.` };
+    const confirmation = `It would no longer be ${EARLY_FINISHES[earlyFinish]}. Submit once more if you mean that.`;
+    if (isRerated && (actionForLabels.action || actionForLabels.missing)) return { ...actionForLabels, confirmation };
     return { action: "submit", keepsEnding: true, message: `You ended this as ${EARLY_FINISHES[earlyFinish]}. Submit leaves it so.` };
   }
 
@@ -44,7 +49,7 @@ export class Review {
   get emptyRequiredField() {
     const { subject, written } = this.panel ?? {};
     if (!subject || subject.carried) return null;
-    if (missingExplanation({ critique: this.protocol.critique }, subject)) return "critique";
+    if (this.protocol.critique === "required" && !subject.critique?.trim()) return "critique";
     return this.protocol.mode !== "candidates" && this.protocol.correction === "required" && !written ? "write" : null;
   }
 
@@ -60,7 +65,7 @@ export class Review {
     return this.#later.length > 0;
   }
 
-  /** The label that the unsure key is about: the one in hand, or at the end the last step's. */
+  /** The label that the unsure key is about: the selected one, or at the end the last step's. */
   get selectedLabel() {
     const label = this.at(this.current ?? this.lastPosition)[this.candidate];
     return label && label.rating !== null ? label : null;
@@ -70,14 +75,17 @@ export class Review {
     return Boolean(this.selectedLabel?.unsure ?? this.pendingUnsure);
   }
 
+  /** @param {number} position */
   at(position) {
     return this.labels.filter((label) => label.position === position);
   }
 
+  /** @param {number} position */
   after(position) {
     return this.labels.filter((label) => label.position > position);
   }
 
+  /** @param {TextPlace} place */
   isTypingIn(place) {
     return Boolean(place) && JSON.stringify(place) === JSON.stringify(this.typedIn);
   }
@@ -85,6 +93,7 @@ export class Review {
   /**
    * Replaces the labels at one position, and with `following` those after it.
    * All that is typed into one field in a row is undone as one change.
+   * @param {number} position @param {Label[]} candidates @param {ChangeOptions} options
    */
   change(position, candidates, { following = this.after(position), typedIn = null } = {}) {
     if (!this.isTypingIn(typedIn)) this.#earlier.push(this.labels);
@@ -93,12 +102,13 @@ export class Review {
     this.hasDropped = following.length < this.after(position).length;
     this.labels = [
       ...this.labels.filter((label) => label.position < position),
-      ...candidates.map((label, candidate) => ({ ...label, position, candidate, ...(candidate ? {} : timesOf(position)) })),
+      ...candidates.map((label, candidate) => ({ ...label, position, candidate, ...(candidate ? {} : this.timesOf(position)) })),
       ...following,
     ];
   }
 
-  amend(label, changes, options) {
+  /** @param {Label} label @param {Partial<Label>} changes @param {ChangeOptions} options */
+  amend(label, changes, options = {}) {
     this.change(label.position, this.at(label.position).with(label.candidate, { ...label, ...changes }), options);
   }
 
@@ -107,31 +117,33 @@ export class Review {
     else this.pendingUnsure = !this.pendingUnsure;
   }
 
-  /** Naming the same kind again takes it off. */
+  /** Choosing the same kind again takes it off. @param {string} kind */
   toggleErrorKind(kind) {
     const { subject } = this.panel;
     this.amend(subject, { error_kind: subject.error_kind === kind ? "" : kind });
   }
 
+  /** @param {string} critique */
   setCritique(critique) {
     const { subject } = this.panel;
     this.amend(subject, { critique }, { typedIn: placeOf(subject, "critique") });
   }
 
-  write(text, options) {
+  /** @param {string} text @param {ChangeOptions} options */
+  write(text, options = {}) {
     const { position } = this.panel;
     const others = this.at(position).filter((label) => !label.written);
     const candidates = text.trim() ? [...others.map((label) => ({ ...label, chosen: false })), { rating: null, written: true, text }] : others;
     this.change(position, candidates, { typedIn: placeOf({ position }, "write"), ...options });
   }
 
-  /** A label that has just turned negative, with the critique that it had before. */
+  /** A label that has just turned negative, with the critique that it had before. @param {Label} label */
   withKeptCritique(label) {
     const critique = this.protocol.critique !== "off" && this.kept.at(placeOf(label, "critique"));
     return critique ? { ...label, critique } : label;
   }
 
-  /** Puts a text that was set aside into its field. Returns false if there is no such field now. */
+  /** Puts a kept text back into its field. Returns false if there is no such field now. @param {KeptText} kept */
   putBack({ position, part, about, text }) {
     const subject = this.at(position).find((label) => isNegative(label) && (label.text ?? null) === about);
     if (part === "write" ? !this.canWriteAt(position) : !subject || this.protocol.critique === "off") return false;
@@ -139,7 +151,7 @@ export class Review {
     this.typedIn = null;
     if (part === "write") this.write(text);
     else this.setCritique(text);
-    // It was not typed over what the field held, so that is set aside in turn.
+    // It was not typed over what the field held, so that is kept in turn.
     this.typedIn = null;
     return true;
   }
@@ -156,6 +168,7 @@ export class Review {
     this.#restore(this.#later.pop());
   }
 
+  /** @param {Label[]} labels */
   #restore(labels) {
     this.labels = labels;
     this.typedIn = null;

@@ -10,12 +10,15 @@ const MARGIN = 20;
 
 export class ReviewView {
   #steps;
+  /** @type {Record<string, HTMLElement>} */
   #parts = {};
   #untypeset;
   #lastShown = -1;
+  /** @type {number | null} */
   #current = null;
-  #timer;
+  #timer = 0;
 
+  /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
     this.panel = new Panel(root);
@@ -26,12 +29,13 @@ export class ReviewView {
     typeset(this.#find(".context"));
   }
 
-  /** Remembered, because a search would walk through every typeset step. */
+  /** The result is cached, because a search would walk through every typeset step. @param {string} selector */
   #find(selector) {
-    return (this.#parts[selector] ??= this.root.querySelector(selector));
+    this.#parts[selector] ??= this.root.querySelector(selector);
+    return this.#parts[selector];
   }
 
-  /** `locked` is true while nothing can be changed, and `feedback` is what a practice item answered. */
+  /** @param {Review} review @param {ViewState} state */
   show(review, { locked, feedback }) {
     const { stepLabels, nextAction, work } = review;
     // The error may lie beyond the step at which the annotator stopped.
@@ -56,22 +60,24 @@ export class ReviewView {
     this.#markGroupsAbove(near);
 
     this.panel.show(review, this.#steps, { locked });
-    this.#drawEnding(nextAction, { shown: Boolean(feedback) || (!work.readOnly && (locked || byCandidates || nextAction.keepsEnding || review.frontier === null)), locked, feedback });
+    const showsEnding = Boolean(feedback) || (!work.readOnly && (locked || byCandidates || nextAction.keepsEnding || review.frontier === null));
+    this.#drawEnding(nextAction, showsEnding, { locked, feedback });
     this.#find(".stopped").hidden = !review.earlyFinish;
-    this.#drawDock(review, nextAction, { locked, feedback, byCandidates });
+    this.#drawDock(review, nextAction, { locked, feedback });
     this.#typesetInBackground();
   }
 
+  /** @param {number} position */
   sourceOf(position) {
     return this.#steps[position].children[2].textContent;
   }
 
-  /** `state` is null, "waiting" or "sent". */
+  /** @param {"waiting" | "sent" | null} state */
   showReport(state) {
     Object.assign(this.#find(".reported"), { hidden: !state, textContent: state === "sent" ? "Report attached" : "Report not sent" });
   }
 
-  /** Gives what is in hand the focus, which makes a screen reader read it. */
+  /** Focuses the selected step or candidate, which makes a screen reader read it. */
   focus() {
     const target = this.panel.current ?? this.#steps[this.#current] ?? this.#find(".ending");
     target.focus({ preventScroll: true });
@@ -81,7 +87,7 @@ export class ReviewView {
     this.reveal(target);
   }
 
-  /** Brings an element clear of the bars. */
+  /** Brings an element clear of the bars. @param {HTMLElement} target */
   reveal(target) {
     const problem = this.#find(".problem");
     const top = (getComputedStyle(problem).position === "sticky" ? problem.offsetHeight : 0) + MARGIN;
@@ -92,7 +98,7 @@ export class ReviewView {
     if (distance) scrollBy(0, distance);
   }
 
-  /** On a narrow screen the notices stand on the buttons, and the steps make room for them. */
+  /** On a narrow screen the notices stand on the buttons, and the steps make room for them. @param {HTMLElement} notices */
   makeRoomFor(notices) {
     notices.style.setProperty("--dock", `${this.#find(".dock").offsetHeight}px`);
     this.#find(".notice-spacer").style.height = `${notices.offsetHeight}px`;
@@ -100,12 +106,12 @@ export class ReviewView {
     if (selected && this.#find(".notice-spacer").offsetHeight) this.reveal(selected);
   }
 
-  /** Among candidates, the steps are those that the review has chosen or written. */
+  /** Among candidates, the steps are those that the review has chosen or written. @param {Review} review */
   #growPath({ lastShown, stepLabels, current, cache }) {
     for (let position = 0; position <= lastShown; position++) {
       if (!this.#steps[position]) {
-        this.#steps[position] = this.#find(".steps").appendChild(newRow(this.root, "step", position + 1));
-        this.#steps[position].dataset.step = position;
+        this.#steps[position] = this.#find(".steps").appendChild(newRow(this.root, "step", String(position + 1)));
+        this.#steps[position].dataset.step = String(position);
       }
       const open = position === current || !stepLabels[position];
       this.#steps[position].classList.toggle("open", open);
@@ -113,6 +119,7 @@ export class ReviewView {
     }
   }
 
+  /** @param {number} near */
   #markGroupsAbove(near) {
     const nearby = this.#steps[Math.max(0, near - STEPS_AT_ONCE)]?.closest(".step-group");
     let above = Boolean(nearby);
@@ -122,7 +129,8 @@ export class ReviewView {
     }
   }
 
-  #drawEnding({ message }, { shown, locked, feedback }) {
+  /** @param {NextAction} nextAction @param {boolean} shown @param {ViewState} state */
+  #drawEnding({ message }, shown, { locked, feedback }) {
     const ending = this.#find(".ending");
     ending.hidden = !shown;
     if (feedback) {
@@ -133,17 +141,19 @@ export class ReviewView {
     }
   }
 
-  #drawDock(review, nextAction, { locked, feedback, byCandidates }) {
+  /** @param {Review} review @param {NextAction} nextAction @param {ViewState} state */
+  #drawDock(review, nextAction, { locked, feedback }) {
+    const byCandidates = review.protocol.mode === "candidates";
     const { work, current, lastPosition } = review;
     const total = byCandidates ? "" : ` of ${work.stepCount}`;
-    const button = (action) => this.#find(`.dock [data-action="${action}"]`);
+    const button = (/** @type {string} */ action) => /** @type {HTMLButtonElement} */ (this.#find(`.dock [data-action="${action}"]`));
     this.#find(".place").textContent = current === null ? `${lastPosition + 1}${total} rated` : `Step ${current + 1}${total}`;
-    if (work.stepCount && !byCandidates) this.#find("progress").value = lastPosition + 1;
+    if (work.stepCount && !byCandidates) this.#find("progress").setAttribute("value", String(lastPosition + 1));
     for (const rating of ["positive", "neutral", "negative"]) button(rating).disabled = locked || !review.canRate;
     button("unsure").disabled = locked || !(review.canRate || review.selectedLabel);
-    button("unsure").ariaPressed = review.isUnsure;
+    button("unsure").ariaPressed = String(review.isUnsure);
     button("undo").disabled = locked || !review.canUndo;
-    for (const redo of this.#find(".dock").querySelectorAll(".redo")) redo.disabled = locked || !review.canRedo;
+    for (const redo of this.#find(".dock").querySelectorAll(".redo")) redo.toggleAttribute("disabled", locked || !review.canRedo);
     const submit = button("submit");
     // With a required part missing it stays enabled, and leads there.
     submit.disabled = !feedback && (locked || !(nextAction.action || nextAction.missing));
@@ -151,11 +161,12 @@ export class ReviewView {
     submit.firstElementChild.textContent = feedback || nextAction.action === "advance" ? "Go on" : "Submit";
   }
 
+  /** @param {number} position */
   #typeset(position) {
     if (this.#untypeset.delete(position)) typeset(this.#steps[position]);
   }
 
-  /** A step at a time, so that no key waits: the next few first, then those above. */
+  /** Typesets a step at a time, so that no key waits: the next few first, then those above. */
   #typesetInBackground() {
     clearTimeout(this.#timer);
     const ahead = [1, 2, 3].map((by) => this.#lastShown + by).find((position) => this.#untypeset.has(position));

@@ -1,4 +1,4 @@
-// Requests to the server. Those that are worth repeating fail with a Trouble.
+// Requests to the server. Those that are worth repeating fail with a TransientError.
 
 const TIMEOUT_MS = 15_000;
 
@@ -6,13 +6,14 @@ const TIMEOUT_MS = 15_000;
 export const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export class TransientError extends Error {
-  /** @param {"offline" | "full" | "signed-out"} kind */
+  /** @param {Failure} kind */
   constructor(kind) {
     super(kind);
     this.kind = kind;
   }
 }
 
+/** @param {string} url @param {RequestInit} [options] */
 async function request(url, options) {
   let response, text;
   try {
@@ -30,6 +31,7 @@ async function request(url, options) {
   return { ok: response.ok, status, text };
 }
 
+/** @param {string} method @param {string} url @param {object} [body] @param {RequestInit} [options] */
 export async function sendJson(method, url, body, options) {
   // Read each time, because signing in again in another tab changes it.
   const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
@@ -43,12 +45,13 @@ export async function sendJson(method, url, body, options) {
   }
 }
 
-/** The desk with the next solution on it, or null if the server answered with some other page. */
+/** The workspace with the next solution, or null if the server answered with some other page. @param {string} url */
 export async function fetchWorkspace(url) {
   const { ok, text } = await request(url);
   return parseWorkspace(ok ? text : "");
 }
 
+/** @param {string} html */
 export function parseWorkspace(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
@@ -58,8 +61,9 @@ export function parseWorkspace(html) {
 /** Calls `attempt` again after a pause that grows, or at once when the network or the person comes back. */
 export class Retry {
   #failures = 0;
-  #timer = null;
+  #timer = 0;
 
+  /** @param {() => void} attempt */
   constructor(attempt) {
     this.attempt = attempt;
   }

@@ -1,30 +1,38 @@
 // Tells the person whether their ratings are saved, and asks when the server will not take them.
+import { cloneTemplate } from "../clone_template.js";
 import { ratingName } from "./protocol.js";
 
 const STATE_NAMES = { saved: "Saved", saving: "Saving…", waiting: "Not sent yet", refused: "Not saved", unsubmitted: "Not submitted" };
 
 const alerts = document.querySelector(".alerts");
+/** @type {Map<Draft | QueuedRequest, HTMLElement>} */
 const shownRefusals = new Map();
-let messageTimer;
+let messageTimer = 0;
 
+/** @param {string} message */
 export function announce(message) {
   document.getElementById("announcer").textContent = message;
 }
 
+/** @param {string} tag @param {string} className @param {string} textContent */
 const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
+/** @param {HTMLElement} box @param {Label[]} labels */
 function listRatings(box, labels) {
   const badges = labels.flatMap(({ position, candidate, rating, written, text, critique }) => {
     const name = ratingName(rating) ?? (written ? "written" : "unrated");
     const badge = element("span", `badge ${name}`, `Step ${position + 1}${candidate && !written ? ", another candidate" : ""} ${name}`);
-    // What the person wrote is shown too, so that it can be copied before it is given up.
+    // What the person wrote is shown too, so that it can be copied before it is discarded.
     return [badge, ...[written && text, critique].filter(Boolean).map((text) => element("q", "", text))];
   });
   box.replaceChildren(...(badges.length ? badges : ["No step is rated."]));
 }
 
-/** `failure` is what keeps the outbox or the next solution from the server, if anything does. */
-export function showStatus(outbox, failure, { onDiscard }) {
+/**
+ * `failure` is what keeps the outbox or the next solution from the server, if anything does.
+ * @param {Outbox} outbox @param {Failure} failure @param {(item: Draft | QueuedRequest) => void} onDiscard
+ */
+export function showStatus(outbox, failure, onDiscard) {
   const saved = document.getElementById("saved");
   if (saved && saved.dataset.state !== outbox.state) {
     saved.dataset.state = outbox.state;
@@ -40,12 +48,12 @@ export function showStatus(outbox, failure, { onDiscard }) {
   }
   for (const [draft, reason] of outbox.refused) {
     if (shownRefusals.has(draft)) continue;
-    const notice = document.getElementById("refusal").content.firstElementChild.cloneNode(true);
+    const notice = cloneTemplate("#refusal");
     notice.querySelector("[data-title]").textContent = draft.title;
     notice.querySelector("[data-reason]").textContent = reason;
-    if (draft.labels) listRatings(notice.querySelector(".ratings"), draft.labels);
+    if ("labels" in draft) listRatings(notice.querySelector(".ratings"), draft.labels);
     else if (draft.body) notice.querySelector(".ratings").append(element("q", "", draft.body.comment));
-    for (const text of notice.querySelectorAll("[data-of]")) text.hidden = text.dataset.of !== (draft.labels ? "draft" : "report");
+    for (const text of notice.querySelectorAll("[data-of]")) text.hidden = text.dataset.of !== ("labels" in draft ? "draft" : "report");
     notice.querySelector("[data-retry]").addEventListener("click", () => outbox.tryAgain(draft));
     notice.querySelector("[data-discard]").addEventListener("click", () => onDiscard(draft));
     document.getElementById("refusals").append(notice);
@@ -53,7 +61,7 @@ export function showStatus(outbox, failure, { onDiscard }) {
   }
 }
 
-/** Shows a message for a few seconds. */
+/** Shows a message for a few seconds. @param {string} message */
 export function showMessage(message) {
   const notice = alerts.querySelector("[data-message]");
   notice.textContent = message;
@@ -66,9 +74,13 @@ export function hideMessage() {
   alerts.querySelector("[data-message]").hidden = true;
 }
 
-/** Says what came of a submit beyond the usual. That stays until it is dismissed, or the next solution is submitted. */
+/**
+ * Says that a submit was late or changed other reviews, until that is dismissed or the next solution is submitted.
+ * @param {SubmitReply & { title: string }} reply
+ */
 export function showSubmitNotices({ title, late, corrected }) {
-  const add = (id) => document.getElementById("submit-notices").appendChild(document.getElementById(id).content.firstElementChild.cloneNode(true));
+  /** @param {string} id */
+  const add = (id) => document.getElementById("submit-notices").appendChild(cloneTemplate(`#${id}`));
   if (late) add("late").querySelector("[data-title]").textContent = title;
   if (corrected) add("corrected").querySelector("[data-count]").textContent = corrected === 1 ? "1 other solution" : `${corrected} other solutions`;
 }
@@ -79,9 +91,9 @@ export function clearSubmitNotices() {
 
 alerts.addEventListener("click", ({ target }) => target.closest("[data-dismiss]")?.closest(".notice").remove());
 
-/** Resolves to "ours" or "theirs". */
+/** Resolves to "ours" or "theirs". @param {Label[]} ours @param {Label[]} theirs */
 export async function askWhichRatings(ours, theirs) {
-  const dialog = document.getElementById("conflict");
+  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("conflict"));
   listRatings(dialog.querySelector("[data-ours]"), ours);
   listRatings(dialog.querySelector("[data-theirs]"), theirs);
   dialog.returnValue = "";

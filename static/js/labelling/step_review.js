@@ -1,16 +1,18 @@
 // A review of the solution's own steps, up to the first error or to the end.
 import { placeOf } from "./kept_texts.js";
-import { RATINGS, isNegative, isUnrated, isUnchanged, rerated, missingExplanation } from "./protocol.js";
+import { isNegative, isUnchanged, isUnrated, missingExplanation, RATINGS, rerated, unratedLabel } from "./protocol.js";
 import { Review } from "./review.js";
 
 export class StepReview extends Review {
   /** 0 for the step itself, and from 1 for its alternatives. */
   candidate = 0;
+  /** @type {number | null} */
   #justRated = null;
   #carried;
 
-  constructor(...parts) {
-    super(...parts);
+  /** @param {Work} work @param {Label[]} labels @param {ReviewContext} context */
+  constructor(work, labels, context) {
+    super(work, labels, context);
     this.#carried = new Map(this.work.labels.filter(({ carried }) => carried).map(({ position, rating }) => [position, rating]));
     this.resume();
   }
@@ -23,7 +25,6 @@ export class StepReview extends Review {
     return this.protocol.mode === "first_error";
   }
 
-  /** The first step without a rating, or null once all that need one have it. */
   get frontier() {
     const next = this.lastPosition + 1;
     return next < this.work.stepCount && !(this.#stopsAtError && this.#negatives.length) ? next : null;
@@ -37,7 +38,6 @@ export class StepReview extends Review {
     return this.current === this.frontier;
   }
 
-  /** By position, the label that each step wears. */
   get stepLabels() {
     return this.labels.filter(({ candidate }) => !candidate);
   }
@@ -60,31 +60,34 @@ export class StepReview extends Review {
 
   get missingPart() {
     const { subject } = this.panel ?? {};
-    return subject && this.#missingPart(subject)?.[0];
+    return subject ? this.#missingFrom(subject)?.[0] : undefined;
   }
 
+  /** @param {number} position */
   canWriteAt(position) {
     return this.protocol.correction !== "off" && isNegative(this.at(position)[0]);
   }
 
+  /** @returns {NextAction} */
   get actionForLabels() {
     const { frontier } = this;
     if (frontier !== null) return { action: null, message: `Rate step ${frontier + 1} before you submit.` };
     const negatives = this.#negatives;
     for (const label of negatives) {
-      const [part, message] = this.#missingPart(label) ?? [];
+      const [part, message] = this.#missingFrom(label) ?? [];
       if (part) return { action: null, message: `${message} step ${label.position + 1} before you submit.`, missing: { ...label, part } };
     }
     const finding = negatives.length ? `The first error is in step ${negatives[0].position + 1}.` : "No error found.";
     return { action: "submit", message: `${finding} Submit to go on to the next solution.` };
   }
 
-  #missingPart(label) {
+  /** @param {Label} label @returns {[Part, message: string] | null} */
+  #missingFrom(label) {
     const { position } = label;
     const written = this.at(position).find((other) => other.written);
     const alternatives = this.#alternatives(position);
     const wrong = [this.sourceOf(position), ...(alternatives ?? []).filter(isNegative).map(({ text }) => text)];
-    if (written && isUnchanged(written, wrong)) return ["write", "Your correction is the wrong step unchanged. Mend"];
+    if (written && isUnchanged(written, wrong)) return ["write", "Your correction is the wrong step unchanged. Correct"];
     if (label.carried) return null;
     if (this.protocol.alternatives === "required" && !alternatives) return ["alternatives", "Wait for the alternatives to"];
     if (this.protocol.alternatives === "required" && alternatives.some(isUnrated)) return ["alternatives", "Rate the alternatives to"];
@@ -92,14 +95,17 @@ export class StepReview extends Review {
     return missingExplanation(this.protocol, label) ?? (uncorrected ? ["write", "Write the correction of"] : null);
   }
 
-  /** Undefined while they are on their way. */
+  /** Undefined while they are being fetched. @param {number} position @returns {Label[] | undefined} */
   #alternatives(position) {
     const stored = this.at(position).filter((label) => label.candidate && !label.written);
-    return stored.length ? stored : this.cache.get({ position })?.map((text, index) => ({ candidate: index + 1, text, rating: null }));
+    return stored.length ? stored : this.cache.get({ position })?.map((text, index) => unratedLabel(index + 1, text));
   }
 
+  /** @param {number} position */
   select(position, candidate = 0) {
-    Object.assign(this, { current: position, candidate, pendingUnsure: false });
+    this.current = position;
+    this.candidate = candidate;
+    this.pendingUnsure = false;
     this.#justRated = null;
   }
 
@@ -112,7 +118,7 @@ export class StepReview extends Review {
     this.select(position, (choices.find(isUnrated) ?? choices[0]).candidate);
   }
 
-  /** One up (-1) or down (1). Below the last step lies the end of a finished review. */
+  /** Moves one up (-1) or down (1). Below the last step lies the end of a finished review. @param {number} by */
   move(by) {
     if (this.candidate && this.candidate + by <= this.panel.choices.length) return this.select(this.current, this.candidate + by);
     const position = Math.max(0, (this.current ?? this.lastShown + 1) + by);
@@ -124,6 +130,7 @@ export class StepReview extends Review {
     return this.current !== null;
   }
 
+  /** @param {number} rating */
   rate(rating) {
     const { current: position, candidate, isUnsure: unsure } = this;
     const [own, ...beside] = this.at(position);
@@ -141,6 +148,7 @@ export class StepReview extends Review {
     this.#justRated = position;
   }
 
+  /** @param {Label} label @returns {Label[]} */
   #withKeptTexts(label) {
     const text = this.protocol.correction !== "off" && this.kept.at(placeOf(label, "write"));
     return [this.withKeptCritique(label), ...(text ? [{ rating: null, written: true, text }] : [])];

@@ -1,4 +1,4 @@
-// Someone who takes a field for open types prose, and prose is full of keys that skip, report and rate.
+// A person who thinks that a field has the focus types text, and its letters must not act as shortcuts.
 
 // Longer than the gap between two letters, even of a slow typist.
 const PAUSE_MS = 1500;
@@ -12,7 +12,7 @@ export class TypingGuard {
     this.#suspendedUntil = performance.now() + PAUSE_MS;
   }
 
-  /** Esc: the person wants the keys, even beside an empty required field. */
+  /** After Esc the person wants the keys, even beside an empty required field. */
   dismiss() {
     [this.#suspendedUntil, this.#dismissed] = [0, true];
   }
@@ -22,14 +22,17 @@ export class TypingGuard {
     this.#dismissed = false;
   }
 
-  /** For a character typed outside any field: "suspended", the part whose field it belongs in, or null if it is a key. */
+  /**
+   * For a character typed outside any field: "suspended", the part whose field it belongs in, or null if it is a key.
+   * @param {string} character @param {string} action @param {Review} review
+   */
   classify(character, action, review) {
     if (performance.now() < this.#suspendedUntil) {
       this.suspend();
       return "suspended";
     }
     const { error_kind: kind, alternatives } = review.protocol;
-    const isNeeded = { "next-kind": kind === "required", alternatives: alternatives === "required" }[action];
+    const isNeeded = (action === "next-kind" && kind === "required") || (action === "alternatives" && alternatives === "required");
     return this.#dismissed || isNeeded || !/\p{L}/u.test(character) ? null : review.emptyRequiredField;
   }
 }

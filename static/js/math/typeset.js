@@ -7,21 +7,24 @@ const SCROLLERS = ".prose, .prose :is(.display, .table-scroll, figure pre)";
 // A slanted letter may stick out this far without hiding anything.
 const OVERHANG = 3;
 
-/** What scrolls must say that there is more, and be reachable by keyboard. */
+/** A box that scrolls must show that there is more, and be reachable by keyboard. @param {HTMLElement[]} boxes */
 function mark(boxes) {
-  const measured = boxes.map((box) => [box, box.scrollWidth - box.clientWidth, box.matches("pre") && box.scrollHeight > box.clientHeight]);
-  for (const [box, hiddenWidth, isTall] of measured) {
+  const measured = boxes.map((box) => ({ box, hiddenWidth: box.scrollWidth - box.clientWidth, isTall: box.matches("pre") && box.scrollHeight > box.clientHeight }));
+  for (const { box, hiddenWidth, isTall } of measured) {
     box.classList.toggle("too-wide", hiddenWidth > OVERHANG);
     if (hiddenWidth > 0 || isTall) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
   }
 }
 
-/** At once, for a caller that is about to measure. Otherwise it happens within a frame or two. */
+/**
+ * Marks them at once, for a caller that is about to measure. Otherwise it happens within a frame or two.
+ * @param {ParentNode} root
+ */
 export const markOverflow = (root) => mark([...root.querySelectorAll(SCROLLERS)]);
 
 const scrollers = new ResizeObserver((entries) => {
-  const boxes = entries.map(({ target }) => target);
+  const boxes = entries.map(({ target }) => /** @type {HTMLElement} */ (target));
   for (const box of boxes) if (!box.isConnected) scrollers.unobserve(box);
   // The mark changes a box's height, which an observer must not do.
   requestAnimationFrame(() => mark(boxes));
@@ -36,6 +39,7 @@ export function loadFonts() {
   return Promise.allSettled(fonts.map((font) => document.fonts.load(font)));
 }
 
+/** @param {ParentNode} root */
 export function typeset(root) {
   for (const formula of root.querySelectorAll("[data-tex]")) {
     const { tex } = formula.dataset;
