@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from annotation.models import Report, Review
+from annotation.services.adjudication.reports import close_report
 from tests.browser.checks import faults_in_both_themes, stored
 from tests.browser.labelling_page import LabellingPage
 from tests.factories import import_lines, line, make_member, make_project, make_round
@@ -34,6 +35,19 @@ def test_report_stands_after_a_skip_and_is_withdrawn_after_a_reload(tab):
     tab.expect_state("Saved")
     expect(tab.page.locator(".reported")).to_be_hidden()
     assert reports() == [("wrong_reference", "It is 3.", "withdrawn")]
+
+
+def test_a_report_that_a_reviewer_has_decided_on_is_not_shown_as_withdrawn(tab, expected_errors):
+    expected_errors.append("409")
+    report(tab, "It is 3.")
+    tab.expect_text("Report attached")
+    close_report(actor=make_member("rita", role="reviewer"), slug="p", report_id=Report.objects.get().pk)
+    tab.press("r")
+    tab.page.get_by_role("button", name="Withdraw the report").click()
+    tab.expect_text("was not withdrawn. A reviewer has already decided on this report.")
+    tab.expect_text("Report attached")
+    tab.expect_state("Saved")
+    assert reports() == [("wrong_reference", "It is 3.", "closed")]
 
 
 def test_report_is_not_called_saved_before_it_is_and_outlasts_its_tab(tab, expected_errors):

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.core.errors import InvalidInput, NotFound
+from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.vocabulary import ReportKind, ReportState
 from annotation.models import Assignment, Report, User
 from annotation.services.labelling.assignments import lock_assignment
@@ -19,10 +19,13 @@ def report_fault(*, actor: User, assignment_id: int, report: ReportKind, comment
 
 @transaction.atomic
 def withdraw_report(*, actor: User, assignment_id: int, report_id: int) -> None:
-    """One that a reviewer has decided on stays as it is."""
+    """Safe to send twice. A report that a reviewer has decided on cannot be withdrawn."""
     own = lock_assignment(actor, assignment_id).assignment.reports.filter(pk=report_id)
-    if not own.exists():
+    state = own.select_for_update(no_key=True).values_list("state", flat=True).first()
+    if state is None:
         raise NotFound(f"Assignment {assignment_id} has no report {report_id}. Load it again to see its reports.")
+    if state not in (ReportState.OPEN, ReportState.WITHDRAWN):
+        raise Conflict("A reviewer has already decided on this report. To withdraw it, ask a reviewer to reopen it.")
     own.filter(state=ReportState.OPEN).update(
         state=ReportState.WITHDRAWN, decided_at=timezone.now(), decided_by=actor.username
     )

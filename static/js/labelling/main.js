@@ -13,7 +13,7 @@ import { PreviousSolution } from "./previous_solution.js";
 import { cleaned, ReportDialogs } from "./report_dialogs.js";
 import { ReviewView } from "./review_view.js";
 import { fetchWorkspace, parseWorkspace, Retry, sendJson, TransientError } from "./server.js";
-import { announce, askWhichRatings, clearSubmitNotices, hideMessage, showMessage, showStatus, showSubmitNotices } from "./status.js";
+import { announce, askWhichRatings, clearNotices, hideMessage, showMessage, showNotWithdrawn, showStatus, showSubmitNotices } from "./status.js";
 import { StepReview } from "./step_review.js";
 import { TypingGuard } from "./typing.js";
 import { showUnsubmitted } from "./unsubmitted.js";
@@ -25,6 +25,10 @@ const container = document.getElementById("workspace");
 const { owner } = container.firstElementChild.dataset;
 const outbox = new Outbox(new LocalStore(owner), {
   change: drawStatus,
+  notWithdrawn(request, reason) {
+    reportDialogs.restore(request);
+    showNotWithdrawn(request.title, reason);
+  },
   accepted: showSubmitNotices,
   submitted: onSubmitted,
   reopened: onReopened,
@@ -214,7 +218,7 @@ function edit(change, { typing = false } = {}) {
 /** @param {Ending} ending */
 function submit(ending) {
   hideMessage();
-  clearSubmitNotices();
+  clearNotices();
   clock.stop();
   outbox.submit(ending);
 }

@@ -4,7 +4,7 @@ import { readClock, withAge } from "./clock.js";
 import { isUnsubmittedRevision } from "./local_store.js";
 import { canonicalJson, sameLabels } from "./protocol.js";
 import { RequestQueue } from "./request_queue.js";
-import { Retry, randomId, sendJson, TransientError } from "./server.js";
+import { Retry, randomId, reasonOf, sendJson, TransientError } from "./server.js";
 
 const SEND_AFTER_MS = 30;
 // Typing and long traces are sent in pauses, since each request carries the whole draft.
@@ -246,7 +246,14 @@ export class Outbox {
   /** @param {QueuedRequest} request */
   async #deliverRequest(request) {
     const refusal = await this.requests.deliver(request);
-    if (refusal && this.#reports.includes(request)) this.refused.set(request, refusal);
+    if (!refusal || !this.#reports.includes(request)) return;
+    if (request.withdraw && refusal.status === 409) {
+      // A reviewer has decided on the report, so trying again cannot help.
+      this.requests.remove(request);
+      this.#emit("notWithdrawn", request, reasonOf(refusal));
+    } else {
+      this.refused.set(request, reasonOf(refusal));
+    }
   }
 
   /** @param {Draft} draft */
@@ -283,7 +290,7 @@ export class Outbox {
       draft.submit = null;
       if (draft === this.open) this.#emit("reopened", body.detail);
     } else if (draft.version === version) {
-      this.refused.set(draft, body.detail ?? `The server answered with error ${status}.`);
+      this.refused.set(draft, reasonOf({ status, body }));
     }
 
     this.store.put(draft);

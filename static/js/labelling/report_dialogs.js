@@ -90,6 +90,11 @@ export class ReportDialogs {
     this.#keep();
   }
 
+  /** Lists a report again after its withdrawal was refused. @param {QueuedRequest} request */
+  restore({ assignment, body, reportId }) {
+    if (assignment === this.#work?.id) this.#reports = [...this.#without(body), { ...body, id: reportId }];
+  }
+
   /** The fields of a submit that leaves a give-up or a bad problem as it was submitted. */
   get submittedEnding() {
     return { finish_reason: this.#work.finishReason, comment: this.#submittedWhy };

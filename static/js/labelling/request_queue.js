@@ -50,12 +50,11 @@ export class RequestQueue {
     this.store.removeRequest(request);
   }
 
-  /** Resolves to the server's reason if it refuses a report, which then goes on waiting. @param {QueuedRequest} request */
+  /** Resolves to the server's reply if it refuses a report, which then stays in the queue. @param {QueuedRequest} request */
   async deliver(request) {
-    // Another tab has sent it, or has replaced it.
-    if (request.shelved && !this.store.hasRequest(request)) return this.remove(request);
-    const reply = await call(request);
-    if (reply.ok || request.time) return this.remove(request);
-    return reply.body.detail ?? `The server answered with error ${reply.status}.`;
+    // If storage no longer has it, another tab has sent or replaced it.
+    const reply = request.shelved && !this.store.hasRequest(request) ? null : await call(request);
+    if (reply && !reply.ok && !request.time) return reply;
+    this.remove(request);
   }
 }

@@ -45,6 +45,9 @@ export async function sendJson(method, url, body, options) {
   }
 }
 
+/** Why the server refused a request. @param {{ status: number, body: { detail?: string } }} reply */
+export const reasonOf = ({ status, body }) => body.detail ?? `The server answered with error ${status}.`;
+
 /** The workspace with the next solution, or null if the server answered with some other page. @param {string} url */
 export async function fetchWorkspace(url) {
   const { ok, text } = await request(url);

@@ -74,19 +74,24 @@ export function hideMessage() {
   alerts.querySelector("[data-message]").hidden = true;
 }
 
-/**
- * Says that a submit was late or changed other reviews, until that is dismissed or the next solution is submitted.
- * @param {SubmitReply & { title: string }} reply
- */
-export function showSubmitNotices({ title, late, corrected }) {
-  /** @param {string} id */
-  const add = (id) => document.getElementById("submit-notices").appendChild(cloneTemplate(`#${id}`));
-  if (late) add("late").querySelector("[data-title]").textContent = title;
-  if (corrected) add("corrected").querySelector("[data-count]").textContent = corrected === 1 ? "1 other solution" : `${corrected} other solutions`;
+/** The notice stays until it is dismissed or the next solution is submitted. @param {string} template */
+const addNotice = (template) => document.getElementById("notices").appendChild(cloneTemplate(template));
+
+/** @param {string} title @param {string} reason */
+export function showNotWithdrawn(title, reason) {
+  const notice = addNotice("#not-withdrawn");
+  notice.querySelector("[data-title]").textContent = title;
+  notice.querySelector("[data-reason]").textContent = reason;
 }
 
-export function clearSubmitNotices() {
-  document.getElementById("submit-notices").replaceChildren();
+/** Says that a submit was late or changed other reviews. @param {SubmitReply & { title: string }} reply */
+export function showSubmitNotices({ title, late, corrected }) {
+  if (late) addNotice("#late").querySelector("[data-title]").textContent = title;
+  if (corrected) addNotice("#corrected").querySelector("[data-count]").textContent = corrected === 1 ? "1 other solution" : `${corrected} other solutions`;
+}
+
+export function clearNotices() {
+  document.getElementById("notices").replaceChildren();
 }
 
 alerts.addEventListener("click", ({ target }) => target.closest("[data-dismiss]")?.closest(".notice").remove());

@@ -57,7 +57,8 @@ type SubmitReply = { version: number; late: boolean; corrected: number; next?: s
 
 type OutboxListeners = {
   change(): void;
-  /** The server took a submit, of any draft. The others are about the open draft only. */
+  notWithdrawn(request: QueuedRequest, reason: string): void;
+  /** The server took a submit, of any draft. Those below are about the open draft only. */
   accepted(reply: SubmitReply & { title: string }): void;
   submitted(reply: SubmitReply): void;
   /** The protocol refused the submit, so the review is a draft again. */
