@@ -143,6 +143,7 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
         "stepCount": len(work.steps),
         "protocol": asdict(work.protocol),
         "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],
+        "carried": [label.rating if label.carried else None for label in work.labels if not label.candidate],
         "version": work.version,
         "revising": work.finished_at is not None,
         "purpose": work.purpose,

@@ -1,7 +1,7 @@
 // A review in the candidates mode: at each step all candidates are rated, and the path goes on from one of them or
 // from a written step.
 import { placeOf } from "./kept_texts.js";
-import { isNegative, isUnchanged, isUnrated, letterOf, missingExplanation, RATINGS, rerated, unratedLabel } from "./protocol.js";
+import { isBlank, isNegative, isUnchanged, isUnrated, letterOf, missingExplanation, RATINGS, rerated, unratedLabel } from "./protocol.js";
 import { Review } from "./review.js";
 
 const FINAL = /\\boxed|# Answer|####|answer is/i;
@@ -104,6 +104,9 @@ export class PathReview extends Review {
   get actionForLabels() {
     const choices = this.#choices;
     if (!this.at(this.current).length) {
+      // An earlier step may have been changed since the path went on from it.
+      const fault = this.#unexplainedNegative ?? this.#unchangedStep;
+      if (fault) return fault;
       const none = choices?.length === 0;
       if (!this.current) return { action: null, message: none ? "There are no candidates. Write the first one." : "Rate each candidate." };
       // Enter also goes on from a candidate, so one too many must not pass half a solution as whole.
@@ -112,18 +115,34 @@ export class PathReview extends Review {
       return { action: "submit", message: choices ? "Rate each candidate, or submit if the solution is complete." : "Fetching the next candidates…", confirmation };
     }
     if (choices.some(isUnrated)) return { action: null, message: "Rate each candidate." };
-    for (const label of this.labels.filter((other) => isNegative(other) && other.position <= this.current)) {
-      const [part, message] = missingExplanation(this.protocol, label) ?? [];
-      if (part) return { action: null, message: `${message} candidate ${letterOf(label.candidate)}.`, missing: { ...label, part } };
-    }
-    const wrongAt = (/** @type {number} */ position) => this.at(position).filter(isNegative).map(({ text }) => text);
-    const copy = this.labels.find((label) => label.written && label.position <= this.current && isUnchanged(label, wrongAt(label.position)));
+    const unexplained = this.#unexplainedNegative;
+    if (unexplained) return unexplained;
     const selected = choices[this.candidate];
     if (selected && !isNegative(selected)) return { action: "advance", message: `Go on from candidate ${letterOf(selected.candidate)}, or pick another good one.` };
-    if (copy) return { action: null, message: "Your step is a negative candidate unchanged. Correct it.", missing: { position: copy.position, part: "write" } };
+    const unchanged = this.#unchangedStep;
+    if (unchanged) return unchanged;
     if (this.#written) return { action: "advance", message: "Go on from your step when it is ready." };
     if (!choices.every(isNegative)) return { action: null, message: "Pick a positive or neutral candidate to go on from." };
     return { action: "submit", message: "All are negative. Write a better step, or submit to end here.", confirmation: "Submit once more to end the solution at this error." };
+  }
+
+  /** @returns {NextAction | undefined} */
+  get #unexplainedNegative() {
+    for (const label of this.labels.filter((other) => isNegative(other) && other.position <= this.current)) {
+      const [part, message] = missingExplanation(this.protocol, label) ?? [];
+      const step = label.position === this.current ? "" : ` of step ${label.position + 1}`;
+      if (part) return { action: null, message: `${message} candidate ${letterOf(label.candidate)}${step}.`, missing: { ...label, part } };
+    }
+    return undefined;
+  }
+
+  /** @returns {NextAction | undefined} */
+  get #unchangedStep() {
+    const written = this.labels.filter((label) => label.written && label.position <= this.current);
+    const copy = written.find((label) => isUnchanged(label, this.at(label.position).filter(isNegative).map(({ text }) => text)));
+    if (!copy) return undefined;
+    const { position } = copy;
+    return { action: null, message: `Your step ${position + 1} is a negative candidate unchanged. Correct it.`, missing: { position, part: "write" } };
   }
 
   /** @param {number} position @param {number | null} candidate */
@@ -170,7 +189,7 @@ export class PathReview extends Review {
   /** @param {string} text */
   write(text) {
     if (!this.isTypingIn(placeOf({ position: this.current }, "write"))) this.#following = this.#written ? this.#writtenNext : [];
-    super.write(text, { following: text.trim() ? this.#following : [] });
+    super.write(text, { following: isBlank(text) ? [] : this.#following });
     this.#picked = null;
   }
 

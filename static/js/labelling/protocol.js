@@ -1,5 +1,6 @@
 // A review is a list of labels, in the shape that the REST API takes. The page repeats those rules of
 // annotation/core/protocol.py that it needs in order to move on without asking the server.
+// tests/protocol/cases.json is run against both.
 
 export const RATINGS = { positive: 1, neutral: 0, negative: -1 };
 
@@ -40,8 +41,15 @@ export function sameLabels(one, other, without = []) {
   return first === second;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: Python counts these four as white space too.
+const SPACING = /[\p{White_Space}\x1c-\x1f]/gu;
+/** @param {string} text */
+const withoutSpacing = (text) => text.replace(SPACING, "");
+
+export const isBlank = (text = "") => !withoutSpacing(text);
+
 /** Whether a written step is one of the `wrong` texts, apart from spacing. @param {Label} written @param {string[]} wrong */
-export const isUnchanged = (written, wrong) => wrong.some((text) => text.replace(/\s/g, "") === written.text.replace(/\s/g, ""));
+export const isUnchanged = (written, wrong) => wrong.some((text) => withoutSpacing(text) === withoutSpacing(written.text));
 
 /**
  * The first required part of a negative's explanation that is missing.
@@ -49,6 +57,6 @@ export const isUnchanged = (written, wrong) => wrong.some((text) => text.replace
  */
 export function missingExplanation(protocol, label) {
   if (protocol.error_kind === "required" && !label.error_kind) return ["kind", "Name the kind of error in"];
-  if (protocol.critique === "required" && !label.critique?.trim()) return ["critique", "Add a critique of"];
+  if (protocol.critique === "required" && isBlank(label.critique)) return ["critique", "Add a critique of"];
   return null;
 }

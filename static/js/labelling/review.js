@@ -1,7 +1,7 @@
 // One person's review of one solution: its labels, the selected step and the undo history.
 // StepReview and PathReview add the rules of their modes: see ModeRules in types.d.ts.
 import { placeOf } from "./kept_texts.js";
-import { isNegative, sameLabels } from "./protocol.js";
+import { isBlank, isNegative, sameLabels } from "./protocol.js";
 
 /** @type {Record<string, string>} */
 const EARLY_FINISHES = { give_up: "a give-up", bad_problem: "a bad problem" };
@@ -49,7 +49,7 @@ export class Review {
   get emptyRequiredField() {
     const { subject, written } = this.panel ?? {};
     if (!subject || subject.carried) return null;
-    if (this.protocol.critique === "required" && !subject.critique?.trim()) return "critique";
+    if (this.protocol.critique === "required" && isBlank(subject.critique)) return "critique";
     return this.protocol.mode !== "candidates" && this.protocol.correction === "required" && !written ? "write" : null;
   }
 
@@ -133,7 +133,7 @@ export class Review {
   write(text, options = {}) {
     const { position } = this.panel;
     const others = this.at(position).filter((label) => !label.written);
-    const candidates = text.trim() ? [...others.map((label) => ({ ...label, chosen: false })), { rating: null, written: true, text }] : others;
+    const candidates = isBlank(text) ? others : [...others.map((label) => ({ ...label, chosen: false })), { rating: null, written: true, text }];
     this.change(position, candidates, { typedIn: placeOf({ position }, "write"), ...options });
   }
 

@@ -8,12 +8,10 @@ export class StepReview extends Review {
   candidate = 0;
   /** @type {number | null} */
   #justRated = null;
-  #carried;
 
   /** @param {Work} work @param {Label[]} labels @param {ReviewContext} context */
   constructor(work, labels, context) {
     super(work, labels, context);
-    this.#carried = new Map(this.work.labels.filter(({ carried }) => carried).map(({ position, rating }) => [position, rating]));
     this.resume();
   }
 
@@ -140,7 +138,7 @@ export class StepReview extends Review {
       this.change(position, [own, ...alternatives, ...beside.filter(({ written }) => written)]);
       if (alternatives.some(isUnrated)) return this.selectAlternative();
     } else {
-      const label = { ...rerated(own, rating), unsure, carried: this.#carried.get(position) === rating };
+      const label = { ...rerated(own, rating), unsure, carried: this.work.carried[position] === rating };
       const explained = isNegative(own) ? [label, ...beside] : this.#withKeptTexts({ ...label, position });
       this.change(position, negative ? explained : [label], negative && this.#stopsAtError ? { following: [] } : {});
     }

@@ -32,7 +32,7 @@ type Protocol = Record<"alternatives" | "correction" | "error_kind" | "critique"
 
 /** An assignment, as `_state` in annotation/web/labelling/page.py gives it. */
 type Work = {
-  id: number; title: string; stepCount: number; protocol: Protocol; labels: Label[]; version: number;
+  id: number; title: string; stepCount: number; protocol: Protocol; labels: Label[]; carried: number[]; version: number;
   revising: boolean; readOnly: boolean; purpose: string; feedback: Feedback | null; finishReason: string | null;
   reports: OwnReport[]; comment: string; firstCandidates: string[]; html: [string, string][];
   urls: Record<"draft" | "submit" | "submitAndGoOn" | "review" | "reopen" | "skip" | "resume" | "time" | "reports" | "candidates" | "preview", string>;
