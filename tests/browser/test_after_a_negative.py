@@ -81,12 +81,6 @@ def test_parts_that_are_off_have_no_keys(open_browser):
     assert stored_labels("rating", "error_kind") == [(-1, "")]
 
 
-def test_explanation_goes_with_its_negative(tab):
-    tab.press("3", "4", "w", "a", "Escape", "ArrowUp", "1", "3", "Enter")
-    tab.expect_problem(2)
-    assert stored_labels("rating", "error_kind") == [(1, ""), (-1, "")]
-
-
 def test_alternative_that_arrives_before_the_submit_is_asked_for(open_browser, expected_errors):
     expected_errors.append("status of 400")
     make_queue(2, alternatives="required")

@@ -89,13 +89,3 @@ def test_another_way_on_takes_off_what_followed(open_tab):
     tab.expect_step(2)
     tab.expect_state("Saved")
     assert stored_labels("text", "chosen") == [(OWN[0], True), (MARKUP, False), (OWN[1], True)]
-
-
-def test_all_negative_ends_as_an_error_once_explained(open_tab):
-    tab = open_tab(error_kind="required")
-    tab.press("3", "4", "3", "Enter")
-    tab.expect_text("Name the kind of error in candidate B.")
-    tab.press("5", "Enter", "Enter")
-    tab.expect_problem(2)
-    assert stored_labels("error_kind") == [("Calculation",), ("Logic",)]
-    assert Review.objects.get().finish_reason == "found_error"

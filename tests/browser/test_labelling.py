@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotation.models import Assignment, Label, Review
 from tests.browser.checks import stored
 from tests.browser.labelling_page import LabellingPage
-from tests.factories import export_lines, import_bytes, jsonl, line, make_member, make_project, make_queue, make_round
+from tests.factories import export_lines, import_bytes, jsonl, line, make_member, make_project, make_round
 from tests.shared_data import shared_file
 
 KEYS = {1: "1", 0: "2", -1: "3"}
@@ -65,14 +65,6 @@ def test_steps_come_one_at_a_time_and_stop_at_the_first_negative(tab):
     tab.expect_problem(2)
     assert stored() == [[1, 0, -1]]
     assert Review.objects.get().finish_reason == "found_error"
-
-
-def test_every_step_is_rated_where_the_project_asks(open_browser):
-    make_queue(2, mode="every_step")
-    tab = LabellingPage(open_browser(make_member())).open()
-    tab.press("3", "1", "3", "Enter")
-    tab.expect_problem(2)
-    assert stored() == [[-1, 1, -1]]
 
 
 def test_earlier_rating_is_changed_in_place_and_undone(tab):

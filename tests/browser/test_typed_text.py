@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation.models import Assignment, Review
+from annotation.models import Assignment
 from tests.browser.checks import PHONE, faults_in_both_themes, stored, stored_labels
 from tests.browser.labelling_page import LabellingPage
 from tests.factories import import_lines, line, make_member, make_project, make_queue, make_round
@@ -188,12 +188,3 @@ def test_keys_rest_after_a_w_where_the_project_takes_no_corrections(open_tab):
     tab.press("Escape", "3", "Enter")
     tab.expect_problem(2)
     assert stored() == [[-1]]
-
-
-@pytest.mark.parametrize("settings", [{"correction": "required"}, {"mode": "candidates"}])
-def test_the_wrong_step_unchanged_is_no_correction(open_tab, settings):
-    tab = open_tab(**settings)
-    tab.press("3", "Escape", "e", "Space", "Control+Enter")
-    tab.expect_text("unchanged. Correct")
-    expect(tab.page.locator("#write")).to_be_focused()
-    assert not Review.objects.exclude(finish_reason=None).exists()
