@@ -188,9 +188,9 @@ def _postgres() -> Iterator[Finding]:
     if not durable:
         remedy = "Turn on fsync and synchronous_commit in Postgres."
         yield Finding("postgres", "warning", "A crash can lose labels that were acknowledged.", remedy)
-    # A job has a second connection for its progress, and a third while it offers work to other workers.
+    # A job has a second connection for its progress.
     threads = settings.WEB_THREADS + settings.WEB_FILE_THREADS
-    needed = settings.WEB_WORKERS * threads + 3 * (settings.JOB_WORKERS + settings.MODEL_WORKERS)
+    needed = settings.WEB_WORKERS * threads + 2 * (settings.JOB_WORKERS + settings.MODEL_WORKERS)
     if needed + len(Runner) > allowed:
         detail = f"At full load labelapp needs {needed + len(Runner)} connections, and Postgres allows {allowed}."
         remedy = "Lower LABELAPP_WEB_WORKERS or LABELAPP_WEB_THREADS, or raise max_connections."

@@ -17,8 +17,6 @@ class Lock(IntEnum):
     JOB = 3
     # The reviews of one problem, by its id, since together they decide which of its solutions are settled.
     PROBLEM = 4
-    # Chunks of work that are on offer to other workers, by the offer's name.
-    OFFER = 10
 
 
 # What follows a person's lock only looks rows up by key. A kept plan must do so too, even one that was made while a

@@ -6,7 +6,7 @@ from annotation.models.accounts import ApiToken, Invitation, SignInAttempt, Sign
 from annotation.models.audit import AuditEvent
 from annotation.models.files import Snapshot, Upload
 from annotation.models.gold import GoldItem
-from annotation.models.jobs import Chunk, Job
+from annotation.models.jobs import Job
 from annotation.models.ledger import ClosedDays, Submission, TimeSpan
 from annotation.models.pool import Occurrence, OutcomeChange, Problem, Solution
 from annotation.models.problem_reports import Report
@@ -21,7 +21,6 @@ __all__ = [
     "Assignment",
     "AuditEvent",
     "CandidateStep",
-    "Chunk",
     "ClosedDays",
     "GoldItem",
     "GuidelineVersion",

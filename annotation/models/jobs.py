@@ -44,17 +44,6 @@ class Job(models.Model):
         return self.state not in UNFINISHED
 
 
-class Chunk(models.Model):
-    """A piece of long work, on offer to idle workers while its owner runs. See `annotation.services.jobs.spreading`."""
-
-    offer = models.TextField(db_index=True)
-    work = models.TextField()
-    setting = models.TextField()
-    # Both are JSON, which Postgres need not parse. The result is null until a helper has it.
-    items = models.BinaryField()
-    result = models.BinaryField(null=True)
-
-
 class Receipt(models.Model):
     """Says that a request has acted, and what its reply was. See `annotation.services.receipts`."""
 

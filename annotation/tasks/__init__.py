@@ -1,4 +1,4 @@
-"""Celery tasks. Each takes ids, calls a service and is safe to run twice."""
+"""Celery tasks. Each calls a service and is safe to run twice."""
 
 from celery import shared_task
 from django.conf import settings
@@ -6,13 +6,12 @@ from django.conf import settings
 from annotation.models.generation import StepSupply
 from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.generation import steps
-from annotation.services.jobs import helping, runner
-from annotation.services.jobs.queue import empty_queues, resend_unfinished
+from annotation.services.jobs.queue import queue_length
 from annotation.services.outages import waiting_out_outages
 from annotation.services.receipts import remove_old_receipts
 from annotation.services.uploads import remove_old_uploads
 from annotation.services.webhooks.delivery import deliver_webhooks
-from annotation.tasks import heartbeats  # noqa: F401 (it connects to Celery's signals)
+from annotation.tasks import batches, heartbeats, runner  # noqa: F401 (they register tasks and signal handlers)
 
 
 @shared_task(name="annotation.run_job")  # type: ignore[untyped-decorator]
@@ -20,26 +19,19 @@ def run_job(job_id: int) -> None:
     runner.run_job(job_id)
 
 
-@shared_task(name="annotation.help")  # type: ignore[untyped-decorator]
-@waiting_out_outages()
-def help_with(offer: str, queue: str) -> None:
-    helping.help_with(offer, queue)
-
-
 @shared_task(name="annotation.resume")  # type: ignore[untyped-decorator]
 @waiting_out_outages()
 def resume() -> None:
-    resend_unfinished()
+    runner.resend_unfinished()
 
 
 @shared_task(name="annotation.sweep")  # type: ignore[untyped-decorator]
 @waiting_out_outages()
 def sweep() -> None:
-    helping.remove_abandoned_chunks()
     remove_old_uploads()
     remove_old_receipts()
     # It waits on model servers, so it belongs with the model work. One message at a time is enough.
-    if StepSupply.objects.exists() and settings.MODEL_QUEUE in empty_queues():
+    if StepSupply.objects.exists() and not queue_length(settings.MODEL_QUEUE):
         top_up.apply_async(queue=settings.MODEL_QUEUE)
 
 

@@ -10,8 +10,8 @@ from django.views.decorators.vary import vary_on_headers
 
 from annotation.models.jobs import Job, JobState
 from annotation.services.health.heartbeats import missing_workers, worker_of
-from annotation.services.jobs.kinds import KINDS, queue_of
 from annotation.services.jobs.queue import cancel_job, get_job
+from annotation.tasks.kinds import KINDS, queue_of
 from annotation.web.pages import actor_of, project_page
 
 _PATIENCE = timedelta(seconds=10)

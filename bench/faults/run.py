@@ -263,14 +263,15 @@ class Run:
     def kill_scorers(self) -> None:
         self.await_jobs([self.admin.start_import(make_file(self.next_file(), _LARGE_POOL, labelled=0.01), LARGE)])
         job = self.admin.start_training(LARGE)
-        helping = (
+        # Only a batch's task takes its lock on a share of the problems inside a transaction.
+        in_a_batch = (
             "SELECT FROM pg_locks JOIN pg_stat_activity USING (pid) "
-            "WHERE relation = 'annotation_chunk'::regclass AND state = 'idle in transaction'"
+            "WHERE locktype = 'advisory' AND objsubid = 2 AND state = 'idle in transaction'"
         )
         ended = partial(self.query, "SELECT FROM annotation_job WHERE id = %s AND finished_at IS NOT NULL", job)
-        # The job's own process has further connections, for its lock and for its offers.
+        # The job's own process has a further connection, for its lock.
         for choose in (min, max):
-            wait_for(lambda: self.query(helping) or ended(), timeout=PATIENCE_SECONDS, what="a worker that helps")
+            wait_for(lambda: self.query(in_a_batch) or ended(), timeout=PATIENCE_SECONDS, what="a batch's task")
             if ended():
                 print("The scoring ended before it could be interrupted. Raise _LARGE_POOL.", file=sys.stderr)
             time.sleep(self.dice.uniform(0, 0.3))

@@ -80,8 +80,9 @@ def launch_of(part: str, listener: Listener) -> Launch:
         "model-worker": [
             *worker,
             *(f"--queues={settings.MODEL_QUEUE}", f"--concurrency={settings.MODEL_WORKERS}", "--hostname=models@%h"),
-            # A process gives back what a model took, a GPU's memory included, only when it ends.
-            "--max-tasks-per-child=1",
+            # A process gives back what a model took, a GPU's memory included, only when it ends. The limit is
+            # in KB. The built-in model stays below it, so that its batches need not each load it again.
+            "--max-memory-per-child=250000",
         ],
         # This scheduler keeps no file, which a crash could leave broken.
         "beat": [*celery, "beat", level, "--scheduler=celery.beat:Scheduler"],

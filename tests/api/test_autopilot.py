@@ -2,7 +2,7 @@ import pytest
 
 from annotation.services.access import CONSOLE
 from annotation.services.autopilot import run_turn
-from annotation.services.jobs.runner import run_job
+from annotation.tasks.runner import run_job
 from tests.factories import api_client, import_lines, line, make_member
 
 pytestmark = pytest.mark.django_db

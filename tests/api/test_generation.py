@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.services.jobs.runner import run_job
+from annotation.tasks.runner import run_job
 from tests.factories import api_client, make_member, make_queue
 from tests.model_server import ModelServer
 

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.models import User
-from annotation.services.jobs.runner import run_job
+from annotation.tasks.runner import run_job
 from tests.factories import api_client, export_lines, finished_job, import_lines, jsonl, labelled_pool, make_member
 from tests.model_server import KEY, ModelServer
 

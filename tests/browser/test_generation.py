@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.models import Job
-from annotation.services.jobs.runner import run_job
+from annotation.tasks.runner import run_job
 from tests.browser.checks import serious_faults
 from tests.factories import make_member, make_queue
 from tests.model_server import KEY, ModelServer

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from annotation.models import Job, Round
 from annotation.services.access import CONSOLE
 from annotation.services.autopilot import run_turn
-from annotation.services.jobs.runner import run_job
+from annotation.tasks.runner import run_job
 from tests.browser.checks import MARKUP, serious_faults
 from tests.concurrency import at_once
 from tests.factories import import_lines, make_member

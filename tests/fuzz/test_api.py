@@ -33,10 +33,10 @@ from annotation.services.access import CONSOLE
 from annotation.services.accounts.users import issue_token
 from annotation.services.autopilot.control import update_autopilot
 from annotation.services.autopilot.turn import run_turn
-from annotation.services.jobs.kinds import KINDS
 from annotation.services.projects.exclusions import exclude_labels
 from annotation.services.projects.invitations import invite
 from annotation.services.reward_models.catalogue import add_model, make_current
+from annotation.tasks.kinds import KINDS
 from labelapp.wsgi import application
 from tests.api.schema_changes import COMMITTED, load
 from tests.factories import import_lines, jsonl, labelled_pool, line

@@ -20,9 +20,9 @@ from annotation.services.datasets.exports import ExportOptions
 from annotation.services.datasets.importing import ImportOptions
 from annotation.services.datasets.imports import start_import
 from annotation.services.datasets.snapshots import start_snapshot
-from annotation.services.jobs.runner import run_job
 from annotation.services.reward_models.files import open_scorer
 from annotation.services.uploads import store_upload
+from annotation.tasks.runner import run_job
 from labelapp.backup.files import stored_names
 from tests.factories import api_client, jsonl, line, make_member, make_project, make_queue
 from tests.outages import failing_writes

@@ -31,7 +31,10 @@ def test_sending_gives_up_when_redis_is_down(listens):
         if listens:
             redis.listen()
         # Celery pauses between tries, so this fails at the first one.
-        script = "import time; time.sleep = None; from labelapp.celery import app; app.send_task('annotation.sweep')"
+        script = (
+            "import django, time; time.sleep = None; from labelapp.celery import app; django.setup(); "
+            "app.send_task('annotation.sweep', ignore_result=True)"
+        )
         variables = product_environment(REDIS_URL=f"redis://127.0.0.1:{redis.getsockname()[1]}")
         done = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True, text=True, timeout=60)
     assert done.stderr.splitlines()[-1].startswith("kombu.exceptions.OperationalError")

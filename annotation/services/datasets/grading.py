@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from celery import signature
 from django.conf import settings
 from django.db.models import QuerySet
 
@@ -13,12 +14,12 @@ from annotation.core.vocabulary import GraderName, Outcome
 from annotation.db.batches import in_batches
 from annotation.grading import Grader, find_final_answer
 from annotation.models import Project, Solution
-from annotation.services.jobs.spreading import Help, spread
+from annotation.services.jobs.batches import BatchRunner
 
 # The final answer, the reference answer and the file's verdict, then whatever the caller needs to store the outcome.
 Question = Sequence[Any]
-# Few, since a formula takes a hundred times as long as a number, and helpers are called only after two chunks.
-QUESTIONS_A_CHUNK = 50
+# A batch is small, since a formula takes a hundred times as long as a number and the first two batches run alone.
+QUESTIONS_PER_BATCH = 50
 
 
 def find_answers_anew(project: Project, progress: Progress) -> int:
@@ -53,28 +54,27 @@ def regrade(project: Project, solutions: QuerySet[Solution], progress: Progress 
 
     # By problem, since the grader remembers its recent verdicts.
     rows = solutions.order_by("problem").values_list("final_answer", "problem__answer", "file_outcome", "pk", "outcome")
-    grade_all(project, in_batches(rows, QUESTIONS_A_CHUNK), store, total=solutions.count(), progress=progress)
+    grade_all(project, in_batches(rows, QUESTIONS_PER_BATCH), store, total=solutions.count(), progress=progress)
     return count
 
 
 def grade_all(
     project: Project,
-    chunks: Iterator[list[Question]],
+    batches: Iterator[list[Question]],
     store: Callable[[list[Question], list[Outcome]], None],
     *,
     total: int,
     progress: Progress,
 ) -> None:
-    """Gives `store` each chunk with its outcomes. Idle workers help when it takes long."""
+    """Gives `store` each batch with its outcomes, always in this process and so within its transaction."""
+    task = signature("annotation.grade_batch", [project.grader], queue=settings.QUICK_QUEUE)
+    done = 0
+    progress(0, "Grading final answers")
     with open_grading(project.grader) as grade:
-        spread(
-            chunks,
-            grade,
-            store,
-            total=total,
-            report=lambda share: progress(share, "Grading final answers"),
-            help=Help("grade", project.grader, settings.QUICK_QUEUE),
-        )
+        for questions, outcomes in BatchRunner(grade, task).results(batches, total):
+            store(questions, outcomes)
+            done += len(questions)
+            progress(min(done / total, 1), "Grading final answers")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Long work: `start` checks and queues it, `kinds` says what each does, `runner` runs it on a worker.
+"""Long work: `queue` keeps the jobs, and `batches` runs one job's work on several workers.
 
-With `spreading` and `helping`, idle workers take a share of it.
+`annotation.tasks` knows what each kind of job does, and runs it.
 """

@@ -9,6 +9,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from celery import signature
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import connection, transaction
@@ -26,8 +27,8 @@ from annotation.ml.interfaces import Backend, Scorer, Unscored
 from annotation.models import Job, RewardModel, Solution, User
 from annotation.models.reward_models import UnscoredSolution
 from annotation.services.access import Actor, get_project
+from annotation.services.jobs.batches import BatchRunner
 from annotation.services.jobs.queue import enqueue
-from annotation.services.jobs.spreading import Help, spread
 from annotation.services.reward_models.catalogue import add_model, find_model
 from annotation.services.reward_models.files import open_scorer
 from annotation.services.reward_models.queries import sibling_batches
@@ -82,32 +83,29 @@ def score_missing(model: RewardModel, progress: Progress, solutions: QuerySet[So
     if not (total := missing.count()):
         return 0
     backend = get_backend(model.backend)
-    # A helper could not see what an open transaction has written.
-    spreads = backend.spreads and not connection.in_atomic_block
-    scored = held = 0
-
-    def count(batch: list[_Pair], added: int | None) -> None:
-        nonlocal scored, held
-        scored += added or 0
-        held += len(batch) if added is None else 0
-
+    # A worker could not see what an open transaction has written.
+    in_parallel = backend.spreads and not connection.in_atomic_block
+    task = signature("annotation.score_batch", [model.pk], queue=settings.MODEL_QUEUE) if in_parallel else None
+    before, scored, done, stage = model.scores.count(), 0, 0, f"Scoring with {model}"
+    skipped = False
+    progress(0, stage)
     with _scoring(model) as score:
-        spread(
-            _batches(missing, backend.batch_solutions),
-            score,
-            count,
-            total=total,
-            report=lambda share: progress(share - held / total, f"Scoring with {model}"),
-            help=Help("score", str(model.pk), settings.MODEL_QUEUE) if spreads else None,
-        )
-        # Waits for the shares that others held, and finishes any that they left.
-        for batch in _batches(missing, backend.batch_solutions) if held else ():
-            progress(1 - held / total, f"Scoring with {model}")
+        for batch, added in BatchRunner(score, task).results(_batches(missing, backend.batch_solutions), total):
+            if added is None:
+                skipped = True
+            else:
+                scored += added
+                done += len(batch)
+            progress(min(done / total, 1), stage)
+        # This waits for the shares that others held, and finishes any that they left.
+        for batch in _batches(missing, backend.batch_solutions) if skipped else ():
+            progress(min(done / total, 1), stage)
             scored += score(batch, wait=True) or 0
-    return scored
+    # A task may have stored its scores although its answer never came.
+    return model.scores.count() - before if in_parallel else scored
 
 
-def open_scoring(model_id: str) -> AbstractContextManager[Callable[[list[_Pair]], int | None]]:
+def open_scoring(model_id: int) -> AbstractContextManager[Callable[[list[_Pair]], int | None]]:
     return _scoring(RewardModel.objects.get(pk=model_id))
 
 

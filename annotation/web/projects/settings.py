@@ -10,10 +10,10 @@ from annotation.core.vocabulary import Role
 from annotation.models import Project
 from annotation.services.access import get_project
 from annotation.services.dashboard.overview import get_progress
-from annotation.services.jobs.kinds import KINDS
 from annotation.services.jobs.queue import list_jobs
 from annotation.services.projects import settings as projects
 from annotation.services.rounds.reading import list_rounds, with_statuses
+from annotation.tasks.kinds import KINDS
 from annotation.web.forms import bind, errors_on
 from annotation.web.pages import actor_of, project_page
 

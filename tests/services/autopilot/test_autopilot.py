@@ -15,10 +15,10 @@ from annotation.services.autopilot import run_turn
 from annotation.services.autopilot.control import answer_round, get_status, update_autopilot
 from annotation.services.autopilot.schedule import PAUSES, acting_user, queue_due_turns
 from annotation.services.jobs.queue import cancel_job
-from annotation.services.jobs.runner import run_job
 from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.reward_models.training import is_validation_problem, train_model, trained_problem_keys
 from annotation.services.rounds.control import update_round
+from annotation.tasks.runner import run_job
 from tests.concurrency import at_once
 from tests.factories import import_lines, make_member, make_round
 from tests.loop import label_queue, sums_pool, with_reviews

@@ -18,8 +18,8 @@ from annotation.models.generation import Sample
 from annotation.services.access import CONSOLE
 from annotation.services.datasets.outcomes import change_grader
 from annotation.services.generation.solutions import generate_solutions, start_generation
-from annotation.services.jobs.queue import cancel_job, resend_unfinished
-from annotation.services.jobs.runner import run_job
+from annotation.services.jobs.queue import cancel_job
+from annotation.tasks.runner import resend_unfinished, run_job
 from tests.concurrency import at_once
 from tests.factories import export_bytes, export_lines, import_bytes, import_lines, make_member
 from tests.model_server import HANG, KEY, ModelServer, Says, add_up, error
@@ -167,7 +167,7 @@ def test_two_runs_at_once_pay_once(server):
 
 @threaded
 def test_a_cancelled_job_keeps_even_the_replies_that_were_under_way(server, monkeypatch):
-    monkeypatch.setattr("annotation.services.jobs.runner._SECONDS_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr("annotation.tasks.runner._SECONDS_BETWEEN_REPORTS", 0)
     release = threading.Event()
     server.write = lambda body: release.wait(60) and add_up(body)
     job = start()

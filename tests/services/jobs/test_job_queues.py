@@ -11,12 +11,12 @@ from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Job, Project, Provider, Score
 from annotation.models.generation import StepSupply
 from annotation.services.access import CONSOLE
-from annotation.services.jobs.queue import cancel_job, resend_unfinished
-from annotation.services.jobs.runner import run_job
+from annotation.services.jobs.queue import cancel_job
 from annotation.services.reward_models.scoring import score_pool, start_scoring
 from annotation.services.reward_models.training import train_model
 from annotation.services.rounds.selection import start_round
 from annotation.tasks import autopilot, sweep
+from annotation.tasks.runner import resend_unfinished, run_job
 from tests.concurrency import at_once
 from tests.factories import import_lines, labelled_pool, line, make_member
 from tests.processes import wait_for

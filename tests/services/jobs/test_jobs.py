@@ -12,9 +12,9 @@ from annotation.core.selection import Plan
 from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Job, Round
 from annotation.services.jobs.queue import cancel_job
-from annotation.services.jobs.runner import MAX_ATTEMPTS, run_job
 from annotation.services.rounds.selection import start_round
 from annotation.tasks import resume
+from annotation.tasks.runner import MAX_ATTEMPTS, run_job
 from tests.concurrency import at_once
 from tests.factories import import_lines, line, make_member
 from tests.processes import wait_for

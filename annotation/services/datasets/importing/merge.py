@@ -17,7 +17,7 @@ from annotation.core.progress import Progress, part
 from annotation.core.vocabulary import ModelKind, Outcome, Split
 from annotation.db.bulk import copy_rows, trusting_links
 from annotation.models import Label, Occurrence, Problem, Project, Review, Score, Solution
-from annotation.services.datasets.grading import QUESTIONS_A_CHUNK, Question, grade_all, regrade
+from annotation.services.datasets.grading import QUESTIONS_PER_BATCH, Question, grade_all, regrade
 from annotation.services.datasets.importing import statements
 from annotation.services.datasets.importing.options import ImportResult
 from annotation.services.datasets.importing.staging import Staging
@@ -100,7 +100,7 @@ class Merge:
         self._run("CLOSE questions; ANALYZE verdict")
 
     def _questions(self) -> Iterator[list[Question]]:
-        while self._run(f"FETCH {QUESTIONS_A_CHUNK} FROM questions"):
+        while self._run(f"FETCH {QUESTIONS_PER_BATCH} FROM questions"):
             yield [(*msgspec.json.decode(key), key) for (key,) in self.cursor.fetchall()]
 
     def _add_scores(self, scores_as: str | None, *, any_old: bool) -> None:

@@ -1,14 +1,16 @@
-"""Runs a job once, however many messages ask for it."""
+"""Runs a job once, however many messages ask for it, and sends it again if its message or worker is lost."""
 
 import logging
 import time
 from contextlib import closing, nullcontext
+from datetime import timedelta
 from typing import Any, get_type_hints
 
 import msgspec
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from annotation.core.errors import LabelappError, OutOfSpace
@@ -16,8 +18,9 @@ from annotation.core.progress import part
 from annotation.db.locks import Lock, try_to_hold
 from annotation.models import Job
 from annotation.models.jobs import UNFINISHED, JobState
-from annotation.services.jobs.kinds import KINDS, preparations_of
+from annotation.services.jobs.queue import queue_length, send_job
 from annotation.services.outages import outage_of, waiting_out_outages
+from annotation.tasks.kinds import KINDS, queue_of
 
 MAX_ATTEMPTS = 3
 _SECONDS_BETWEEN_REPORTS = 0.3
@@ -42,6 +45,33 @@ def run_job(job_id: int) -> None:
             _attempt(Job.objects.select_related("project", "created_by").get(pk=job_id), _Reporter(side, job_id))
 
 
+def resend_unfinished() -> None:
+    """Makes up for lost messages and dead workers.
+
+    The model queue is left alone while it holds messages: its workers are busy, and a further one would only wait too.
+    This call itself comes through the quick queue, so whatever was sent there before it has been taken.
+    """
+    due = Q(state=JobState.RUNNING) | Q(created_at__lt=timezone.now() - timedelta(seconds=2))
+    unfinished = Job.objects.filter(due, state__in=UNFINISHED)
+    unattended = [job for job in unfinished.order_by("pk") if not _is_running(job)]
+    model_queue_is_busy = unattended and queue_length(settings.MODEL_QUEUE)
+    for job in unattended:
+        if not (model_queue_is_busy and queue_of(job) == settings.MODEL_QUEUE):
+            send_job(job.pk)
+
+
+def _is_running(job: Job) -> bool:
+    """Whether a process holds the job's lock. Trying for the lock instead could turn that job's worker away."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' "
+            "AND database = (SELECT oid FROM pg_database WHERE datname = current_database()) "
+            "AND classid::bigint << 32 | objid::bigint = hashtextextended(%s, %s)",
+            [str(job.pk), Lock.JOB.value],
+        )
+        return cursor.fetchone() is not None
+
+
 def _attempt(job: Job, progress: "_Reporter") -> None:
     if job.attempts > MAX_ATTEMPTS:
         _fail(job, f"The job was interrupted {MAX_ATTEMPTS} times. Look in the worker's log, then start it again.")
@@ -51,7 +81,7 @@ def _attempt(job: Job, progress: "_Reporter") -> None:
         types = get_type_hints(kind.work)
         arguments = {name: msgspec.convert(value, types[name]) for name, value in job.arguments.items()}
         # Outside the job's transaction, so that this work is kept if it fails or is cancelled.
-        for prepare in preparations_of(job):
+        for prepare in kind.preparations(job):
             prepare(part(progress, 0, 0.8))
         with transaction.atomic() if kind.atomic else nullcontext():
             result = kind.work(actor=job.created_by, slug=job.project.slug, progress=progress, **arguments)
