@@ -114,6 +114,10 @@ TEMPLATES = [
 ]
 STATIC_URL = f"{_prefix}/static/"
 STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_ALLOW_ALL_ORIGINS = False
+# A checkout's files are edited while the site runs. An installed site lists its files once.
+WHITENOISE_AUTOREFRESH = _assets != _package
 MEDIA_ROOT = Path(environment.text("LABELAPP_FILES") or _home.path / "files").expanduser().resolve()
 STORAGES = {
     "default": environment.outside_storage() or {"BACKEND": "labelapp.storage.FolderStorage"},

@@ -129,4 +129,4 @@ def test_scripts_and_styles_are_under_150_kb_compressed(tab, client):
     # Through the product's own middleware: the live server of tests serves static files itself, uncompressed.
     replies = [client.get(url, headers={"Accept-Encoding": "gzip"}) for url in urls if url.endswith((".js", ".css"))]
     assert {reply.status_code for reply in replies} == {200}
-    assert 70_000 < sum(len(reply.content) for reply in replies) < 150_000  # KaTeX alone is above the lower bound.
+    assert 70_000 < sum(len(reply.getvalue()) for reply in replies) < 150_000  # KaTeX alone is above the lower bound.
