@@ -1,6 +1,5 @@
 """Whether a newly trained PRM replaces the current one."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -68,9 +67,12 @@ def compare(trials: Sequence[Trial]) -> Comparison:
 
 def auc(sound: Sequence[float], wrong: Sequence[float]) -> float:
     """The chance that a sound case outscores a wrong one. A tie counts half."""
-    ordered = sorted(wrong)
-    doubled_wins = sum(bisect_left(ordered, score) + bisect_right(ordered, score) for score in sound)
-    return doubled_wins / (2 * len(sound) * len(wrong))
+    # Imported here, because they take longer to load than most commands take to run.
+    from scipy.stats import rankdata
+    from sklearn.metrics import roc_auc_score
+
+    # A score of zero is minus infinity in log space, which scikit-learn refuses. Its rank does as well.
+    return float(roc_auc_score([True] * len(sound) + [False] * len(wrong), rankdata([*sound, *wrong])))
 
 
 def _split(cases: Sequence[tuple[int | None, Score]], by_step: bool) -> tuple[list[float], list[float]]:

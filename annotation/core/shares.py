@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-_Z = 1.959964
-
 # A figure over fewer cases says more about chance than about its set. People are not shown it; programs get it with
 # its counts.
 MIN_CASES = 10
@@ -29,9 +27,11 @@ class Share:
     def of(cls, count: int, total: int) -> Self:
         if not total:
             return cls(count, total, None, None, None)
-        middle = (count + _Z**2 / 2) / (total + _Z**2)
-        reach = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
-        return cls(count, total, count / total, max(middle - reach, 0.0), min(middle + reach, 1.0))
+        # Imported here, because it takes longer to load than most commands take to run.
+        from scipy.stats import binomtest
+
+        low, high = binomtest(count, total).proportion_ci(method="wilson")
+        return cls(count, total, count / total, float(low), float(high))
 
     def __str__(self) -> str:
         if self.value is None:

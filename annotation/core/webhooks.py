@@ -4,7 +4,6 @@ The format is Standard Webhooks, https://www.standardwebhooks.com.
 """
 
 import base64
-import hmac
 import random
 import re
 import secrets
@@ -14,6 +13,8 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from enum import StrEnum
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+
+from standardwebhooks import Webhook
 
 from annotation.core.errors import InvalidInput
 
@@ -32,11 +33,9 @@ TEST_EVENT = "webhook.test"
 
 # Signing
 
-_SECRET_PREFIX = "whsec_"
-
 
 def new_secret() -> str:
-    return _SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
 def new_event_id() -> str:
@@ -44,14 +43,11 @@ def new_event_id() -> str:
 
 
 def signed_headers(event_id: str, sent_at: datetime, body: bytes, signing_secrets: Iterable[str]) -> dict[str, str]:
-    timestamp = str(int(sent_at.timestamp()))
-    content = f"{event_id}.{timestamp}.".encode() + body
-    keys = (base64.b64decode(secret.removeprefix(_SECRET_PREFIX)) for secret in signing_secrets)
-    signatures = (base64.b64encode(hmac.digest(key, content, "sha256")).decode() for key in keys)
+    signatures = (Webhook(secret).sign(event_id, sent_at, body.decode()) for secret in signing_secrets)
     return {
         "webhook-id": event_id,
-        "webhook-timestamp": timestamp,
-        "webhook-signature": " ".join(f"v1,{signature}" for signature in signatures),
+        "webhook-timestamp": str(int(sent_at.timestamp())),
+        "webhook-signature": " ".join(signatures),
     }
 
 

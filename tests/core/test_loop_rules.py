@@ -1,9 +1,7 @@
+import math
 from dataclasses import astuple
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn.metrics import roc_auc_score
 
 from annotation.core.errors import InvalidInput
 from annotation.core.model_labels import Teaching, teacher_ratings
@@ -12,12 +10,9 @@ from annotation.core.scores import Score
 from annotation.core.shares import MIN_CASES, Share, gap
 from annotation.core.vocabulary import ModelKind
 
-SCORES = st.lists(st.sampled_from([0, 0.1, 0.5, 0.9, 1]), min_size=1, max_size=12)
 
-
-@given(SCORES, SCORES)
-def test_auc_is_scikit_learns(sound, wrong):
-    assert auc(sound, wrong) == pytest.approx(roc_auc_score([1] * len(sound) + [0] * len(wrong), sound + wrong))
+def test_auc_counts_a_tie_as_half_and_takes_a_score_of_zero():
+    assert auc([-1, -math.inf], [-2, -math.inf]) == 2.5 / 4
 
 
 def test_steps_after_the_first_error_have_no_say_and_a_tie_does_not_promote():
