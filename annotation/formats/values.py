@@ -24,7 +24,15 @@ class BadRecord(Exception):
 
 
 class BadSyntax(BadRecord):
-    pass
+    def __init__(self, message: str, *, ends_early: bool) -> None:
+        super().__init__(message)
+        self.ends_early = ends_early
+
+
+def ends_early(error: json.JSONDecodeError) -> bool:
+    """Whether more text could make the JSON valid."""
+    rest = error.doc[error.pos : error.pos + 20]
+    return error.msg.startswith("Unterminated") or bool(re.fullmatch(r"[-+.\w\\]{0,12}\s*", rest))
 
 
 def too_deep() -> BadRecord:
@@ -52,12 +60,15 @@ def _parse_leniently(raw: bytes) -> Any:
         return json.loads(raw.decode(errors="surrogatepass"), strict=False)
     except RecursionError:
         raise too_deep() from None
-    except UnicodeDecodeError as error:
-        raise BadSyntax(f"byte {error.start + 1:,} is not valid UTF-8. Save the whole file as UTF-8.") from None
+    except UnicodeDecodeError:
+        # The rest of the text has been checked.
+        raise BadSyntax("the text ends in the middle of a character. Get the whole file.", ends_early=True) from None
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at")
         remedy = "Double each backslash in text" if "escape" in cause else "Correct it, or remove the record"
-        raise BadSyntax(f"the JSON is not valid ({cause} at column {error.colno}). {remedy}.") from None
+        raise BadSyntax(
+            f"the JSON is not valid ({cause} at column {error.colno}). {remedy}.", ends_early=ends_early(error)
+        ) from None
     except ValueError:
         raise BadRecord("a number has too many digits. Put it in quotes.") from None
 

@@ -17,6 +17,7 @@ import zstandard
 from annotation.core.errors import InvalidInput
 from annotation.formats import Reject
 from annotation.formats.files import json_text
+from labelapp import formats
 from tests.formats.helpers import jsonl, notes, read, reading, refusal
 from tests.fuzz import samples
 
@@ -79,6 +80,11 @@ SAME = {
     "semicolons and decimal commas": delimited(CELLS, delimiter=";").replace("0.5", "0,5").replace("1.25", "1,25"),
     "declared separator": "sep=;\n" + delimited(CELLS, delimiter=";"),
     "title rows": "Pool of May\nModel,mine\n\n" + CSV,
+    "title in brackets": "[Draft] Pool, of May\n" + delimited(CELLS, delimiter=";"),
+    "remark in the header": delimited([[*CELLS[0][:3], "score (0,1)"], *CELLS[1:]], delimiter="\t"),
+    "quoted cells": delimited(CELLS, delimiter="|", quoting=csv.QUOTE_ALL),
+    "array with comment and last comma": "// Pool of May\n" + json.dumps(ROWS, indent=2)[:-2] + ",\n]",
+    "pzstd": b"\x50\x2a\x4d\x18\x04\0\0\0size" + zstandard.compress(LINES.encode()),
     "empty rows and columns": delimited([[*row, ""] for row in CELLS]) + ",,,,\n",
     "xlsx": workbook(CELLS),
     "xlsx with title and cover": workbook([["Read me"]], [["Pool of May"], [], *(["", *row] for row in CELLS)]),
@@ -112,8 +118,8 @@ def test_file_gives_the_clean_files_records(name):
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("question,response\n六かける七はいくつですか,四十二です\n".encode("shift-jis"), "encoding"),
         (LINES.encode("utf-16")[:-1], "cut off"),
-        (gzip.compress(LINES.encode())[:-12], "gzip data is cut off"),
-        (zstandard.compress(LINES.encode())[:-5], "zstd data is cut off"),
+        (gzip.compress(LINES.encode())[:-12], "compressed data is cut off"),
+        (zstandard.compress(LINES.encode())[:-5], "compressed data is cut off"),
         (parquet(ROWS)[:-20], "Parquet file is cut off"),
         (workbook(CELLS)[:-40], "xlsx file is cut off"),
         (b'[\n{"question": "a"},\n{"question" "b"},\n{"question": "c"}]', "line 3: the JSON is not valid"),
@@ -149,6 +155,20 @@ def test_fault_of_the_whole_file_is_named(data, words):
 def test_bad_record_is_placed_and_the_rest_is_read(data, words):
     assert words in refusal(data)
     assert next(item for item in reading(data) if not isinstance(item, Reject)) == read(LINES)[0]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("title", ["", "Mai 2024\n\n"])
+def test_separator_is_found_under_unknown_names(separator, title):
+    table = delimited([["Frage", "Weg"], *[["Is 1, 2; 3 sorted?", "It's 'a', or 'b'."]] * 3], delimiter=separator)
+    records = read(title + table, mapping={"problem": "Frage", "solution": "Weg"})
+    assert [record.problem.text for record in records] == ["Is 1, 2; 3 sorted?"] * 3
+
+
+@pytest.mark.parametrize("pack", [bytes, bz2.compress])
+def test_name_of_a_file_says_nothing_about_its_compression(pack, tmp_path):
+    (path := tmp_path / "pool.gz").write_bytes(pack(LINES.encode()))
+    assert list(formats.read(path)) == read(LINES)
 
 
 def test_reject_holds_its_record_on_one_line():

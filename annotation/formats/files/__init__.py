@@ -4,12 +4,12 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
 from pathlib import PurePosixPath
 
 from annotation.core.errors import lacks_space
 from annotation.formats.files import compression, delimited, encoding, json_text, parquet, workbook
 from annotation.formats.files.rows import Row, Source, spooled
+from annotation.formats.files.text import text_head
 
 _DATA_SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet"}
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -30,9 +30,7 @@ _OTHER_KINDS = {
 
 def read_rows(source: Source) -> Iterator[Row]:
     source.check_size(source.size())
-    with ExitStack() as temporary:
-        if blocks := compression.decompressed(source):
-            source.stream = temporary.enter_context(spooled(blocks))
+    with compression.decompressed(source):
         if source.head(4) == b"PK\x03\x04":
             yield from _zip_rows(source)
         else:
@@ -50,7 +48,8 @@ def _plain_rows(source: Source) -> Iterator[Row]:
         if head.startswith(mark):
             raise source.error(f"this is {kind}. Save the records as JSON, JSON Lines, CSV, xlsx or Parquet.")
     with encoding.as_utf8(source):
-        yield from (json_text.read_rows(source) if json_text.is_json(source) else delimited.read_rows(source))
+        text = text_head(source)
+        yield from (json_text if json_text.is_json(text) else delimited).read_rows(source, text)
 
 
 def _zip_rows(source: Source) -> Iterator[Row]:

@@ -1,60 +1,66 @@
 """CSV and TSV, with any of the usual separators."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from annotation.core.limits import MAX_COLUMNS, MAX_RECORD_BYTES
-from annotation.formats.files.grid import HEADER_SEARCH_ROWS, Cells, Grid, find_header
+from annotation.formats.columns import header_score
+from annotation.formats.files.grid import HEADER_SEARCH_ROWS, Cells, Grid
 from annotation.formats.files.rows import TOO_LARGE, Row, Source
-from annotation.formats.files.text import lines, text_head
+from annotation.formats.files.text import lines
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=([^"\n])"?\n')
+_QUOTED = re.compile(r'(?<![^\t;|, \n])"((?:[^"]|"")*+)"')
 _TOO_WIDE = f"the row has more cells than the limit of {MAX_COLUMNS:,}. Check the separator, or use JSON Lines."
 
 
-def read_rows(source: Source) -> Iterator[Row]:
+def read_rows(source: Source, head: str) -> Iterator[Row]:
     source.is_csv = True
     csv.field_size_limit(MAX_RECORD_BYTES)
-    head = text_head(source).decode(errors="replace")
     declared = _DECLARED.match(head)
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda candidate: _fit(head, candidate))
-    grid = Grid(islice(_Cells(source, separator, head), 1 if declared else 0, None))
+    dialect, width = _sniff(head[declared.end() :], declared[1]) if declared else _sniff(head, _SEPARATORS)
+    grid = Grid(islice(_Cells(source, dialect, width), 1 if declared else 0, None))
     source.notes += grid.notes()
     yield from grid.rows()
 
 
-def _first_rows(head: str, separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        rows.extend(islice(filter(any, csv.reader(io.StringIO(head), delimiter=separator)), HEADER_SEARCH_ROWS))
-    return rows
+def _sniff(head: str, separators: str) -> tuple[dict[str, Any], int]:
+    """The arguments for `csv.reader`, and the number of columns.
 
-
-def _fit(head: str, separator: str) -> tuple[int, int]:
-    """Judged by the header alone, because the text below it is full of commas and semicolons."""
-    rows = _first_rows(head, separator)
-    index, (known, width) = find_header(rows)
-    return (known, width) if known else (0, sum(len(row) == width > 1 for row in rows[index:]))
+    Titles and the punctuation of solutions mislead the sniffer, so it is shown only the header where that has known
+    names, and otherwise the rows below the titles, without their text.
+    """
+    unquoted = _QUOTED.sub(lambda cell: re.sub(r"\W", "_", cell[1]), head)
+    rows = [line for line in unquoted.split("\n") if line.strip(f"{separators} ")][:HEADER_SEARCH_ROWS]
+    known = [header_score(set(re.split(f"[{re.escape(separators)}]", row))) for row in rows]
+    rows = [rows[known.index(max(known))]] if any(known) else rows
+    shapes = [re.sub(f"[^{re.escape(separators)} ]+", "x", row) for row in rows]
+    sniffer = csv.Sniffer()
+    for start, header in enumerate(rows):
+        sniffer.preferred = sorted(
+            separators, key=lambda one: (-header_score(set(header.split(one))), -header.count(one))
+        )
+        with suppress(csv.Error):
+            found = sniffer.sniff("\n".join(shapes[start:]), separators)
+            dialect = {"delimiter": found.delimiter, "skipinitialspace": found.skipinitialspace}
+            return dialect, header.count(found.delimiter) + 1
+    return {"delimiter": separators[-1]}, 1
 
 
 class _Cells:
-    def __init__(self, source: Source, separator: str, head: str) -> None:
-        self._source, self._separator = source, separator
-        rows = _first_rows(head, separator)
-        header = rows[find_header(rows)[0]] if rows else []
-        self._width = len(header)
-        self._is_spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    def __init__(self, source: Source, dialect: dict[str, Any], width: int) -> None:
+        self._source, self._dialect, self._width = source, dialect, width
         self._fault = ""
         self._line, self._row_bytes = 1, 0
         self._has_ended = self._lacks_line_end = False
 
     def __iter__(self) -> Iterator[Cells]:
-        reader = csv.reader(self._lines(), delimiter=self._separator, skipinitialspace=self._is_spaced)
+        reader = csv.reader(self._lines(), **self._dialect)
         try:
             for cells in reader:
                 # The reader asks for a line past the last only while it is inside quotes.
@@ -85,6 +91,6 @@ class _Cells:
             try:
                 yield line.decode(errors="surrogatepass").removeprefix("\ufeff").removesuffix("\x1a")
             except UnicodeDecodeError:
-                self._fault = "the text is not valid UTF-8. Save the whole file with the encoding UTF-8."
+                self._fault = "the file ends in the middle of a character. Get the whole file, or save it as UTF-8."
                 yield line.decode(errors="replace")
         self._has_ended = True

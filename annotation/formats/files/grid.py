@@ -19,7 +19,7 @@ def is_blank(cell: Any) -> bool:
     return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
 
 
-def find_header(rows: Sequence[Sequence[Any]]) -> tuple[int, tuple[int, int]]:
+def _find_header(rows: Sequence[Sequence[Any]]) -> tuple[int, tuple[int, int]]:
     """The index of the row that is most like a header, and how like one it is. Titles and remarks may come first."""
     filled = [[str(cell) for cell in row if not is_blank(cell)] for row in rows]
     widest = max(map(len, filled), default=0)
@@ -33,7 +33,7 @@ class Grid:
     def __init__(self, rows: Iterable[Cells]) -> None:
         filled = (row for row in rows if row[2] or not all(map(is_blank, row[1])))
         first = list(islice(filled, HEADER_SEARCH_ROWS))
-        self.skipped, self.score = find_header([cells for _, cells, _ in first])
+        self.skipped, self.score = _find_header([cells for _, cells, _ in first])
         self._header = [str(clean(cell)[0]).strip() for cell in first[self.skipped][1]] if first else []
         self.names = _unique(self._header)
         # A header that is itself broken has swallowed the rows after it.

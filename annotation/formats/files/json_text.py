@@ -9,33 +9,29 @@ from itertools import chain, islice
 from annotation.core.limits import MAX_RECORD_BYTES
 from annotation.formats.columns import could_be_header
 from annotation.formats.fields import show
-from annotation.formats.files.rows import TOO_LARGE, Row, Source, cleaned_row
-from annotation.formats.files.text import lines, text_head, unix_blocks
-from annotation.formats.values import BadRecord, BadSyntax, parse_json, too_deep
+from annotation.formats.files.rows import BLOCK_BYTES, TOO_LARGE, Row, Source, cleaned_row
+from annotation.formats.files.text import lines, unix_blocks
+from annotation.formats.values import BadRecord, BadSyntax, ends_early, parse_json, too_deep
 
-_COMMENTS = rb"(?:\s*+(?:#|//|```)[^\n]*+)*+\s*+"
-_OBJECT = re.compile(_COMMENTS + rb'\{\s*(?:["\'}]|$)')
-_ARRAY = re.compile(_COMMENTS + rb'\[\s*(?:[{\[\]"]|[-\d]+\s*,|$)')
-_WHOLE_LINE = re.compile(rb'^\{ ?".*\}[ \t,]*$', re.M)
-_OPEN_LINE = re.compile(_COMMENTS + rb"\{[^\n]*+\n")
-_ASIDE = (b"#", b"//", b"```")
-_GAP = re.compile(r"(?:[\s,\ufeff\x1a]+|(?:#|//|```)[^\n]*(?=\n)|```\Z)*")
+# Between records may stand space, commas, comment lines, code fences, and the marks of joined or padded files.
+_GAP = r"(?:[\s,\ufeff\0\x1a]+|(?:#|//|```)[^\n]*(?=\n)|```\Z)*+"
+_NEXT = re.compile(_GAP)
+# A table's title can start with a bracket too, as "[Draft]" does.
+_START = re.compile(f"(?P<gap>{_GAP})" + r"""(?:(?P<array>\[)\s*(?:[{\[\]"]|[-\d]+\s*,|$)|\{\s*(?:["'}]|$))""")
+_WHOLE_LINE = re.compile(r'^\{ ?".*\}[ \t,]*$', re.M)
 _CUT_OFF = "is cut off, so the file was not written or copied in full. Get the whole file, or leave this record out."
 
 
-def is_json(source: Source) -> bool:
-    head = text_head(source)
-    if _OBJECT.match(head) or _ARRAY.match(head):
-        return True
-    # JSON Lines whose first line is broken.
-    first = [line for line in head.split(b"\n", 5)[:5] if line.strip()]
-    return sum(bool(_WHOLE_LINE.match(line)) for line in first) * 2 >= len(first) > 0
+def is_json(head: str) -> bool:
+    # JSON Lines can start with a broken line.
+    first = [line for line in head.split("\n", 5)[:5] if line.strip()]
+    return bool(_START.match(head)) or sum(bool(_WHOLE_LINE.match(line)) for line in first) * 2 >= len(first) > 0
 
 
-def read_rows(source: Source) -> Iterator[Row]:
-    head = text_head(source)
-    is_indented = _OPEN_LINE.match(head) and not _WHOLE_LINE.search(head)
-    rows = _Scanner(source).rows() if _ARRAY.match(head) or is_indented else _line_rows(source)
+def read_rows(source: Source, head: str) -> Iterator[Row]:
+    start = _START.match(head)
+    spans_lines = start and (start["array"] or ("\n" in head[start.end("gap") :] and not _WHOLE_LINE.search(head)))
+    rows = _streamed_rows(source) if spans_lines else _line_rows(source)
     first = list(islice(rows, 2))
     yield from _unwrapped(first[0]) if len(first) == 1 else chain(first, rows)
 
@@ -67,7 +63,7 @@ def _row(place: str, raw: bytes, *, may_be_cut_off: bool = False) -> Row:
     try:
         value, notes = parse_json(raw)
     except BadRecord as error:
-        is_cut_off = may_be_cut_off and isinstance(error, BadSyntax) and _ends_early(raw)
+        is_cut_off = may_be_cut_off and isinstance(error, BadSyntax) and error.ends_early
         return Row(place, {}, raw, fault=f"the last line {_CUT_OFF}" if is_cut_off else str(error))
     if not isinstance(value, dict):
         return Row(
@@ -76,27 +72,12 @@ def _row(place: str, raw: bytes, *, may_be_cut_off: bool = False) -> Row:
     return Row(place, value, raw, notes)
 
 
-def _ends_early(raw: bytes) -> bool:
-    try:
-        json.loads(raw.decode(errors="ignore"), strict=False)
-    except json.JSONDecodeError as error:
-        return _wants_more(error)
-    except (ValueError, RecursionError):
-        pass
-    return False
-
-
-def _wants_more(error: json.JSONDecodeError) -> bool:
-    rest = error.doc[error.pos : error.pos + 20]
-    return error.msg.startswith("Unterminated") or bool(re.fullmatch(r"[-+.\w\\]{0,12}\s*", rest))
-
-
 def _line_rows(source: Source) -> Iterator[Row]:
     # Files that were joined keep their byte-order marks.
     stripped = (line.removeprefix(codecs.BOM_UTF8).strip(b" \t\n\0\x1a,") for line in lines(source))
     held: tuple[str, bytes] | None = None
     for number, line in enumerate(stripped, 1):
-        if line and not line.startswith(_ASIDE):
+        if line and not line.startswith((b"#", b"//", b"```")):
             if held:
                 yield _row(*held)
             held = f"line {number}", line
@@ -104,68 +85,37 @@ def _line_rows(source: Source) -> Iterator[Row]:
         yield _row(*held, may_be_cut_off=True)
 
 
-class _Scanner:
-    """Finds where each record ends, holding little more than one record in memory."""
-
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._blocks = codecs.iterdecode(unix_blocks(source), "utf-8", "surrogateescape")
-        self._decode = json.JSONDecoder(strict=False, parse_int=str).raw_decode
-        self._text, self._at, self._line = "", 0, 1
-
-    def rows(self) -> Iterator[Row]:
-        in_array, number = False, 0
-        while mark := self._next_mark():
-            if mark == ("]" if in_array else "["):
-                in_array = not in_array
-                self._advance(self._at + 1)
-                continue
-            number += 1
-            place = f"line {self._line} (record {number})"
-            end = self._record_end(place)
-            raw = self._text[self._at : end].encode(errors="surrogateescape")
-            if end is None:
-                yield Row(place, {}, raw, fault=f"the last record {_CUT_OFF}")
-                return
-            yield _row(place, raw)
-            self._advance(end)
-        if in_array:
-            yield Row(f"line {self._line}", {}, fault=f'the list has no closing "]" and {_CUT_OFF}')
-
-    def _next_mark(self) -> str:
-        while True:
-            gap = _GAP.match(self._text, self._at)
-            self._advance(gap.end() if gap else self._at)
-            if self._at < len(self._text) or not self._read_more():
-                return self._text[self._at : self._at + 1]
-
-    def _record_end(self, place: str) -> int | None:
-        while True:
-            try:
-                return self._decode(self._text, self._at)[1]
-            except RecursionError:
-                raise self._source.error(str(too_deep()), place) from None
-            except json.JSONDecodeError as error:
-                if not _wants_more(error):
-                    line = self._line + self._text.count("\n", self._at, error.pos)
-                    message = f"the JSON is not valid ({error.msg}), so the records from here on cannot be told apart."
-                    raise self._source.error(f"{message} Correct it there.", f"line {line}") from None
-            if len(self._text) - self._at > MAX_RECORD_BYTES:
-                raise self._source.error(TOO_LARGE, place)
-            if not self._read_more():
-                return None
-
-    def _advance(self, to: int) -> None:
-        self._line += self._text.count("\n", self._at, to)
-        self._at = to
-
-    def _read_more(self) -> bool:
-        """Doubles the unread text, so that a long record is not scanned once for every block."""
-        parts, added = [self._text[self._at :]], 0
-        for block in self._blocks:
-            parts.append(block)
-            added += len(block)
-            if added > len(parts[0]):
+def _streamed_rows(source: Source) -> Iterator[Row]:
+    """The standard decoder finds where each record ends. ijson cannot: it refuses NaN, and counts no lines."""
+    blocks = codecs.iterdecode(unix_blocks(source), "utf-8", "surrogateescape")
+    decode = json.JSONDecoder(strict=False, parse_int=str).raw_decode
+    text, start, end, line, number, in_array = "", 0, 0, 1, 1, False
+    while True:
+        previous, start = start, gap.end() if (gap := _NEXT.match(text, end)) else end
+        line += text.count("\n", previous, start)
+        place = f"line {line} (record {number})"
+        if text.startswith("]" if in_array else "[", start):
+            in_array, end = not in_array, start + 1
+            continue
+        try:
+            end = decode(text, start)[1]
+        except RecursionError:
+            raise source.error(str(too_deep()), place) from None
+        except json.JSONDecodeError as error:
+            if not ends_early(error):
+                line += text.count("\n", start, error.pos)
+                cause = f"the JSON is not valid ({error.msg}), so the records from here on cannot be told apart."
+                raise source.error(f"{cause} Correct it there.", f"line {line}") from None
+            if len(text) - start > MAX_RECORD_BYTES:
+                raise source.error(TOO_LARGE, place) from None
+            # The unread text doubles, so that a long record is not decoded once for every block.
+            if not (more := "".join(islice(blocks, 1 + (len(text) - start) // BLOCK_BYTES))):
                 break
-        self._text, self._at = "".join(parts), 0
-        return added > 0
+            text, start, end = text[start:] + more, 0, 0
+        else:
+            yield _row(place, text[start:end].encode(errors="surrogateescape"))
+            number += 1
+    if rest := text[start:].encode(errors="surrogateescape"):
+        yield Row(place, {}, rest, fault=f"the last record {_CUT_OFF}")
+    elif in_array:
+        yield Row(f"line {line}", {}, fault=f'the list has no closing "]" and {_CUT_OFF}')

@@ -8,8 +8,8 @@ from annotation.core.limits import MAX_RECORD_BYTES
 from annotation.formats.files.rows import Source
 
 
-def text_head(source: Source) -> bytes:
-    return source.head(256 * 1024).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def text_head(source: Source) -> str:
+    return source.head(256 * 1024).decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unix_blocks(source: Source) -> Iterator[bytes]:
