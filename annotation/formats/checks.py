@@ -7,7 +7,6 @@ from annotation.core.limits import MAX_STEP_BYTES, MAX_STEPS
 from annotation.core.nouns import counted
 from annotation.core.records import Record
 from annotation.core.vocabulary import ModelKind
-from annotation.formats.parts import check_step_scores
 from annotation.formats.values import BadRecord
 
 MAX_MODEL_NAME = 100
@@ -80,3 +79,15 @@ def _fault(candidates: Sequence[Label], position: int, step_count: int) -> str:
     if sum(label.chosen for label in candidates) > 1:
         return "several candidates are chosen. Choose one"
     return ""
+
+
+def check_step_scores(record: Record) -> None:
+    step_count = len(record.steps or [])
+    for occurrence in record.occurrences:
+        for name, score in occurrence.scores.items():
+            if score.steps is not None and len(score.steps) != step_count:
+                raise BadRecord(
+                    f'"scores" of the model "{name}" has {counted(len(score.steps), "step score")} '
+                    f"for {counted(step_count, 'step')}. "
+                    "Give one for each step."
+                )

@@ -19,8 +19,8 @@ class Context:
     mapping: dict[str, str] = field(default_factory=dict)
     # Why the mapping is not enough to read the file.
     incomplete: str = ""
-    # What the first records showed about the whole file, in the reader's own words.
-    habits: set[str] = field(default_factory=set)
+    # The file's conventions, as its first records show them, such as that a rating of 0 is neutral.
+    conventions: set[str] = field(default_factory=set)
     # How often each note applied. A note may hold {count}, or {records} or {solutions} for the count with its noun.
     notes: Counter[str] = field(default_factory=Counter)
     # Solutions so far whose steps the file had cut.
@@ -34,7 +34,7 @@ class Reader:
     detects: Callable[[Fields], bool]
     # Raises BadRecord.
     read: Callable[[Fields, Context], list[Record]]
-    # Sees the first records before any is read, and sets the context's mapping and habits.
+    # Sees the first records before any is read, and sets the context's mapping and conventions.
     prepare: Callable[[Sequence[Fields], Context], None] | None = None
     # The reader applies the user's mapping itself, and may be detected although one is given.
     takes_mapping: bool = False

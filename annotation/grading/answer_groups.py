@@ -12,7 +12,7 @@ from annotation.core.evaluation.best_of_n import NO_VOTE, Bools, Ints
 from annotation.core.vocabulary import GraderName, Outcome
 from annotation.grading import Grader
 from annotation.grading.grader import MAX_ANSWER_CHARACTERS
-from annotation.grading.notation import read_number, squeeze, tidy
+from annotation.grading.notation import read_number, remove_spaces, tidy
 
 _CORRECT = object()
 
@@ -61,4 +61,4 @@ def _key(answer: str, grader: GraderName) -> str | Fraction:
         return " ".join(answer.casefold().split())
     text = tidy(answer)
     number = read_number(text)
-    return squeeze(text) if number is None else number
+    return remove_spaces(text) if number is None else number

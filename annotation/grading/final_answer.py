@@ -25,7 +25,7 @@ _NOISE = re.compile(r"<<[^<>\n]{0,200}>>|<\|\w{1,20}\|>|</s>|</answer>|ки\s*$"
 _SENTENCE_END = re.compile(rf"{MATH}|(?P<end>(?<![A-Z])(?<!\bMr)(?<!\bMrs)[.!?。]\**[ \t]+(?=[A-Z*])|\n)")
 _ENDS_IN_MATH = re.compile(r"(?:\.\s*\$|\.\s*\\\)|\$\$|\\\])$")
 _CAPITAL = re.compile(r"[ \t]+[A-Z]")
-_COURTESY = re.compile(r"\W*(?:I hope|Hope th|Let me know|If you (?:need|have)|Please|Feel free|Done\b|Q\.?E\.?D)")
+_SIGN_OFF = re.compile(r"\W*(?:I hope|Hope th|Let me know|If you (?:need|have)|Please|Feel free|Done\b|Q\.?E\.?D)")
 _REMARK = re.compile(r"This|That|It\b")
 _CONCLUDES = re.compile(r"\W*(?:Therefore|Thus|Hence|So|Consequently|In (?:total|conclusion|summary)|Altogether)\b")
 _WORKS_ON = re.compile(
@@ -104,17 +104,17 @@ def _after_last(marker: re.Pattern[str], ending: str, grader: GraderName) -> str
     if not markers:
         return None
     first, *later = _sentences(ending[markers[-1].end() :].lstrip(": \n").removeprefix("** ")) or [""]
-    went_on = [sentence for sentence in later if not _COURTESY.match(sentence)]
+    went_on = [sentence for sentence in later if not _SIGN_OFF.match(sentence)]
     if went_on and (_HEADING.search("\n".join(went_on)) or (marker is _PHRASE and not _CLOSED.search(ending))):
         return None
-    if _HEADING.match(first) or _breaks_off(first):
+    if _HEADING.match(first) or _is_truncated(first):
         return None
     return _reduce(first, grader)
 
 
 def _conclusion(ending: str, grader: GraderName) -> str | None:
     """The result that a finished solution states in words, when it marks no answer."""
-    sentences = [sentence for sentence in _sentences(ending) if not _COURTESY.match(sentence)]
+    sentences = [sentence for sentence in _sentences(ending) if not _SIGN_OFF.match(sentence)]
     if not sentences:
         return None
     if grader == GraderName.CHOICE and read_choices(tidy(sentences[-1])):
@@ -126,7 +126,7 @@ def _conclusion(ending: str, grader: GraderName) -> str | None:
             sentences.pop()
     last = re.sub(r"^[#* ]*Step \d+[:.]\**\s*", "", sentences[-1])
     is_closed = _CLOSED.search(last) or last.endswith(("$", r"\]", r"\)", "**"))
-    if not is_closed or _breaks_off(last) or _PLANS.search(last):
+    if not is_closed or _is_truncated(last) or _PLANS.search(last):
         return None
     if not _CONCLUDES.match(last):
         if _WORKS_ON.match(last) or sentences[-1].startswith("#"):
@@ -158,7 +158,7 @@ def _sentences(text: str) -> list[str]:
     return sentences
 
 
-def _breaks_off(sentence: str) -> bool:
+def _is_truncated(sentence: str) -> bool:
     outside = re.sub(MATH, "x", sentence)
     return bool(
         re.search(r"\\[(\[]|(?<!\\)\$(?![\d.])|<<|(?:[=:,/(^]|\s[-+*]|\b(?:the|of|is|and|to|that))\s*$", outside)

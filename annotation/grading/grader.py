@@ -8,7 +8,7 @@ from typing import Self
 from annotation.core.vocabulary import GraderName, Outcome
 from annotation.grading.choices import equal_choices, equal_texts
 from annotation.grading.maths import equal_maths
-from annotation.grading.process import GaveUp, SymbolicProcess
+from annotation.grading.process import ComparisonFailed, SymbolicProcess
 
 MAX_ANSWER_CHARACTERS = 2_000
 _REMEMBERED_PAIRS = 10_000
@@ -72,5 +72,5 @@ class Grader:
 
         try:
             return equal_maths(answer, reference, symbolic)
-        except (GaveUp, RecursionError):
+        except (ComparisonFailed, RecursionError):
             return None

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from annotation.grading.choices import equal_texts, read_choices
-from annotation.grading.notation import read_number, rounds_to, squeeze, tidy, ungroup
+from annotation.grading.notation import read_number, remove_spaces, rounds_to, tidy, ungroup
 from annotation.grading.sentences import calculates_in_words, is_prose, mentioned_values
 from annotation.grading.structure import bracketed, members, sequence, split_outside_brackets
 from annotation.grading.units import DEGREE, PERCENT, Quantity, read_quantity
@@ -41,11 +41,11 @@ class _Comparison:
 
     def answers(self, answer: str, reference: str) -> bool | None:
         ours, theirs = tidy(answer), tidy(reference)
-        if squeeze(ours) != squeeze(theirs) and _is_sentence(answer) and not _WORDS.fullmatch(theirs):
+        if remove_spaces(ours) != remove_spaces(theirs) and _is_sentence(answer) and not _WORDS.fullmatch(theirs):
             return self._sentence(answer, theirs)
         if not read_choices(theirs):
             ours = re.sub(r"^\( ?[A-E] ?\) (?=[-\d\\])", "", ours)
-        return _any(self._equal(*reading) for reading in _readings(ours, theirs))
+        return _any(self._equal(*reading) for reading in _interpretations(ours, theirs))
 
     def _sentence(self, sentence: str, reference: str) -> bool | None:
         """Wrong only if none of the values that it names is, or is part of, the reference."""
@@ -60,7 +60,7 @@ class _Comparison:
         )
 
     def _equal(self, answer: str, reference: str) -> bool | None:
-        if squeeze(answer) == squeeze(reference):
+        if remove_spaces(answer) == remove_spaces(reference):
             return True
         if not answer or not reference:
             return None
@@ -125,7 +125,7 @@ class _Comparison:
         if len(ours) == len(theirs) == 1:
             return self._single(answer, reference)
         if len(ours) > 1 and len(theirs) > 1:
-            if squeeze(ours[0]) == squeeze(theirs[0]) and _NAME.fullmatch(ours[0]):
+            if remove_spaces(ours[0]) == remove_spaces(theirs[0]) and _NAME.fullmatch(ours[0]):
                 return self._equal(ours[-1], theirs[-1])
             return self._symbolic(f"{ours[0]} = {ours[-1]}", f"{theirs[0]} = {theirs[-1]}")
         sides, value = (ours, reference) if len(ours) > 1 else (theirs, answer)
@@ -150,8 +150,8 @@ class _Comparison:
         for text, other in ((answer, reference), (reference, answer)):
             if (inner := bracketed(text)) and inner[0] == "()":
                 return self._equal(inner[1], other)
-        if _IN_BASE.fullmatch(squeeze(answer)) or _IN_BASE.fullmatch(squeeze(reference)):
-            return _equal_in_base(squeeze(answer), squeeze(reference))
+        if _IN_BASE.fullmatch(remove_spaces(answer)) or _IN_BASE.fullmatch(remove_spaces(reference)):
+            return _equal_in_base(remove_spaces(answer), remove_spaces(reference))
         if answer.count(":") > 1 or reference.count(":") > 1:
             return _equal_ratios(answer, reference)
         times = [match for text in (answer, reference) if (match := _CLOCK.fullmatch(text))]
@@ -182,7 +182,7 @@ class _Comparison:
     def _amounts(self, answer: str, reference: str) -> bool | None:
         ours, theirs = read_number(answer), read_number(reference)
         if ours is None or theirs is None:
-            if squeeze(answer) == squeeze(reference):
+            if remove_spaces(answer) == remove_spaces(reference):
                 return True
             if is_prose(answer) or is_prose(reference):
                 return None
@@ -200,8 +200,8 @@ def _is_sentence(answer: str) -> bool:
     return len(text.split()) > 3 and is_prose(read_quantity(text).amount)
 
 
-def _readings(answer: str, reference: str) -> set[tuple[str, str]]:
-    """A comma between digits may part a list, group thousands, or be a decimal point."""
+def _interpretations(answer: str, reference: str) -> set[tuple[str, str]]:
+    """A comma between digits may separate a list, group thousands, or be a decimal point."""
     readings = {(answer, reference), (ungroup(answer), ungroup(reference))}
     if "." in answer + reference:
         ours, theirs = (re.sub(r"^(-?\d+),(\d\d?|\d{4,})$", r"\1.\2", text) for text in (answer, reference))

@@ -81,7 +81,7 @@ def tidy(answer: str) -> str:
     return text if text.endswith("...") else text.rstrip(" .,")
 
 
-def squeeze(text: str) -> str:
+def remove_spaces(text: str) -> str:
     """Without spaces, but for one between digits: `1 1/2` is not `11/2`."""
     return re.sub(r"(?<!\d) | (?!\d)", "", text)
 
@@ -98,7 +98,7 @@ def read_number(text: str) -> Fraction | None:
         return None
     sign = -1 if text.startswith("-") else 1
     text = (text[1:] if text.startswith(("-", "+")) else text).strip()
-    value = _read_words(text) if text[:1].isalpha() else _read_digits(squeeze(text))
+    value = _read_words(text) if text[:1].isalpha() else _read_digits(remove_spaces(text))
     return None if value is None else sign * value
 
 

@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 _START_SECONDS = 60
 
 
-class GaveUp(Exception):
+class ComparisonFailed(Exception):
     """The process ran out of time, crashed or could not start."""
 
 
@@ -32,7 +32,7 @@ class SymbolicProcess:
             return self._child
         self.close()
         if self._cannot_start:
-            raise GaveUp
+            raise ComparisonFailed
         try:
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "annotation.grading.symbolic", str(os.getpid())],
@@ -43,7 +43,7 @@ class SymbolicProcess:
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
             )
             self._reply(self._child, _START_SECONDS)
-        except (OSError, GaveUp) as error:
+        except (OSError, ComparisonFailed) as error:
             self._cannot_start = True
             self.close()
             logger.warning(
@@ -51,7 +51,7 @@ class SymbolicProcess:
                 sys.executable,
                 "annotation.grading.symbolic",
             )
-            raise GaveUp from error
+            raise ComparisonFailed from error
         return self._child
 
     def compare(self, answer: str, reference: str, seconds: float) -> bool | None:
@@ -64,7 +64,7 @@ class SymbolicProcess:
             # Also on an interrupt: a late reply would be taken for the next question's.
             self.close()
             if isinstance(error, OSError):
-                raise GaveUp from error
+                raise ComparisonFailed from error
             raise
 
     def close(self) -> None:
@@ -80,5 +80,5 @@ class SymbolicProcess:
             selector.register(child.stdout, selectors.EVENT_READ)
             line = child.stdout.readline() if selector.select(seconds) else b""
         if not line:
-            raise GaveUp
+            raise ComparisonFailed
         return {b"true": True, b"false": False}.get(line.strip())

@@ -1,4 +1,4 @@
-"""Takes tidy answers apart into the members of a list, a set, a tuple or a matrix."""
+"""Splits normalised answers into the members of a list, a set, a tuple or a matrix."""
 
 import re
 

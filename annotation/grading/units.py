@@ -1,4 +1,4 @@
-"""Parts an answer into its amount and its unit."""
+"""Splits an answer into its amount and its unit."""
 
 import re
 from typing import NamedTuple

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from annotation.formats import Reject, parts
+from annotation.formats import Reject, splitting
 from tests.formats.helpers import jsonl, notes, read, reading, refusal
 
 HEADED = "## Step 1: Add\n2 + 2 = 4.\n## Step 2: Double\n4 * 2 = 8."
@@ -70,7 +70,7 @@ def test_file_that_scores_every_line_is_believed():
 
 
 def test_note_says_when_poor_cuts_were_counted_in_a_sample(monkeypatch):
-    monkeypatch.setattr(parts, "CUTS_CHECKED", 2)
+    monkeypatch.setattr(splitting, "CUTS_CHECKED", 2)
     found = notes(ROW | {"completions": [HEADED + "\n\nSo 8."] * 3, "scores": [[0.5, 0.5]] * 3})
     assert "in 2 solutions" in found
     assert "the first 2 solutions only" in found

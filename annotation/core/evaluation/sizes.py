@@ -1,4 +1,4 @@
-"""The N of a best-of-N curve, and how far a pool bears them out."""
+"""The N of a best-of-N curve, and which of them a pool has enough samples for."""
 
 from collections.abc import Sequence
 from statistics import median_low
@@ -11,7 +11,7 @@ def doubling(most: int) -> list[int]:
     return sorted({*(2**power for power in range(most.bit_length())), max(most, 1)})
 
 
-def borne_out(asked: Sequence[int], counts: Sequence[int]) -> list[int]:
+def supported_sizes(asked: Sequence[int], counts: Sequence[int]) -> list[int]:
     """The N that people are shown, given each problem's samples: none above what most problems have."""
     limit = median_low(counts or [1])
     return sorted({min(size, limit) for size in asked})

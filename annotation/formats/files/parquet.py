@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from annotation.core.limits import MAX_RECORD_BYTES
-from annotation.formats.files import apart
+from annotation.formats.files import reader_process
 from annotation.formats.files.rows import TOO_LARGE, Row, Source, cleaned_row
 
 
 def read_rows(source: Source) -> Iterator[Row]:
     number = count = size = 0
-    for kind, content in apart.messages(source, "parquet"):
+    for kind, content in reader_process.messages(source, "parquet"):
         match kind:
             case "count":
                 count, stated_bytes = content
@@ -27,7 +27,7 @@ def read_rows(source: Source) -> Iterator[Row]:
                 number, size = number + 1, size + MAX_RECORD_BYTES
                 source.check_size(size)
                 yield Row(f"row {number}", {}, fault=TOO_LARGE)
-            case "overgrown":
+            case "out_of_memory":
                 raise source.error(TOO_LARGE, f"from row {number + 1}")
             case _:
                 raise source.error(f"the Parquet file is cut off or damaged ({content}). Copy or download it again.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from annotation.formats.files import apart
+from annotation.formats.files import reader_process
 from annotation.formats.files.grid import Cells, Grid
 from annotation.formats.files.rows import TOO_LARGE, Row, Source
 
@@ -32,7 +32,7 @@ def _unpack(source: Source, stated_bytes: int, file: IO[bytes]) -> dict[str, lis
     """Writes the rows to `file`, and returns where each sheet starts and ends in it."""
     spans: dict[str, list[int]] = defaultdict(lambda: [file.tell()] * 2)
     name, number = "", 0
-    for kind, content in apart.messages(source, "xlsx", stated_bytes=stated_bytes):
+    for kind, content in reader_process.messages(source, "xlsx", stated_bytes=stated_bytes):
         match kind:
             case "sheet":
                 name, number = content, 0
@@ -44,7 +44,7 @@ def _unpack(source: Source, stated_bytes: int, file: IO[bytes]) -> dict[str, lis
                 source.check_size(span[1])
             case "large":
                 raise source.error(TOO_LARGE, f'sheet "{name}", row {number + 1}')
-            case "overgrown":
+            case "out_of_memory":
                 raise source.error(
                     "the sheet takes too much memory to read. Delete any stray cells far below or beside the table, "
                     "or save it as CSV.",

@@ -5,9 +5,10 @@ import re
 from annotation.core.records import Problem, Record
 from annotation.core.vocabulary import GraderName, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import Fields
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import plain_review, ratings_to_error
+from annotation.formats.solutions import require_steps, solution_record
 
 
 def detects(fields: Fields) -> bool:
@@ -16,14 +17,14 @@ def detects(fields: Fields) -> bool:
 
 def read(fields: Fields, context: Context) -> list[Record]:
     problem = Problem(fields.need("input", as_.text), fields.get("target", as_.text))
-    steps = parts.need_steps(fields, "steps")
+    steps = require_steps(fields, "steps")
     if not fields.has("mistake_index"):
         raise fields.error("mistake_index", "is missing. Give the index of the first mistake, or null for none.")
-    ratings = parts.ratings_to_error(fields.get("mistake_index", as_.integer), len(steps), field="mistake_index")
+    ratings = ratings_to_error(fields.get("mistake_index", as_.integer), len(steps), field="mistake_index")
     # Here `answer` is the model's, not the reference.
     final_answer = fields.get("answer", as_.text)
-    record = parts.one_solution(fields, context, problem, steps)
-    record.reviews = [parts.plain_review("bigbench-mistake", Source.HUMAN, ratings, len(steps), field="mistake_index")]
+    record = solution_record(fields, context, problem, steps)
+    record.reviews = [plain_review("bigbench-mistake", Source.HUMAN, ratings, len(steps), field="mistake_index")]
     record.final_answer, record.grader = final_answer, _grader(problem.answer.strip()) if problem.answer else None
     return [record]
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import Fields
 from annotation.formats.reader import Context, Reader
+from annotation.formats.solutions import outcome_from_flag, pool_records
+from annotation.formats.splitting import check_lines
 from annotation.grading.steps import split_steps
 
 _ANSWER_LINE = re.compile(r"(?:^|\n)(?:A:|####)[ \t]*(\S[^\n]*)\Z")
@@ -29,16 +30,16 @@ def read(fields: Fields, context: Context) -> list[Record]:
 
     def read_solution(solution: Fields) -> Record:
         text = solution.need("solution", as_.verbatim)
-        parts.check_lines(text, rule)
+        check_lines(text, rule)
         steps = split_steps(text, rule)
-        verdict = parts.verdict(solution.get("is_correct", as_.flag))
+        verdict = outcome_from_flag(solution.get("is_correct", as_.flag))
         return Record(problem, steps, [Occurrence(meta=solution.rest())], file_outcome=verdict)
 
     records = []
     for model in (name for name, value in fields.data.items() if _is_solution(value)):
         records.append(fields.need(model, as_.nested(read_solution)))
         records[-1].occurrences[0].generator = model
-    return parts.pool(problem, records, fields, context)
+    return pool_records(problem, records, fields, context)
 
 
 READER = Reader(name="gsm8k", detects=detects, read=read)

@@ -9,10 +9,10 @@ from annotation.core.labels import Review
 from annotation.core.records import Record
 from annotation.core.vocabulary import UNNAMED, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.checks import check_step_count
 from annotation.formats.fields import BadField, Fields
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import plain_review
 from annotation.formats.schemas import table
 from annotation.formats.schemas.step_labels import ZERO_IS_NEUTRAL, read_ratings, shows_three_ratings
 
@@ -70,9 +70,9 @@ def prepare(sample: Sequence[Fields], context: Context) -> None:
     context.mapping |= {field: name for field, name in controls.items() if name}
     rated = [result for result in results if _control(result)[0] == controls.get("ratings")]
     if any(_control(result)[1] == 0 for result in rated):
-        context.habits.add(_FROM_ZERO)
+        context.conventions.add(_FROM_ZERO)
     if shows_three_ratings("", map(_label, rated)):
-        context.habits.add(ZERO_IS_NEUTRAL)
+        context.conventions.add(ZERO_IS_NEUTRAL)
 
 
 def read(fields: Fields, context: Context) -> list[Record]:
@@ -106,7 +106,7 @@ def _read_annotation(fields: Fields, steps: Sequence[str], text: str, context: C
     seconds = fields.get("lead_time", as_.number)
     others = [result for result in results if _control(result)[0] != context.mapping.get(field)]
     yield replace(
-        parts.plain_review(name, Source.HUMAN, ratings, len(steps), field="result", binary=binary),
+        plain_review(name, Source.HUMAN, ratings, len(steps), field="result", binary=binary),
         finished_at=fields.get("created_at", as_.moment),
         elapsed_ms=round(seconds * 1000) if seconds is not None and 0 <= seconds < 1e9 else None,
         meta={"label_studio": others} if others else {},
@@ -140,7 +140,7 @@ def _read_ratings(
 def _positions(result: dict[str, Any], steps: Sequence[str], text: str, context: Context) -> Sequence[int]:
     value, number = _value(result), _control(result)[1]
     if number is not None and not value.has("start"):
-        return [number if _FROM_ZERO in context.habits else number - 1]
+        return [number if _FROM_ZERO in context.conventions else number - 1]
     start, end = value.need("start", as_.count), value.need("end", as_.count)
     if value.has("paragraphlabels"):
         return range(start, min(end, len(steps)) + 1)

@@ -3,10 +3,10 @@
 from annotation.core.records import Problem, Record
 from annotation.core.vocabulary import GraderName
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.columns import recognise
 from annotation.formats.fields import Fields
 from annotation.formats.reader import Context, Reader
+from annotation.formats.solutions import read_split
 from annotation.grading import find_final_answer
 
 
@@ -25,7 +25,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
     # The original release has the answer only in the solution's box.
     if problem.answer is None and problem.reference_solution:
         problem.answer = find_final_answer([problem.reference_solution], GraderName.MATH)
-    problem.split = parts.read_split(fields, context)
+    problem.split = read_split(fields, context)
     problem.external_id = fields.get("id", as_.anything)
     problem.meta = fields.rest()
     return [Record(problem)]

@@ -7,11 +7,12 @@ from typing import Any
 from annotation.core.records import Problem, Record
 from annotation.core.vocabulary import NEGATIVE, POSITIVE, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import BadField, Fields
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import plain_review, read_source
 from annotation.formats.schemas.joined_problem import FIRST_STEP, part_problem
+from annotation.formats.solutions import solution_record
 from annotation.formats.writer import RatedPath, Writer, first_occurrence, json_lines, rated_paths
 
 TAG = "ки"
@@ -35,9 +36,9 @@ def read(fields: Fields, context: Context) -> list[Record]:
         piece.removeprefix("\n" if number > 1 else "").removesuffix(" ").removeprefix(f"Step {number}: ")
         for number, piece in enumerate([first, *pieces[1:]], 1)
     ]
-    source = parts.read_source(fields, Source.MODEL)
-    record = parts.one_solution(fields, context, Problem(problem), steps)
-    record.reviews = [parts.plain_review("math-shepherd", source, ratings, len(steps), field="label")]
+    source = read_source(fields, Source.MODEL)
+    record = solution_record(fields, context, Problem(problem), steps)
+    record.reviews = [plain_review("math-shepherd", source, ratings, len(steps), field="label")]
     return [record]
 
 

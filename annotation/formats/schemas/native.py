@@ -9,12 +9,13 @@ from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.scores import IMPORTED_PRM, Score
 from annotation.core.vocabulary import GraderName, ModelKind, Split
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.columns import recognise
 from annotation.formats.fields import BadField, Fields
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
 from annotation.formats.schemas.native_reviews import read_review, write_review
+from annotation.formats.solutions import as_outcome, read_id
+from annotation.formats.splitting import check_or_resplit, split_solution
 from annotation.formats.writer import Writer, first_occurrence, json_lines
 from annotation.grading import find_final_answer
 
@@ -67,7 +68,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
     scored = next((len(score.steps) for score in first.scores.values() if score.steps is not None), None)
     if solution is not None:
         field = "step_scores" if fields.has("step_scores") else "scores"
-        record.steps = parts.cut(solution, context, count=scored, field=field)
+        record.steps = split_solution(solution, context, count=scored, field=field)
     steps = record.steps or []
     # An export repeats the answers that were found in the steps. Another grader is free to find others.
     if is_export and record.final_answer == find_final_answer(steps, record.grader or GraderName.MATH):
@@ -78,12 +79,12 @@ def read(fields: Fields, context: Context) -> list[Record]:
         raise fields.error(field, "is empty. Give the solution at least one step, or remove the line.")
     # With both given, a foreign `id` stays an extra field.
     if first.external_id is None:
-        first.external_id = parts.read_id(fields, problem.text, steps)
+        first.external_id = read_id(fields, problem.text, steps)
     elif fields.peek("id") == solution_id(problem.text, steps):
         fields.skip("id")
     record.occurrences = _read_copies(fields, first)
     first.meta = fields.rest() | first.meta
-    return [parts.mend_cuts(record, context) if solution is None or scored else record]
+    return [check_or_resplit(record, context) if solution is None or scored else record]
 
 
 def _read_version(fields: Fields) -> bool:
@@ -112,10 +113,10 @@ def _read_lone_problem(fields: Fields, record: Record, is_export: bool, context:
 
 def _read_outcome(fields: Fields, record: Record, is_export: bool) -> None:
     record.overruled = bool(fields.get("overruled", as_.flag))
-    record.file_outcome = fields.get("file_outcome", parts.outcome)
+    record.file_outcome = fields.get("file_outcome", as_outcome)
     if record.overruled:
-        record.outcome = fields.need("outcome", parts.outcome)
-    elif (stated := fields.get("outcome", parts.outcome)) and not is_export:
+        record.outcome = fields.need("outcome", as_outcome)
+    elif (stated := fields.get("outcome", as_outcome)) and not is_export:
         record.file_outcome = record.file_outcome or stated
 
 

@@ -25,12 +25,17 @@ from annotation.core.labels import (
 from annotation.core.nouns import counted
 from annotation.core.vocabulary import NEGATIVE, UNNAMED, FinishReason, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
+from annotation.formats.attributes import (
+    LABEL_ATTRIBUTES,
+    REVIEW_ATTRIBUTES,
+    read_label_attributes,
+    read_review_attributes,
+)
 from annotation.formats.fields import Fields
-from annotation.formats.marks import LABEL_MARKS, REVIEW_MARKS, read_label_marks, read_review_marks
+from annotation.formats.reviews import as_finish_reason, as_source, implied_finish
 
-_LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_MARKS, "meta")
-_REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_MARKS, "sent_back", "influenced", "meta")
+_LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_ATTRIBUTES, "meta")
+_REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_ATTRIBUTES, "sent_back", "influenced", "meta")
 _label_details = attrgetter(*_LABEL_DETAILS)
 _ratings = as_.listing(as_.rating)
 
@@ -51,15 +56,15 @@ def read_review(fields: Fields, steps: Sequence[str]) -> Review:
             raise fields.error("ratings", f'differs from the path through "steps", {ratings}. Make them agree.')
     if not fields.has("finish_reason"):
         step_count = len(steps) if positions is None else len(ratings)
-        finish: FinishReason | None = parts.implied_finish(ratings, step_count, "ratings")
+        finish: FinishReason | None = implied_finish(ratings, step_count, "ratings")
     else:
-        finish = fields.get("finish_reason", parts.finish_reason)
+        finish = fields.get("finish_reason", as_finish_reason)
         # Reviews from PRM800K, known by their meta, are kept as that file had them.
         if positions is None and not fields.has("meta"):
             _check_finish(fields, finish, ratings, len(steps))
     return Review(
         annotator=fields.get("annotator", as_.text) or UNNAMED,
-        source=fields.get("source", parts.label_source) or Source.HUMAN,
+        source=fields.get("source", as_source) or Source.HUMAN,
         labels=labels,
         finish_reason=finish,
         finished_at=fields.get("finished_at", as_.moment),
@@ -68,7 +73,7 @@ def read_review(fields: Fields, steps: Sequence[str]) -> Review:
         binary=bool(fields.get("binary", as_.flag)),
         quality_control=bool(fields.get("quality_control", as_.flag)),
         screening=bool(fields.get("screening", as_.flag)),
-        **read_review_marks(fields),
+        **read_review_attributes(fields),
         revised_at=fields.get("revised_at", as_.moment),
         sent_back=fields.get("sent_back", as_.text) or "",
         influenced=bool(fields.get("influenced", as_.flag)),
@@ -84,7 +89,7 @@ def _read_version(fields: Fields, steps: Sequence[str]) -> Version:
 
 def _check_finish(fields: Fields, finish: FinishReason | None, ratings: list[int], step_count: int) -> None:
     if len(ratings) > step_count or finish is FinishReason.SOLUTION:
-        parts.implied_finish(ratings, step_count, "ratings")
+        implied_finish(ratings, step_count, "ratings")
     if finish is FinishReason.FOUND_ERROR and NEGATIVE not in ratings:
         raise fields.error("finish_reason", 'is found_error, but "ratings" has no -1. Correct one of the two.')
 
@@ -108,7 +113,7 @@ def _read_label(fields: Fields) -> Label:
         written=bool(fields.get("written", as_.flag)),
         chosen=bool(fields.get("chosen", as_.flag)),
         unsure=bool(fields.get("unsure", as_.flag)),
-        **read_label_marks(fields),
+        **read_label_attributes(fields),
         elapsed_ms=fields.get("elapsed_ms", as_.milliseconds),
         active_ms=fields.get("active_ms", as_.milliseconds),
         meta=_meta(fields),

@@ -12,10 +12,11 @@ from annotation.core.labels import Label, Review, by_position, plain_labels, rat
 from annotation.core.records import Problem, Record
 from annotation.core.vocabulary import NEGATIVE, POSITIVE, UNNAMED, FinishReason, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import Fields
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import read_source
+from annotation.formats.solutions import solution_record
 from annotation.formats.writer import Writer, is_good, json_lines, usable_reviews
 
 
@@ -36,9 +37,9 @@ def read(fields: Fields, context: Context) -> list[Record]:
     problem, prefix = Problem(fields.need("problem", as_.text)), fields.need("prefix", as_.texts)
     better, worse = fields.need("chosen", as_.verbatim), fields.need("rejected", as_.verbatim)
     labels = [*plain_labels([POSITIVE] * len(prefix) + [NEGATIVE]), Label(len(prefix), POSITIVE, 1, better)]
-    review = Review(UNNAMED, parts.read_source(fields, Source.HUMAN), labels, FinishReason.FOUND_ERROR, binary=True)
+    review = Review(UNNAMED, read_source(fields, Source.HUMAN), labels, FinishReason.FOUND_ERROR, binary=True)
     fields.skip("prompt")
-    record = parts.one_solution(fields, context, problem, [*prefix, worse])
+    record = solution_record(fields, context, problem, [*prefix, worse])
     record.reviews = [review]
     return [record]
 

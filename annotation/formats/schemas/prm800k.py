@@ -13,16 +13,17 @@ from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_PRM, Score
 from annotation.core.vocabulary import UNNAMED, FinishReason, ModelKind, Source, Split
 from annotation.formats import fields as as_
-from annotation.formats import parts
+from annotation.formats.attributes import attributes_of, read_review_attributes
 from annotation.formats.fields import BadField, Fields
-from annotation.formats.marks import marks_of, read_review_marks
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import as_finish_reason, read_source
 from annotation.formats.schemas import prm800k_samples
-from annotation.formats.schemas.prm800k_steps import KEY, kept, read_steps, write_steps
+from annotation.formats.schemas.prm800k_steps import KEY, read_steps, stored_meta, write_steps
+from annotation.formats.solutions import read_split
 from annotation.formats.writer import Writer, first_occurrence, json_lines
 
-_MODEL_MARK = "model:"
+_MODEL_PREFIX = "model:"
 _ANSWER, _SOLUTION = "ground_truth_answer", "ground_truth_solution"
 _GENERATED = ("pre_generated_steps", "pre_generated_answer", "pre_generated_verifier_score")
 _STEPS, _FINAL_ANSWER, _SCORE = _GENERATED
@@ -39,25 +40,25 @@ def read(fields: Fields, context: Context) -> list[Record]:
     record, question = fields.need("question", as_.nested(_read_question))
     review = fields.need("label", as_.nested(lambda label: _read_label(label, record.steps or [])))
     annotator = fields.get("labeler", as_.text) or UNNAMED
-    source = parts.read_source(fields, Source.MODEL if annotator.startswith(_MODEL_MARK) else Source.HUMAN)
+    source = read_source(fields, Source.MODEL if annotator.startswith(_MODEL_PREFIX) else Source.HUMAN)
     generation = fields.get("generation", as_.integer)
     review = replace(
         review,
-        annotator=(annotator.removeprefix(_MODEL_MARK) or annotator) if source is Source.MODEL else annotator,
+        annotator=(annotator.removeprefix(_MODEL_PREFIX) or annotator) if source is Source.MODEL else annotator,
         source=source,
         finished_at=fields.get("timestamp", as_.moment),
         round=None if generation is None or generation < 0 else generation,
         binary=bool(fields.get("binary", as_.flag)),
         quality_control=bool(fields.get("is_quality_control_question", as_.flag)),
         screening=bool(fields.get("is_initial_screening_question", as_.flag)),
-        **read_review_marks(fields),
+        **read_review_attributes(fields),
     )
-    record.problem.split = parts.read_split(fields, context)
+    record.problem.split = read_split(fields, context)
     line = fields.rest() | ({"split": fields.peek("split")} if fields.has("split") else {})
     if generation != review.round:
         line["generation"] = generation
     spelling = fields.peek("timestamp") if fields.peek("timestamp") != _timestamp(review.finished_at) else None
-    extras = {"line": line, "question": question, "timestamp": spelling, **kept(review.meta)}
+    extras = {"line": line, "question": question, "timestamp": spelling, **stored_meta(review.meta)}
     extras = {name: value for name, value in extras.items() if value}
     record.reviews = [replace(review, meta={KEY: extras} if extras else {})]
     return [record]
@@ -77,7 +78,7 @@ def _read_question(fields: Fields) -> tuple[Record, dict[str, Any]]:
 
 def _read_label(fields: Fields, steps: Sequence[str]) -> Review:
     labels, extras = read_steps(fields, steps)
-    finish, elapsed = fields.get("finish_reason", parts.finish_reason), fields.get("total_time", as_.milliseconds)
+    finish, elapsed = fields.get("finish_reason", as_finish_reason), fields.get("total_time", as_.milliseconds)
     return Review("", Source.HUMAN, labels, finish, elapsed_ms=elapsed, meta={KEY: extras | {"label": fields.rest()}})
 
 
@@ -88,7 +89,7 @@ def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
 def _line(record: Record, review: Review, options: WriteOptions) -> dict[str, Any]:
     is_model = review.source is Source.MODEL
     line: dict[str, Any] = {
-        "labeler": _MODEL_MARK * is_model + review.annotator,
+        "labeler": _MODEL_PREFIX * is_model + review.annotator,
         "timestamp": _spelled_timestamp(review),
         "generation": review.round,
         "is_quality_control_question": review.quality_control,
@@ -99,18 +100,20 @@ def _line(record: Record, review: Review, options: WriteOptions) -> dict[str, An
         "total_time": review.elapsed_ms,
         "finish_reason": review.finish_reason,
     }
-    line |= kept(review.meta, "line")
-    if record.problem.split is Split.TEST and _hides_the_split(record, review):
+    line |= stored_meta(review.meta, "line")
+    if record.problem.split is Split.TEST and _would_read_as_train(record, review):
         line["split"] = Split.TEST
-    line["question"] = _question(record, review, options) | kept(review.meta, "question")
-    line["label"] = label | {name: value for name, value in kept(review.meta, "label").items() if name not in label}
-    line |= marks_of(review)
+    line["question"] = _question(record, review, options) | stored_meta(review.meta, "question")
+    line["label"] = label | {
+        name: value for name, value in stored_meta(review.meta, "label").items() if name not in label
+    }
+    line |= attributes_of(review)
     return line | ({"source": Source.MODEL} if is_model else {}) | ({"binary": True} if review.binary else {})
 
 
-def _hides_the_split(record: Record, review: Review) -> bool:
+def _would_read_as_train(record: Record, review: Review) -> bool:
     """Whether a held-out problem's line would read as train. One from a file that named no split stays as it was."""
-    if "split" in (line := kept(review.meta, "line")):
+    if "split" in (line := stored_meta(review.meta, "line")):
         return str(line["split"]).lower().startswith(Split.TRAIN)
     is_phase_1_file = not record.steps and review.guidelines is None
     return not (KEY in review.meta or is_phase_1_file)
@@ -145,7 +148,7 @@ def _timestamp(time: datetime | None) -> str | None:
 
 def _spelled_timestamp(review: Review) -> str | None:
     """As the source file spelled it, unless the review has changed since."""
-    spelling = kept(review.meta).get("timestamp")
+    spelling = stored_meta(review.meta).get("timestamp")
     try:
         is_same = isinstance(spelling, str) and as_.moment(spelling) == review.finished_at
     except BadField:

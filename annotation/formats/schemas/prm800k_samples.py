@@ -5,9 +5,10 @@ from annotation.core.records import Problem, Record
 from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
 from annotation.core.vocabulary import ModelKind
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import Fields
 from annotation.formats.reader import Context
+from annotation.formats.solutions import outcome_from_flag, require_steps, solution_record
+from annotation.formats.splitting import check_or_resplit
 
 
 def detects(fields: Fields) -> bool:
@@ -17,7 +18,7 @@ def detects(fields: Fields) -> bool:
 
 def read(fields: Fields, context: Context) -> list[Record]:
     problem = Problem(fields.need("problem", as_.text), fields.get("ground_truth_answer", as_.text))
-    steps = parts.need_steps(fields, "steps")
+    steps = require_steps(fields, "steps")
     # Here `answer` is the model's, not the reference.
     final_answer = fields.get("answer" if fields.has("answer") else "given_answer", as_.text)
     correct = fields.get("is_correct", as_.flag)
@@ -33,10 +34,10 @@ def read(fields: Fields, context: Context) -> list[Record]:
         scores[IMPORTED_PRM] = Score.from_classes(classes)
     elif total is not None:
         scores[IMPORTED_PRM] = Score(ModelKind.PRM, total)
-    record = parts.one_solution(fields, context, problem, steps)
-    record.final_answer, record.file_outcome = final_answer, parts.verdict(correct)
+    record = solution_record(fields, context, problem, steps)
+    record.final_answer, record.file_outcome = final_answer, outcome_from_flag(correct)
     record.occurrences[0].scores = scores
-    return [parts.mend_cuts(record, context)]
+    return [check_or_resplit(record, context)]
 
 
 _classes = as_.listing(as_.nested(lambda step: [step.get(name, as_.probability) or 0.0 for name in ("-1", "0", "1")]))

@@ -8,14 +8,14 @@ from typing import Any
 from annotation.core.labels import Label, Review, by_position
 from annotation.core.vocabulary import NEGATIVE
 from annotation.formats import fields as as_
+from annotation.formats.attributes import LABEL_ATTRIBUTES, attributes_of, read_label_attributes
 from annotation.formats.fields import BadField, Fields
-from annotation.formats.marks import LABEL_MARKS, marks_of, read_label_marks
 
 KEY = "prm800k"
-_extras_of = attrgetter("written", "chosen", "unsure", "meta", *LABEL_MARKS)
+_extras_of = attrgetter("written", "chosen", "unsure", "meta", *LABEL_ATTRIBUTES)
 
 
-def kept(meta: dict[str, Any], *path: str) -> dict[str, Any]:
+def stored_meta(meta: dict[str, Any], *path: str) -> dict[str, Any]:
     """What the reader put in a meta field. A native file may have anything there."""
     found: Any = meta
     for name in (KEY, *path):
@@ -79,15 +79,15 @@ def _read_written(value: Any) -> Label:
     return _with_flag(label, fields, {"corrected": True} if is_corrected else {})
 
 
-def _with_flag(label: Label, fields: Fields, marks: dict[str, Any]) -> Label:
+def _with_flag(label: Label, fields: Fields, details: dict[str, Any]) -> Label:
     flagged = fields.get("flagged", as_.flag)
-    if any(map(fields.has, LABEL_MARKS)):
-        label = replace(label, **read_label_marks(fields))
+    if any(map(fields.has, LABEL_ATTRIBUTES)):
+        label = replace(label, **read_label_attributes(fields))
     extra = fields.rest()
     if not flagged and flagged != _unflagged(label):
         extra["flagged"] = flagged
-    marks = marks | ({"fields": extra} if extra else {})
-    return replace(label, unsure=bool(flagged), meta={KEY: marks} if marks else {}) if flagged or marks else label
+    details = details | ({"fields": extra} if extra else {})
+    return replace(label, unsure=bool(flagged), meta={KEY: details} if details else {}) if flagged or details else label
 
 
 def _unflagged(label: Label) -> bool | None:
@@ -103,19 +103,19 @@ def _chosen_index(candidates: Sequence[Label]) -> int | None:
 
 
 def write_steps(review: Review, own_steps: Sequence[str]) -> list[dict[str, Any]]:
-    if not review.meta and not any(map(_says_more, review.labels)):
+    if not review.meta and not any(map(_needs_details, review.labels)):
         return [_write_plain_step(label, own_steps) for label in review.labels]
     positions = by_position(review.labels)
     # A review that gives up can end on steps without a label.
-    while kept(review.meta, "steps", str(len(positions))).get("completions", True) in (None, []):
+    while stored_meta(review.meta, "steps", str(len(positions))).get("completions", True) in (None, []):
         positions.append([])
     return [
-        _write_step(candidates, own_steps, kept(review.meta, "steps", str(position)))
+        _write_step(candidates, own_steps, stored_meta(review.meta, "steps", str(position)))
         for position, candidates in enumerate(positions)
     ]
 
 
-def _says_more(label: Label) -> bool:
+def _needs_details(label: Label) -> bool:
     return label.text is not None or label.rating is None or any(_extras_of(label))
 
 
@@ -142,16 +142,18 @@ def _write_completion(label: Label, own_steps: Sequence[str]) -> dict[str, Any]:
 
 
 def _write_written(label: Label) -> dict[str, Any] | str | None:
-    marks = kept(label.meta)
-    if marks.get("as_text") and label.rating is None and not label.unsure:
+    details = stored_meta(label.meta)
+    if details.get("as_text") and label.rating is None and not label.unsure:
         return label.text
-    if marks.get("corrected"):
+    if details.get("corrected"):
         written = _with_extras({"text": label.text, "rating": None, "source": "human"}, label)
         return written | {"corrected_rating": label.rating}
     return _with_extras({"text": label.text, "rating": label.rating, "source": "human"}, label)
 
 
 def _with_extras(completion: dict[str, Any], label: Label) -> dict[str, Any]:
-    extras = {name: value for name, value in kept(label.meta, "fields").items() if name not in ("text", "rating")}
-    extras |= marks_of(label)
+    extras = {
+        name: value for name, value in stored_meta(label.meta, "fields").items() if name not in ("text", "rating")
+    }
+    extras |= attributes_of(label)
     return completion | {"flagged": _unflagged(label)} | extras | ({"flagged": True} if label.unsure else {})

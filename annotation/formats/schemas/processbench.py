@@ -6,10 +6,11 @@ from typing import Any
 from annotation.core.records import Problem, Record, solution_id
 from annotation.core.vocabulary import NEGATIVE, FinishReason, Outcome, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import Fields
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import plain_review, ratings_to_error, read_source
+from annotation.formats.solutions import outcome_from_flag, require_steps, solution_record
 from annotation.formats.writer import RatedPath, Writer, first_occurrence, json_lines, outcome_of, rated_paths
 
 _NO_ERROR = -1
@@ -24,14 +25,14 @@ def detects(fields: Fields) -> bool:
 
 def read(fields: Fields, context: Context) -> list[Record]:
     problem = Problem(fields.need("problem", as_.text))
-    steps = parts.need_steps(fields, "steps")
+    steps = require_steps(fields, "steps")
     label = fields.need("label", as_.integer)
-    ratings = parts.ratings_to_error(None if label == _NO_ERROR else label, len(steps), field="label")
-    source = parts.read_source(fields, Source.HUMAN)
+    ratings = ratings_to_error(None if label == _NO_ERROR else label, len(steps), field="label")
+    source = read_source(fields, Source.HUMAN)
     correct = fields.get("final_answer_correct", as_.flag)
-    record = parts.one_solution(fields, context, problem, steps)
-    record.reviews = [parts.plain_review("processbench", source, ratings, len(steps), field="label")]
-    record.file_outcome = parts.verdict(correct)
+    record = solution_record(fields, context, problem, steps)
+    record.reviews = [plain_review("processbench", source, ratings, len(steps), field="label")]
+    record.file_outcome = outcome_from_flag(correct)
     return [record]
 
 

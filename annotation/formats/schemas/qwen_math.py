@@ -6,9 +6,10 @@ from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_ORM, Score
 from annotation.core.vocabulary import ModelKind
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import Fields
 from annotation.formats.reader import Context, Reader
+from annotation.formats.solutions import check_parallel, outcome_from_flag, pool_records
+from annotation.formats.splitting import split_solution
 
 
 def detects(fields: Fields) -> bool:
@@ -27,7 +28,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
     verdicts = fields.get("score", as_.sparse_listing(as_.flag))
     rewards = fields.get("pred_score", as_.sparse_listing(_reward))
     answers = fields.get("pred", as_.sparse_listing(as_.anything))
-    parts.check_parallel(fields, solutions, score=verdicts, pred_score=rewards, pred=answers)
+    check_parallel(fields, solutions, score=verdicts, pred_score=rewards, pred=answers)
     records = []
     for index, solution in enumerate(solutions):
         reward = rewards[index] if rewards else None
@@ -36,13 +37,13 @@ def read(fields: Fields, context: Context) -> list[Record]:
             meta={"pred": answers[index]} if answers else {},
             scores={} if reward is None else {IMPORTED_ORM: Score(ModelKind.ORM, reward)},
         )
-        verdict = parts.verdict(verdicts[index] if verdicts else None)
-        records.append(Record(problem, parts.cut(solution, context), [occurrence], file_outcome=verdict))
+        verdict = outcome_from_flag(verdicts[index] if verdicts else None)
+        records.append(Record(problem, split_solution(solution, context), [occurrence], file_outcome=verdict))
     for repeat, original in (("response", column), ("query", "question"), ("solution", "gt_cot"), ("answer", "gt")):
         if fields.peek(repeat) == fields.peek(original):
             fields.skip(repeat)
     fields.skip("report")
-    return parts.pool(problem, records, fields, context, id_field="idx")
+    return pool_records(problem, records, fields, context, id_field="idx")
 
 
 READER = Reader(name="qwen-math", detects=detects, read=read)

@@ -6,12 +6,13 @@ from typing import Any
 from annotation.core.records import Problem, Record
 from annotation.core.vocabulary import NEGATIVE, POSITIVE, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import BadField, Fields
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import plain_review, read_source
 from annotation.formats.schemas import chat
 from annotation.formats.schemas.joined_problem import part_problem
+from annotation.formats.solutions import solution_record
 from annotation.formats.writer import RatedPath, Writer, json_lines, rated_paths
 
 _SIGNS = {"+": POSITIVE, "-": NEGATIVE}
@@ -37,9 +38,9 @@ def read(fields: Fields, context: Context) -> list[Record]:
         raise fields.error(column, f"has the reply {as_.show(other)}, but each must be + or -. Correct it.")
     problem, first = part_problem(turns[0].content, fields, context, field=column)
     steps = [first, *(turn.content for turn in turns[2::2])]
-    source = parts.read_source(fields, Source.MODEL)
-    record = parts.one_solution(fields, context, Problem(problem), steps)
-    record.reviews = [parts.plain_review("rlhflow", source, [_SIGNS[sign] for sign in signs], len(steps), field=column)]
+    source = read_source(fields, Source.MODEL)
+    record = solution_record(fields, context, Problem(problem), steps)
+    record.reviews = [plain_review("rlhflow", source, [_SIGNS[sign] for sign in signs], len(steps), field=column)]
     return [record]
 
 

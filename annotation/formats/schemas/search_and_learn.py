@@ -6,9 +6,10 @@ from contextlib import suppress
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_PRM, Score
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import BadField, Fields
 from annotation.formats.reader import Context, Reader
+from annotation.formats.solutions import check_parallel, pool_records
+from annotation.formats.splitting import LOOSE_CUTS, check_or_resplit, is_loose_cut, split_solution
 from annotation.grading.steps import split_to_count
 
 _DERIVED = ("pred", "agg_scores", "completion_tokens")
@@ -30,9 +31,9 @@ def prepare(sample: Sequence[Fields], context: Context) -> None:
             ):
                 if "\n\n" in text.strip():
                     pieces = split_to_count(text, len(scores))
-                    loose.append(pieces is not None and parts.is_loose_cut(text, pieces))
+                    loose.append(pieces is not None and is_loose_cut(text, pieces))
     if sum(loose) >= max(3, len(loose) * 0.9):
-        context.habits.add(parts.LOOSE_CUTS)
+        context.conventions.add(LOOSE_CUTS)
 
 
 def read(fields: Fields, context: Context) -> list[Record]:
@@ -41,17 +42,17 @@ def read(fields: Fields, context: Context) -> list[Record]:
     )
     completions = fields.need("completions", as_.texts)
     scores = fields.get("scores", _scores)
-    parts.check_parallel(fields, completions, scores=scores)
+    check_parallel(fields, completions, scores=scores)
     records = []
     for index, completion in enumerate(completions):
         if scores is None or not completion.strip():
-            records.append(Record(problem, parts.cut(completion, context), [Occurrence()]))
+            records.append(Record(problem, split_solution(completion, context), [Occurrence()]))
         else:
-            steps = parts.cut(completion, context, count=len(scores[index]), field=f"scores[{index}]")
+            steps = split_solution(completion, context, count=len(scores[index]), field=f"scores[{index}]")
             occurrence = Occurrence(scores={IMPORTED_PRM: Score.from_steps(scores[index])})
-            records.append(parts.mend_cuts(Record(problem, steps, [occurrence]), context))
+            records.append(check_or_resplit(Record(problem, steps, [occurrence]), context))
     fields.skip(*_DERIVED, *(key for key in fields.data if as_.fold(key).startswith(_DERIVED_FOR_EACH_N)))
-    return parts.pool(problem, records, fields, context)
+    return pool_records(problem, records, fields, context)
 
 
 READER = Reader(name="search-and-learn", detects=detects, read=read, prepare=prepare)

@@ -9,7 +9,7 @@ from typing import Any
 
 from annotation.core.records import Record
 from annotation.formats.options import WriteOptions
-from annotation.formats.schemas.step_rows import COLUMNS, SHORTENED, defused, to_rows
+from annotation.formats.schemas.step_rows import COLUMNS, SHORTENED, escape_formula, to_rows
 from annotation.formats.writer import CHUNK_BYTES, Writer, file_chunks
 
 # Excel's limits. It counts a cell in UTF-16 units.
@@ -26,7 +26,7 @@ def write_csv(records: Iterable[Record], options: WriteOptions) -> Iterator[byte
     writer = csv.writer(chunk)
     writer.writerow(COLUMNS)
     for row in to_rows(records):
-        writer.writerow([defused(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow([escape_formula(cell) if isinstance(cell, str) else cell for cell in row])
         if chunk.tell() >= CHUNK_BYTES:
             yield chunk.getvalue().encode()
             chunk.seek(0)

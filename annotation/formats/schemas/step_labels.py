@@ -27,7 +27,7 @@ def read_ratings(value: Any, context: Context) -> tuple[list[int], bool] | None:
     words = _words(value)
     if not words:
         return None
-    has_neutral = ZERO_IS_NEUTRAL in context.habits
+    has_neutral = ZERO_IS_NEUTRAL in context.conventions
     if "-1" in words and not has_neutral:
         raise BadField(
             'has -1, but the first records have only 1 and 0 (wrong). Name the column "ratings" if 0 is neutral.'

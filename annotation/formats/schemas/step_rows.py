@@ -13,16 +13,23 @@ from annotation.core.labels import Label, Review, by_position, rated_path
 from annotation.core.records import Occurrence, Problem, Record, solution_id
 from annotation.core.vocabulary import COMPLETE, UNNAMED, Source, Split
 from annotation.formats import fields as as_
-from annotation.formats import parts
+from annotation.formats.attributes import (
+    LABEL_ATTRIBUTES,
+    REVIEW_ATTRIBUTES,
+    attributes_of,
+    read_label_attributes,
+    read_review_attributes,
+)
 from annotation.formats.fields import BadField, Fields
-from annotation.formats.marks import LABEL_MARKS, REVIEW_MARKS, marks_of, read_label_marks, read_review_marks
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import as_finish_reason, as_source, implied_finish
+from annotation.formats.solutions import as_outcome
 from annotation.formats.writer import first_occurrence, outcome_of
 
 COLUMNS = (
-    *("item", "problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", *LABEL_MARKS),
+    *("item", "problem", "answer", "step", "text", "rating", "kind", "chosen", "unsure", *LABEL_ATTRIBUTES),
     *("review", "annotator", "source", "finish_reason", "binary", "round", "finished_at"),
-    *("quality_control", "screening", *REVIEW_MARKS),
+    *("quality_control", "screening", *REVIEW_ATTRIBUTES),
     *("final_answer", "outcome", "split", "generator", "external_id", "solution_id", "meta"),
 )
 # Ends a cell that the xlsx export had to shorten.
@@ -33,19 +40,19 @@ _NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
 _ALTERNATIVE, _WRITTEN = "alternative", "written"
 
 
-def defused(text: str) -> str:
+def escape_formula(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running a CSV cell as a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def _restored(cell: Any) -> Any:
+def _unescape_formula(cell: Any) -> Any:
     return cell[1:] if isinstance(cell, str) and cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def to_rows(records: Iterable[Record]) -> Iterator[list[str | int | bool | None]]:
     # `item` keeps the rows of two equal solutions apart.
     for item, record in enumerate(records, 1):
-        about, steps = _about(record) | {"item": item}, record.steps or []
+        about, steps = _solution_cells(record) | {"item": item}, record.steps or []
         blocks = [_review_cells(review, number, steps) for number, review in enumerate(record.reviews, 1)]
         for review, step_cells in blocks or [({}, list(_step_cells([], steps)))]:
             for step in step_cells or [{}]:
@@ -53,7 +60,7 @@ def to_rows(records: Iterable[Record]) -> Iterator[list[str | int | bool | None]
                 yield [row.get(column) for column in COLUMNS]
 
 
-def _about(record: Record) -> dict[str, Any]:
+def _solution_cells(record: Record) -> dict[str, Any]:
     problem, occurrence = record.problem, first_occurrence(record)
     holder = problem if record.steps is None else occurrence
     external_id = holder.external_id
@@ -85,7 +92,7 @@ def _review_cells(review: Review, number: int, steps: Sequence[str]) -> tuple[di
         "finished_at": review.finished_at and review.finished_at.astimezone(UTC).isoformat(),
         "quality_control": review.quality_control or None,
         "screening": review.screening or None,
-        **marks_of(review),
+        **attributes_of(review),
     }
     return cells, list(_step_cells(by_position(review.labels), steps))
 
@@ -103,7 +110,7 @@ def _step_cells(positions: list[list[Label]], steps: Sequence[str]) -> Iterator[
                 "kind": None if label.text is None else _WRITTEN if label.written else _ALTERNATIVE,
                 "chosen": label.chosen or None,
                 "unsure": label.unsure or None,
-                **marks_of(label),
+                **attributes_of(label),
             }
 
 
@@ -132,7 +139,7 @@ def read(fields: Fields, context: Context) -> list[Record]:
         raise BadField("differs between the reviews of one solution. Give each review the same steps.", "text")
     reviews = [review for block in blocks if (review := _read_review(block, steps))]
     record = Record(problem, steps, [Occurrence(external_id, generator, meta)], reviews)
-    record.final_answer, record.file_outcome = first.get("final_answer", as_.text), first.get("outcome", parts.outcome)
+    record.final_answer, record.file_outcome = first.get("final_answer", as_.text), first.get("outcome", as_outcome)
     return [record]
 
 
@@ -140,7 +147,7 @@ def _row(cells: dict[str, Any], context: Context) -> Fields:
     for name, cell in cells.items():
         if isinstance(cell, str) and cell.endswith(SHORTENED):
             raise BadField("was too long for a cell and is shortened. Import the native export instead.", name)
-    return Fields({name: _restored(cell) for name, cell in cells.items()} if context.is_csv else cells)
+    return Fields({name: _unescape_formula(cell) for name, cell in cells.items()} if context.is_csv else cells)
 
 
 def _step_rows(rows: list[Fields]) -> list[Fields]:
@@ -168,16 +175,16 @@ def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
         labels.pop()
     if not labels and first.peek("review") is None:
         return None
-    finish = first.get("finish_reason", parts.finish_reason)
+    finish = first.get("finish_reason", as_finish_reason)
     ratings = rated_path(labels, [""] * (len(steps) + len(labels)))[1]
     is_plain = all(label.text is None for label in labels)
     # People edit the ratings and leave this cell as it was.
     may_be_stale = is_plain and finish in COMPLETE
     if may_be_stale or (finish is None and first.peek("review") is None):
-        finish = parts.implied_finish(ratings, len(steps), "rating")
+        finish = implied_finish(ratings, len(steps), "rating")
     return Review(
         annotator=first.get("annotator", as_.text) or UNNAMED,
-        source=first.get("source", parts.label_source) or Source.HUMAN,
+        source=first.get("source", as_source) or Source.HUMAN,
         labels=labels,
         finish_reason=finish,
         finished_at=first.get("finished_at", as_.moment),
@@ -185,7 +192,7 @@ def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
         binary=bool(first.get("binary", as_.flag)),
         quality_control=bool(first.get("quality_control", as_.flag)),
         screening=bool(first.get("screening", as_.flag)),
-        **read_review_marks(first),
+        **read_review_attributes(first),
     )
 
 
@@ -200,7 +207,7 @@ def _read_label(row: Fields) -> Label:
         written=kind == _WRITTEN,
         chosen=bool(row.get("chosen", as_.flag)),
         unsure=bool(row.get("unsure", as_.flag)),
-        **read_label_marks(row),
+        **read_label_attributes(row),
     )
 
 

@@ -11,12 +11,14 @@ from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_ORM, IMPORTED_PRM, Score
 from annotation.core.vocabulary import NEGATIVE, UNNAMED, ModelKind, Outcome, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.columns import find_column, recognise
 from annotation.formats.fields import BadField, Fields
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import plain_review, ratings_to_error, read_source
 from annotation.formats.schemas import chat
 from annotation.formats.schemas.step_labels import ZERO_IS_NEUTRAL, read_ratings, shows_three_ratings
+from annotation.formats.solutions import check_parallel, outcome_from_flag, pool_records, read_split, solution_record
+from annotation.formats.splitting import check_or_resplit, split_solution
 
 T = TypeVar("T")
 # Gives the labels of a format that keeps them outside the row, from the steps and the text that they were cut from.
@@ -60,7 +62,7 @@ def prepare(sample: Sequence[Fields], context: Context) -> None:
             mapping.pop(field, None)
     context.mapping = {field: column for field, column in mapping.items() if column}
     if "ratings" in context.mapping and shows_three_ratings(mapping["ratings"], values(mapping["ratings"])):
-        context.habits.add(ZERO_IS_NEUTRAL)
+        context.conventions.add(ZERO_IS_NEUTRAL)
     context.incomplete = _missing(mapping, context, values)
 
 
@@ -127,13 +129,13 @@ def _read(fields: Fields, context: Context, read_reviews: ReadReviews | None) ->
     problem = _read_problem(row, context)
     steps = row.get("steps", _steps) or _read_step_columns(row)
     if steps is None and _is_many(as_.unpacked(row.peek("solution"))):
-        return parts.pool(problem, _read_many(row, problem, context), row, context)
+        return pool_records(problem, _read_many(row, problem, context), row, context)
     solution = steps or row.get("solution", _reply)
     if solution is None:
         if name := next((name for name in ("steps", "solution") if name in context.mapping), None):
             cause = "is empty. Give the solution, or remove the record."
             raise BadField(cause, context.mapping[name])
-        problem.split = parts.read_split(row, context)
+        problem.split = read_split(row, context)
         problem.external_id, problem.meta = row.get("id", as_.anything), row.rest()
         context.notes["Found no solution in {records}, and took the problem alone."] += 1
         return [Record(problem)]
@@ -146,17 +148,17 @@ def _read(fields: Fields, context: Context, read_reviews: ReadReviews | None) ->
     count, field = (None, "") if step_scores is None else (len(step_scores), context.mapping.get("step_scores", ""))
     if count is None and labels and labels[0][-1] != NEGATIVE:
         count, field = len(labels[0]), context.mapping.get("ratings", "ratings")
-    own_steps = parts.cut(solution, context, count=count, field=field) if isinstance(solution, str) else solution
+    own_steps = split_solution(solution, context, count=count, field=field) if isinstance(solution, str) else solution
     reviews = _read_reviews(row, labels, len(own_steps), context)
     if read_reviews:
         reviews += read_reviews(own_steps, solution if isinstance(solution, str) else "")
     if reviews and isinstance(solution, str) and count is None:
         context.notes["Labels were matched to steps that labelapp cut, in {records}. Check a few of them."] += 1
     final_answer, file_outcome = row.get("final_answer", _trimmed), row.get("correct", _verdict)
-    record = parts.one_solution(row, context, problem, own_steps)
+    record = solution_record(row, context, problem, own_steps)
     record.reviews, record.final_answer, record.file_outcome = reviews, final_answer, file_outcome
     record.occurrences[0].scores = scores
-    return [record if isinstance(solution, str) and count is None else parts.mend_cuts(record, context)]
+    return [record if isinstance(solution, str) and count is None else check_or_resplit(record, context)]
 
 
 def _mapped(data: dict[str, Any], context: Context) -> Fields:
@@ -207,7 +209,7 @@ def _read_many(row: Fields, problem: Problem, context: Context) -> list[Record]:
 
     def each(name: str, convert: Callable[[Any], T | None]) -> Sequence[T | None]:
         values = row.get(name, as_.sparse_listing(convert))
-        parts.check_parallel(row, solutions, **{name: values})
+        check_parallel(row, solutions, **{name: values})
         return values or [None] * len(solutions)
 
     scores = map(_scores, each("step_scores", _numbers), each("prm_score", as_.probability), each("score", _score))
@@ -216,9 +218,9 @@ def _read_many(row: Fields, problem: Problem, context: Context) -> list[Record]:
     for index, (solution, score) in enumerate(zip(solutions, scores, strict=True)):
         step_scores = score[IMPORTED_PRM].steps if IMPORTED_PRM in score and solution.strip() else None
         field = f"{context.mapping.get('step_scores')}[{index}]"
-        steps = parts.cut(solution, context, count=None if step_scores is None else len(step_scores), field=field)
+        steps = split_solution(solution, context, count=None if step_scores is None else len(step_scores), field=field)
         record = Record(problem, steps, [Occurrence(scores=score)], [], answers[index], file_outcome=verdicts[index])
-        records.append(record if step_scores is None else parts.mend_cuts(record, context))
+        records.append(record if step_scores is None else check_or_resplit(record, context))
     return records
 
 
@@ -232,14 +234,14 @@ def _read_reviews(
             field, labels = name, (first_error_ratings(name, error, step_count, context.mapping[name]), True)
     if labels is None:
         return []
-    annotator, source = row.get("annotator", _trimmed) or UNNAMED, parts.read_source(row, Source.HUMAN)
-    review = parts.plain_review(annotator, source, labels[0], step_count, field=context.mapping.get(field, field))
+    annotator, source = row.get("annotator", _trimmed) or UNNAMED, read_source(row, Source.HUMAN)
+    review = plain_review(annotator, source, labels[0], step_count, field=context.mapping.get(field, field))
     return [replace(review, binary=labels[1])]
 
 
 def first_error_ratings(field: str, error: int | None, step_count: int, column: str) -> list[int]:
     first = 1 if field == "first_error_step" else 0
-    return parts.ratings_to_error(None if error in (-1, first - 1) else error, step_count, field=column, first=first)
+    return ratings_to_error(None if error in (-1, first - 1) else error, step_count, field=column, first=first)
 
 
 @lru_cache(maxsize=64)
@@ -314,7 +316,7 @@ def _score(value: Any) -> float | None:
 
 
 def _verdict(value: Any) -> Outcome | None:
-    return _VERDICTS.get(as_.fold(str(value))) or parts.verdict(as_.flag(value))
+    return _VERDICTS.get(as_.fold(str(value))) or outcome_from_flag(as_.flag(value))
 
 
 READER = Reader(name="table", detects=lambda fields: True, read=read, prepare=prepare, takes_mapping=True)

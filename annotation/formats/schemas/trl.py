@@ -7,10 +7,11 @@ from annotation.core.nouns import counted
 from annotation.core.records import Problem, Record
 from annotation.core.vocabulary import NEGATIVE, POSITIVE, UNNAMED, FinishReason, Source
 from annotation.formats import fields as as_
-from annotation.formats import parts
 from annotation.formats.fields import Fields
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
+from annotation.formats.reviews import implied_finish, read_source
+from annotation.formats.solutions import require_steps, solution_record
 from annotation.formats.writer import Writer, json_lines, rated_paths
 
 _labels = as_.listing(as_.flag)
@@ -23,7 +24,7 @@ def detects(fields: Fields) -> bool:
 
 def read(fields: Fields, context: Context) -> list[Record]:
     problem = Problem(fields.need("prompt", as_.text))
-    steps = parts.need_steps(fields, "completions")
+    steps = require_steps(fields, "completions")
     ratings = [POSITIVE if good else NEGATIVE for good in fields.need("labels", _labels)]
     # The Hugging Face folder has all three ratings beside the two-class labels.
     exact = fields.get("ratings", _ratings)
@@ -39,12 +40,12 @@ def read(fields: Fields, context: Context) -> list[Record]:
         fields.skip("finish_reason")
     review = Review(
         fields.get("annotator", as_.text) or UNNAMED,
-        parts.read_source(fields, Source.HUMAN),
+        read_source(fields, Source.HUMAN),
         plain_labels(ratings),
-        FinishReason.GIVE_UP if gave_up else parts.implied_finish(ratings, len(steps), "labels"),
+        FinishReason.GIVE_UP if gave_up else implied_finish(ratings, len(steps), "labels"),
         binary=bool(fields.get("binary", as_.flag)) or exact is None,
     )
-    record = parts.one_solution(fields, context, problem, steps)
+    record = solution_record(fields, context, problem, steps)
     record.reviews = [review]
     return [record]
 

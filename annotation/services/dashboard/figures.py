@@ -3,7 +3,7 @@ import io
 from dataclasses import asdict, dataclass, fields, replace
 
 from annotation.core.vocabulary import Role, Source
-from annotation.formats.schemas.step_rows import defused
+from annotation.formats.schemas.step_rows import escape_formula
 from annotation.models import User
 from annotation.queries.annotator_quality import Quality, annotator_quality
 from annotation.queries.days import Period, last_midnight
@@ -64,7 +64,7 @@ def export_hours(*, actor: Actor, slug: str, period: Period) -> bytes:
     for name, effort in sorted(efforts(project, period).items()):
         _, *figures = asdict(effort).values()
         cells = [f"{figure:.4f}" if isinstance(figure, float) else figure for figure in figures]
-        writer.writerow([defused(name), *cells, period.since, period.until])
+        writer.writerow([escape_formula(name), *cells, period.since, period.until])
     audit.record(project, actor, "export.hours", since=period.since, until=period.until)
     # Without the byte-order mark, Excel reads UTF-8 as a code page.
     return file.getvalue().encode("utf-8-sig")

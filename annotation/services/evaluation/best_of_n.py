@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from annotation.core.evaluation.finding import Finding
-from annotation.core.evaluation.sizes import borne_out, doubling
+from annotation.core.evaluation.sizes import doubling, supported_sizes
 from annotation.core.progress import Progress, part
 from annotation.core.vocabulary import GraderName, ModelKind, Outcome
 from annotation.grading import Grader
@@ -38,7 +38,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     empty = empty_samples(problems)
     counts = sample_counts(problems.filter(pk__in=model.scores.values("solution__problem")), empty)
     asked = sorted(set(options.n)) or doubling(max(counts, default=1))
-    computed = sorted({1, *asked, *borne_out(asked, counts)})
+    computed = sorted({1, *asked, *supported_sizes(asked, counts)})
     ids = list(problems.order_by("position").values_list("pk", flat=True))
 
     results: list[ProblemCurves] = []
@@ -75,8 +75,8 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
         )
 
     # Problems were left out on the way, so the pool may bear out less than it seemed to.
-    limit = borne_out(asked, [result.samples for result in results])[-1]
-    sizes = Sizes(computed, asked, [n for n in borne_out(asked, counts) if n <= limit] or [1])
+    limit = supported_sizes(asked, [result.samples for result in results])[-1]
+    sizes = Sizes(computed, asked, [n for n in supported_sizes(asked, counts) if n <= limit] or [1])
     methods = [name for name in TITLES if _all_have(results, name)]
     curves = {name: mean_curve(results, name, options.seed) for name in methods}
     finding = summarise(model, orm, options, sizes, results, curves)

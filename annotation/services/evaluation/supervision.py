@@ -8,7 +8,7 @@ from django.db.models import Q
 from annotation.core.evaluation import bootstrap
 from annotation.core.evaluation.bootstrap import Estimate, Floats
 from annotation.core.evaluation.finding import Finding, Table, percent, too_few
-from annotation.core.evaluation.sizes import among, borne_out, doubling, size_notes
+from annotation.core.evaluation.sizes import among, doubling, size_notes, supported_sizes
 from annotation.core.nouns import counted
 from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.progress import Progress, part
@@ -49,7 +49,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     unanswered = _unanswered(project, len(evaluated)) if options.split is Split.TEST else []
     samples = [*(problem.samples for problem in evaluated), *unanswered]
     asked = sorted(set(options.n)) or doubling(max(samples))
-    shown = borne_out(asked, samples)
+    shown = supported_sizes(asked, samples)
     sizes = sorted({*asked, *shown})
     accuracy: dict[str, Floats] = {}
     for index, way in enumerate(ways):

@@ -11,12 +11,12 @@ from django.utils import timezone
 from annotation.core.webhooks import TEST_EVENT, gap_after
 from annotation.models.webhooks import DeliveryState, WebhookDelivery, WebhookEndpoint, WebhookEvent
 from annotation.services import audit
-from annotation.services.webhooks.endpoints import audited, skip_pending
+from annotation.services.webhooks.endpoints import audit_details, skip_pending
 from annotation.services.webhooks.events import announce_finished_rounds
 from annotation.services.webhooks.sending import Message, Result, send_all
 
 # After this long no further batch is begun, and the worker goes on to other jobs.
-TURN_SECONDS = 2.0
+BATCH_SECONDS = 2.0
 _BATCH = 50
 _LEASE = timedelta(seconds=60)
 
@@ -25,7 +25,7 @@ def deliver_webhooks() -> None:
     announce_finished_rounds()
     while _address_next_event():
         pass
-    end = time.monotonic() + TURN_SECONDS
+    end = time.monotonic() + BATCH_SECONDS
     while batch := _claim():
         for delivery, result in zip(batch, send_all([_message(delivery) for delivery in batch]), strict=True):
             _record(delivery, result)
@@ -102,6 +102,6 @@ def _record(sent: WebhookDelivery, result: Result) -> None:
     if gone and endpoint.enabled:
         endpoint.enabled, endpoint.disabled_reason = False, result.error
         skip_pending(endpoint)
-        audit.record(endpoint.project, None, "webhook.disabled", **audited(endpoint), reason="410 Gone")
+        audit.record(endpoint.project, None, "webhook.disabled", **audit_details(endpoint), reason="410 Gone")
     endpoint.sending_until = None
     endpoint.save()

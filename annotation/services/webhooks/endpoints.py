@@ -46,7 +46,7 @@ def add_endpoint(*, actor: Actor, slug: str, url: str, events: Sequence[str] = t
     if project.webhook_endpoints.count() >= MOST_ENDPOINTS:
         raise Conflict(f'The project "{slug}" has {MOST_ENDPOINTS} endpoints, which is the limit. Remove one first.')
     _save(endpoint)
-    audit.record(project, actor, "webhook.added", **audited(endpoint), events=", ".join(endpoint.events))
+    audit.record(project, actor, "webhook.added", **audit_details(endpoint), events=", ".join(endpoint.events))
     return get_endpoint(actor=actor, slug=slug, endpoint_id=endpoint.pk)
 
 
@@ -67,11 +67,15 @@ def update_endpoint(
     if events is not None:
         endpoint.events = _types(events)
     if (endpoint.url, endpoint.events) != before:
-        audit.record(endpoint.project, actor, "webhook.changed", **audited(endpoint), events=", ".join(endpoint.events))
+        audit.record(
+            endpoint.project, actor, "webhook.changed", **audit_details(endpoint), events=", ".join(endpoint.events)
+        )
     if enabled is not None and enabled != endpoint.enabled:
         endpoint.enabled, endpoint.disabled_reason, endpoint.paused_until = enabled, "", None
         skip_pending(endpoint)
-        audit.record(endpoint.project, actor, "webhook.enabled" if enabled else "webhook.disabled", **audited(endpoint))
+        audit.record(
+            endpoint.project, actor, "webhook.enabled" if enabled else "webhook.disabled", **audit_details(endpoint)
+        )
     _save(endpoint)
     return get_endpoint(actor=actor, slug=slug, endpoint_id=endpoint_id)
 
@@ -82,7 +86,7 @@ def rotate_secret(*, actor: Actor, slug: str, endpoint_id: int) -> WebhookEndpoi
     endpoint.previous_secret, endpoint.secret = endpoint.secret, new_secret()
     endpoint.previous_secret_until = timezone.now() + SECRET_OVERLAP
     endpoint.save()
-    audit.record(endpoint.project, actor, "webhook.secret_rotated", **audited(endpoint))
+    audit.record(endpoint.project, actor, "webhook.secret_rotated", **audit_details(endpoint))
     return endpoint
 
 
@@ -90,7 +94,7 @@ def rotate_secret(*, actor: Actor, slug: str, endpoint_id: int) -> WebhookEndpoi
 def remove_endpoint(*, actor: Actor, slug: str, endpoint_id: int) -> None:
     """With its delivery log."""
     endpoint = get_endpoint(actor=actor, slug=slug, endpoint_id=endpoint_id, lock=True)
-    audit.record(endpoint.project, actor, "webhook.removed", **audited(endpoint))
+    audit.record(endpoint.project, actor, "webhook.removed", **audit_details(endpoint))
     endpoint.delete()
 
 
@@ -102,22 +106,22 @@ def list_deliveries(*, actor: Actor, slug: str, endpoint_id: int) -> QuerySet[We
 @transaction.atomic
 def send_test(*, actor: Actor, slug: str, endpoint_id: int) -> WebhookDelivery:
     """Has a worker send a test event, once."""
-    endpoint = _woken(actor, slug, endpoint_id)
+    endpoint = _unpaused(actor, slug, endpoint_id)
     event = announce(endpoint.project, TEST_EVENT, {"endpoint": endpoint.pk}, addressed=True)
-    audit.record(endpoint.project, actor, "webhook.tested", **audited(endpoint))
+    audit.record(endpoint.project, actor, "webhook.tested", **audit_details(endpoint))
     return _log(endpoint).get(pk=endpoint.deliveries.create(event=event).pk)
 
 
 @transaction.atomic
 def resend(*, actor: Actor, slug: str, endpoint_id: int, delivery_id: int) -> WebhookDelivery:
     """Has a worker send the same body under the same id, with a fresh set of attempts."""
-    endpoint = _woken(actor, slug, endpoint_id)
+    endpoint = _unpaused(actor, slug, endpoint_id)
     if not endpoint.deliveries.filter(pk=delivery_id).update(
         state=DeliveryState.PENDING, failures=0, due_at=timezone.now()
     ):
         raise NotFound(f"The endpoint {endpoint_id} has no delivery {delivery_id}. Choose one from its log.")
     delivery = _log(endpoint).get(pk=delivery_id)
-    audit.record(endpoint.project, actor, "webhook.resent", **audited(endpoint), event=delivery.event.public_id)
+    audit.record(endpoint.project, actor, "webhook.resent", **audit_details(endpoint), event=delivery.event.public_id)
     return delivery
 
 
@@ -126,7 +130,7 @@ def skip_pending(endpoint: WebhookEndpoint) -> None:
     endpoint.deliveries.filter(state=DeliveryState.PENDING).update(state=DeliveryState.SKIPPED)
 
 
-def audited(endpoint: WebhookEndpoint) -> dict[str, Any]:
+def audit_details(endpoint: WebhookEndpoint) -> dict[str, Any]:
     """Without the path and query, where some receivers keep a key."""
     return {"endpoint": endpoint.pk, "host": endpoint.url.partition("?")[0].split("/")[2]}
 
@@ -137,7 +141,7 @@ def _log(endpoint: WebhookEndpoint) -> QuerySet[WebhookDelivery]:
     return deliveries.annotate(next_attempt_at=next_attempt).order_by("-pk")
 
 
-def _woken(actor: Actor, slug: str, endpoint_id: int) -> WebhookEndpoint:
+def _unpaused(actor: Actor, slug: str, endpoint_id: int) -> WebhookEndpoint:
     """An admin who sends by hand has mended the receiver, and need not sit out its pause."""
     endpoint = get_endpoint(actor=actor, slug=slug, endpoint_id=endpoint_id, lock=True)
     if not endpoint.enabled:

@@ -37,7 +37,7 @@ def announce_snapshot(snapshot: Snapshot) -> None:
 
 def announce_finished_rounds() -> None:
     """Looks for them, so that a submit need not ask whether it was its round's last."""
-    for found in _idle().select_related("project").order_by("pk"):
+    for found in _drained_rounds().select_related("project").order_by("pk"):
         [status] = round_statuses(found.project, [found.number])
         if status.phase not in (Phase.LABELLED, Phase.CLOSED):
             continue
@@ -50,9 +50,9 @@ def announce_finished_rounds() -> None:
             continue
 
 
-def _idle() -> QuerySet[Round]:
+def _drained_rounds() -> QuerySet[Round]:
     """The unannounced rounds that have nothing left to serve. It costs far less than their statuses."""
-    # Read apart, or Postgres would look into every round that there ever was.
+    # This is a query of its own, or Postgres would look into every round that there ever was.
     unannounced = list(Round.objects.filter(finish_event=None).values_list("pk", flat=True))
     stopped = Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("problem"))
     # The first in serving order comes from the queue's index, where EXISTS may scan the table.

@@ -131,7 +131,7 @@ async def _attempt(message: Message, lookups: Executor) -> Result:
     except (httpx.HTTPError, OSError):
         fault = "The receiver broke off, or its reply was not HTTP. Check the address, and the receiver's log."
     # A status stands, whatever became of the body.
-    result.error = fault if result.status is None else _complaint(result.status)
+    result.error = fault if result.status is None else _status_error(result.status)
     result.duration_ms = round((time.monotonic() - started) * 1000)
     return result
 
@@ -174,7 +174,7 @@ async def _read(response: httpx.Response, result: Result) -> None:
             return
 
 
-def _complaint(status: int) -> str:
+def _status_error(status: int) -> str:
     if httpx.codes.is_success(status):
         return ""
     if httpx.codes.is_redirect(status):

@@ -21,7 +21,7 @@ from tests.receiver import reply
 @pytest.fixture
 def project(db, monkeypatch):
     # However slow the machine, one turn sends all that is due.
-    monkeypatch.setattr(delivery, "TURN_SECONDS", 600)
+    monkeypatch.setattr(delivery, "BATCH_SECONDS", 600)
     return make_project()
 
 
@@ -189,7 +189,7 @@ def meanwhile(monkeypatch, deed):
 
 
 def test_one_worker_sends_at_a_time_and_leaves_when_its_turn_is_over(project, endpoint, receiver, monkeypatch):
-    monkeypatch.setattr(delivery, "TURN_SECONDS", 0)
+    monkeypatch.setattr(delivery, "BATCH_SECONDS", 0)
     second = receiver.register(query="?second", events=["round.finished"])
     meanwhile(monkeypatch, lambda: (endpoints.send_test(**which(second)), deliver_webhooks()))
     happen(project)

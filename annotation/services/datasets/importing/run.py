@@ -47,19 +47,19 @@ def import_files(
         create_project(actor=actor, slug=slug)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     result = ImportResult(dry_run=options.dry_run)
-    intake = _Intake(project, options, result, rejects)
+    loader = _Loader(project, options, result, rejects)
     for index, file in enumerate(files):
-        intake.read(file, part(progress, 0.5 * index / len(files), 0.5 * (index + 1) / len(files)))
-    intake.finish()
+        loader.read(file, part(progress, 0.5 * index / len(files), 0.5 * (index + 1) / len(files)))
+    loader.finish()
 
     with connection.cursor() as cursor:
-        Merge(cursor, project, intake.staging, result).run(options.scores_as, part(progress, 0.5, 1))
+        Merge(cursor, project, loader.staging, result).run(options.scores_as, part(progress, 0.5, 1))
         if options.dry_run:
             transaction.set_rollback(True)
     return result
 
 
-class _Intake:
+class _Loader:
     """Reads the files into staging, and keeps count of what cannot be taken."""
 
     def __init__(
@@ -82,12 +82,12 @@ class _Intake:
                 self.rejects.add(first)
                 continue
             if not self.records:
-                self._settle_grader(first)
+                self._set_grader(first)
             batch = chain([first], islice(items, _RECORDS_BETWEEN_REPORTS))
-            self.staging.add_batch(self._sifted(batch), file=len(self.result.formats))
+            self.staging.add_batch(self._good_records(batch), file=len(self.result.formats))
         self.result.notes += reading.notes
 
-    def _sifted(self, items: Iterator[Record | Reject]) -> Iterator[Record]:
+    def _good_records(self, items: Iterator[Record | Reject]) -> Iterator[Record]:
         for item in items:
             if isinstance(item, Reject):
                 self.rejects.add(item)
@@ -101,7 +101,7 @@ class _Intake:
         self.result.grading_seconds = self.staging.finding_seconds
         self.staging.finish()
 
-    def _settle_grader(self, first: Record) -> None:
+    def _set_grader(self, first: Record) -> None:
         project = self.project
         grader = choose_grader(project, self.options.grader, first.grader)
         if grader != project.grader:

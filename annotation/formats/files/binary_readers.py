@@ -1,4 +1,4 @@
-"""The program that `apart.py` runs: writes the rows of the xlsx or Parquet file on its input to its output.
+"""The program that `reader_process.py` runs: writes the rows of the xlsx or Parquet file on its input to its output.
 
 It is run by path and imports nothing of ours, so that it starts quickly.
 """
@@ -13,7 +13,7 @@ from itertools import islice
 from typing import IO, Any
 
 # "rows" with a list, "sheet" with a name, "count" with the stated rows and bytes, and "large" for a row that is left
-# out. Nothing follows "overgrown", or "damaged" with its cause.
+# out. Nothing follows "out_of_memory", or "damaged" with its cause.
 Message = tuple[str, Any]
 
 _BASE_MEMORY = 768 * 1024**2
@@ -49,7 +49,7 @@ def _parquet(file: IO[bytes], most_row_bytes: int) -> Iterator[Message]:
     yield "count", (table.metadata.num_rows, sum(group.total_byte_size for group in groups))
     for index, group in enumerate(groups):
         if group.total_byte_size > 2 * most_row_bytes * max(group.num_rows, 1):
-            yield "overgrown", None
+            yield "out_of_memory", None
             return
         _cap_memory(group.total_byte_size)
 
@@ -83,7 +83,7 @@ def main() -> None:
         sys.exit(1)
     except BaseException as error:  # A panic in Rust is no Exception.
         cause = ascii(str(error).strip()[:200])[1:-1]
-        output.write(pickle.dumps(("overgrown", None) if "Cell limit" in cause else ("damaged", cause)))
+        output.write(pickle.dumps(("out_of_memory", None) if "Cell limit" in cause else ("damaged", cause)))
     output.flush()
     os._exit(0)
 

@@ -1,4 +1,4 @@
-"""What labelapp notes on reviews and labels beyond what other tools do. Formats that can hold it use these names."""
+"""The optional attributes of reviews and labels. Every format that can hold them uses these names."""
 
 from typing import Any
 
@@ -8,12 +8,12 @@ from annotation.formats import fields as as_
 from annotation.formats.fields import Fields
 
 _REVIEW_FLAGS = ("late", "excluded", "outdated", "adjudicated")
-REVIEW_MARKS = (*_REVIEW_FLAGS, "guidelines", "report", "comment")
-LABEL_MARKS = ("carried", "error_kind", "critique")
+REVIEW_ATTRIBUTES = (*_REVIEW_FLAGS, "guidelines", "report", "comment")
+LABEL_ATTRIBUTES = ("carried", "error_kind", "critique")
 _report = as_.word(ReportKind)
 
 
-def read_review_marks(fields: Fields) -> dict[str, Any]:
+def read_review_attributes(fields: Fields) -> dict[str, Any]:
     return {name: bool(fields.get(name, as_.flag)) for name in _REVIEW_FLAGS} | {
         "guidelines": fields.get("guidelines", as_.count),
         "report": fields.get("report", _report),
@@ -21,7 +21,7 @@ def read_review_marks(fields: Fields) -> dict[str, Any]:
     }
 
 
-def read_label_marks(fields: Fields) -> dict[str, Any]:
+def read_label_attributes(fields: Fields) -> dict[str, Any]:
     return {
         "carried": bool(fields.get("carried", as_.flag)),
         "error_kind": fields.get("error_kind", as_.verbatim) or "",
@@ -29,7 +29,7 @@ def read_label_marks(fields: Fields) -> dict[str, Any]:
     }
 
 
-def marks_of(item: Review | Label) -> dict[str, Any]:
-    """Those that are set."""
-    names = REVIEW_MARKS if isinstance(item, Review) else LABEL_MARKS
+def attributes_of(item: Review | Label) -> dict[str, Any]:
+    """Only the attributes that are set are returned."""
+    names = REVIEW_ATTRIBUTES if isinstance(item, Review) else LABEL_ATTRIBUTES
     return {name: value for name in names if (value := getattr(item, name))}

@@ -11,18 +11,18 @@ import sys
 from collections.abc import Iterator
 
 from annotation.core.limits import MAX_RECORD_BYTES
-from annotation.formats.files import native_readers
-from annotation.formats.files.native_readers import Message
+from annotation.formats.files import binary_readers
+from annotation.formats.files.binary_readers import Message
 from annotation.formats.files.rows import Source, spooled
 
 # Threads and Arrow's own allocator reserve memory that would count against the cap.
-_FRUGAL = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_LOW_MEMORY = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 def messages(source: Source, kind: str, *, stated_bytes: int = 0) -> Iterator[Message]:
-    """Ends with "overgrown" if the process ran out of memory."""
-    command = [sys.executable, "-P", native_readers.__file__, kind, str(stated_bytes), str(MAX_RECORD_BYTES)]
-    environment = {**os.environ, **_FRUGAL, "PYTHONPATH": os.pathsep.join(sys.path)}
+    """Ends with "out_of_memory" if the process ran out of memory."""
+    command = [sys.executable, "-P", binary_readers.__file__, kind, str(stated_bytes), str(MAX_RECORD_BYTES)]
+    environment = {**os.environ, **_LOW_MEMORY, "PYTHONPATH": os.pathsep.join(sys.path)}
     with (
         spooled(source.blocks()) as file,
         subprocess.Popen(
@@ -35,6 +35,6 @@ def messages(source: Source, kind: str, *, stated_bytes: int = 0) -> Iterator[Me
                 yield pickle.load(child.stdout)
         except (EOFError, pickle.UnpicklingError):
             if child.wait():
-                yield "overgrown", None
+                yield "out_of_memory", None
         finally:
             child.kill()

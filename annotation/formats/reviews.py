@@ -1,0 +1,46 @@
+"""Builds reviews from the ratings or the first error that a file gives."""
+
+from collections.abc import Sequence
+
+from annotation.core.labels import Review, plain_labels
+from annotation.core.nouns import counted
+from annotation.core.vocabulary import NEGATIVE, POSITIVE, FinishReason, Source
+from annotation.formats.fields import BadField, Fields, fold, word
+
+as_source = word(Source)
+as_finish_reason = word(FinishReason)
+
+
+def read_source(fields: Fields, default: Source) -> Source:
+    """Other people's `source` may name a dataset, which stays an extra field."""
+    if fold(str(fields.peek("source"))) in tuple(Source):
+        return fields.need("source", as_source)
+    return default
+
+
+def implied_finish(ratings: Sequence[int], step_count: int, field: str) -> FinishReason:
+    if len(ratings) > step_count or (len(ratings) < step_count and NEGATIVE not in ratings):
+        raise BadField(
+            f"has {counted(len(ratings), 'label')} for {counted(step_count, 'step')}. "
+            "Give one for each step, or stop at a negative one.",
+            field,
+        )
+    return FinishReason.FOUND_ERROR if NEGATIVE in ratings else FinishReason.SOLUTION
+
+
+def plain_review(
+    annotator: str, source: Source, ratings: Sequence[int], step_count: int, *, field: str, binary: bool = True
+) -> Review:
+    return Review(annotator, source, plain_labels(ratings), implied_finish(ratings, step_count, field), binary=binary)
+
+
+def ratings_to_error(error: int | None, step_count: int, *, field: str, first: int = 0) -> list[int]:
+    """Ratings for a file that gives only the first wrong step, counted from `first`. None means no error."""
+    if error is None:
+        return [POSITIVE] * step_count
+    if not 0 <= error - first < step_count:
+        last = step_count - 1 + first
+        raise BadField(
+            f"is {error}, but the steps run from {first} to {last}. Correct it, or remove the record.", field
+        )
+    return [POSITIVE] * (error - first) + [NEGATIVE]
