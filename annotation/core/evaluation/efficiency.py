@@ -35,7 +35,10 @@ class Resampling:
         self._by_problem = np.ascontiguousarray(self._problems.T, dtype=np.float32)
 
     def auc(self, scores: Floats, good: Bools, problems: Ints) -> Floats:
-        """In each draw, the chance that a good step scores above a negative one, with ties as a half, or NaN."""
+        """In each draw, the chance that a good step scores above a negative one, with ties as a half, or NaN.
+
+        scikit-learn takes one draw a call, and a replay has a thousand for each strategy, seed and round.
+        """
         order = np.argsort(scores[~good])
         ranked = scores[~good][order]
         # Row k: the weight of the k lowest-scoring negative steps.

@@ -56,13 +56,15 @@ class StepMeasures:
 
     def auc(self) -> Estimate:
         """The chance that a good step scores above a negative one, with ties as a half."""
-        _, rank = np.unique(self._scores, return_inverse=True)
+        # Imported here, because it takes longer to load than most commands take to run.
+        from sklearn.metrics import auc, roc_curve
 
         def area(weights: Floats) -> float | None:
             counted = weights[self._step_problem]
-            good, bad = np.bincount(rank, counted * self._good), np.bincount(rank, counted * ~self._good)
-            pairs = good.sum() * bad.sum()
-            return float(good @ (np.cumsum(bad) - bad / 2) / pairs) if pairs else None
+            if not (counted[self._good].any() and counted[~self._good].any()):
+                return None
+            # This takes half the time of roc_auc_score, and runs once for each draw.
+            return float(auc(*roc_curve(self._good, self._scores, sample_weight=counted)[:2]))
 
         draws = bootstrap.DRAWS if self.steps <= _MANY_STEPS else bootstrap.DRAWS // 5
         return bootstrap.estimate(area, self.problems, self._seed, draws)
