@@ -15,7 +15,7 @@ from annotation.core.progress import silent
 from annotation.models import Solution
 from annotation.services import uploads
 from annotation.services.access import CONSOLE
-from annotation.services.datasets import previews
+from annotation.services.datasets import imports, previews
 from annotation.services.datasets.importing import ImportOptions
 from tests.factories import jsonl, line, make_project
 
@@ -47,7 +47,7 @@ PACKERS = {
 @pytest.fixture(autouse=True)
 def small_limit(monkeypatch, db):
     make_project()
-    for module in (uploads, previews):
+    for module in (imports, previews, uploads):
         monkeypatch.setattr(module, "MAX_UPLOAD_BYTES", LIMIT)
 
 
@@ -61,10 +61,10 @@ def test_the_limit_holds_after_decompression(packing):
     records = [line(1, generator="g" * 1000)] * 200
     large = upload(PACKERS[packing](records))
     with pytest.raises(InvalidInput, match="limit"):
-        uploads.import_upload(**large, progress=silent)
+        imports.import_upload(**large, progress=silent)
     assert "limit" in previews.preview_upload(**large).faults[0]
     assert not Solution.objects.exists()
-    assert uploads.import_upload(**upload(PACKERS[packing](records[:50])), progress=silent).occurrences == 50
+    assert imports.import_upload(**upload(PACKERS[packing](records[:50])), progress=silent).occurrences == 50
 
 
 def test_a_file_over_the_limit_is_not_stored():
