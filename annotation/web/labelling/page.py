@@ -85,7 +85,7 @@ def acknowledge(request: HttpRequest, slug: str, version: int) -> HttpResponse:
 
 
 def storage_owner(actor: User) -> str:
-    """The prefix of this user's keys in browser storage. The date tells apart two installations at one address."""
+    """Names this user's keys in browser storage. The date tells apart two installations at one address."""
     return f"{actor.pk}-{actor.date_joined.timestamp():.0f}"
 
 

@@ -55,7 +55,8 @@ export const EDITS = {
   write: () => "write",
   copy(review) {
     const { canWrite, written, position, choices, subject } = review.panel ?? {};
-    const source = review.protocol.mode === "candidates" ? (choices[review.candidate] ?? subject ?? choices[0])?.text : canWrite && review.sourceOf(position);
+    const byCandidates = review.protocol.mode === "candidates";
+    const source = byCandidates ? (choices[review.candidate] ?? subject ?? choices[0])?.text : canWrite && review.sourceOf(position);
     if (canWrite && !written && source) review.write(source);
     return "write";
   },

@@ -208,8 +208,9 @@ function edit(change, { typing = false } = {}) {
     const hasKeptText = review.kept.track(review.labels, review.typedIn);
     outbox.save(review.labels, { typing });
     guard.reset();
-    const changes = [review.hasDropped && "The ratings after this step were taken off. Undo brings them back.", hasKeptText && "What you typed is kept below the steps."];
-    if (changes.some(Boolean)) showMessage(changes.filter(Boolean).join(" "));
+    const dropped = review.hasDropped ? "The ratings after this step were taken off. Undo brings them back. " : "";
+    const kept = hasKeptText ? "What you typed is kept below the steps." : "";
+    if (dropped || kept) showMessage((dropped + kept).trim());
   }
   draw({ focus: !typing });
   if (part) fields.enter(part);
