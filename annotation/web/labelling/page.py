@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import resolve, reverse
+from django.utils.text import Truncator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
@@ -139,7 +140,7 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
     feedback = feedback_on(actor=actor, work=work)
     return {
         "id": work.id,
-        "title": work.problem[:80],
+        "title": Truncator(work.problem).chars(80),
         "stepCount": len(work.steps),
         "protocol": asdict(work.protocol),
         "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],

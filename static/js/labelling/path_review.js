@@ -122,6 +122,7 @@ export class PathReview extends Review {
     const unchanged = this.#unchangedStep;
     if (unchanged) return unchanged;
     if (this.#written) return { action: "advance", message: "Go on from your step when it is ready." };
+    if (choices.some(isOnPath)) return { action: "advance", message: "Go on from the candidate that you chose." };
     if (!choices.every(isNegative)) return { action: null, message: "Pick a positive or neutral candidate to go on from." };
     return { action: "submit", message: "All are negative. Write a better step, or submit to end here.", confirmation: "Submit once more to end the solution at this error." };
   }
@@ -203,7 +204,7 @@ export class PathReview extends Review {
   advance() {
     const selected = this.#choices[this.candidate];
     if (!selected || isNegative(selected)) {
-      if (this.current === this.lastPosition) this.#continuedFrom = this.#written.text;
+      if (this.current === this.lastPosition) this.#continuedFrom = this.#written?.text;
     } else if (!selected.chosen) {
       const candidates = this.#choices.map((label) => ({ ...label, chosen: label === selected }));
       this.change(this.current, candidates, { following: [] });
