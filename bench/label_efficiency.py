@@ -18,7 +18,7 @@ from annotation.core.progress import silent
 from annotation.core.records import problem_key
 from annotation.core.selection import DISAGREEMENT, Plan
 from annotation.core.vocabulary import Outcome
-from annotation.ml.experiments.problems import Known, KnownProblem, ratings_until
+from annotation.ml.experiments.problems import KnownProblem, KnownSolution, ratings_until
 from annotation.ml.experiments.replay import Corpus, replay
 from annotation.ml.experiments.settings import SETTINGS, Setting
 from annotation.ml.interfaces import Attempts
@@ -42,7 +42,7 @@ def read(paths: Sequence[Path], keep_wrong: float, seed: int) -> list[KnownProbl
                 continue
             ratings = ratings_until(None if record["label"] < 0 else record["label"], len(record["steps"]))
             steps[record["problem"]].append(record["steps"])
-            known[record["problem"]].append(Known(next(ids), outcome, ratings=ratings))
+            known[record["problem"]].append(KnownSolution(next(ids), outcome, ratings=ratings))
     problems = [KnownProblem(problem_key(text), Attempts(text, steps[text]), known[text]) for text in steps]
     # The files list their flawed solutions first.
     return draw.sample(problems, len(problems))

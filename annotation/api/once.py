@@ -12,8 +12,8 @@ from rest_framework.response import Response
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.models.jobs import Receipt
-from annotation.services.receipts import Sending, hash_request
 from annotation.tasks.kinds import stands_for_a_repeat
+from annotation.services.receipts import SentRequest, hash_request
 
 HEADER = "Idempotency-Key"
 METHODS = ("POST", "PUT")
@@ -27,7 +27,7 @@ def answer_once(request: Request, act: Callable[[], Response]) -> Response:
     if len(key) > LONGEST_KEY:
         raise InvalidInput(f"The {HEADER} is over {LONGEST_KEY} characters long. Send a shorter one, such as a UUID.")
     request_hash = hash_request(request.method, request.get_full_path(), request.data)
-    sending = Sending(
+    sending = SentRequest(
         f"call by {request.user.pk} " + (f"with {key}" if key else f"of {request_hash}"),
         request_hash,
         request.headers.get("Authorization") or request.COOKIES.get(settings.CSRF_COOKIE_NAME, ""),
@@ -46,7 +46,7 @@ def answer_once(request: Request, act: Callable[[], Response]) -> Response:
         return response
 
 
-def _answer_again(sending: Sending, receipt: Receipt) -> Response:
+def _answer_again(sending: SentRequest, receipt: Receipt) -> Response:
     if receipt.request_hash != sending.request_hash:
         raise Conflict(f"You have used this {HEADER} for another route or body. Give each request a key of its own.")
     if receipt.job_id:

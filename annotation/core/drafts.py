@@ -8,7 +8,7 @@ from annotation.core.labels import Label, same_judgement
 
 
 @dataclass(frozen=True, slots=True)
-class Stamp:
+class WriteId:
     # A random id of the tab or client.
     writer: str
     # The stored version that the writer last saw.
@@ -18,14 +18,14 @@ class Stamp:
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredDraft:
     labels: Sequence[Label]
     writer: str
     version: int
 
 
 class StaleDraft(Conflict):
-    def __init__(self, stored: Stored) -> None:
+    def __init__(self, stored: StoredDraft) -> None:
         super().__init__(
             "These ratings were changed in another tab or client since you loaded them. "
             "Take the stored ones, or send yours again with the stored version as the base."
@@ -33,12 +33,12 @@ class StaleDraft(Conflict):
         self.stored = stored
 
 
-def next_version(stored: Stored, labels: Sequence[Label], stamp: Stamp | None) -> int | None:
+def next_version(stored: StoredDraft, labels: Sequence[Label], write_id: WriteId | None) -> int | None:
     """The version to store the labels under, or None for a write that its own writer has since overtaken."""
-    if stamp is None:
+    if write_id is None:
         return stored.version if labels == stored.labels else stored.version + 1
-    if stamp.writer == stored.writer:
-        return stamp.version if stamp.version > stored.version else None
-    if stamp.base != stored.version and not same_judgement(labels, stored.labels):
+    if write_id.writer == stored.writer:
+        return write_id.version if write_id.version > stored.version else None
+    if write_id.base != stored.version and not same_judgement(labels, stored.labels):
         raise StaleDraft(stored)
-    return max(stamp.version, stored.version + 1)
+    return max(write_id.version, stored.version + 1)

@@ -120,7 +120,7 @@ class Membership(models.Model):
     # Their reviews do not count, those to come included.
     excluded = models.BooleanField(default=False)
     standing = models.TextField(choices=choices(Standing), default=Standing.NEW.value)
-    # Earlier gold answers are left out, so that an admin can give someone a fresh start.
+    # Earlier gold answers are left out, so that an admin can reset someone's accuracy.
     measured_since = models.DateTimeField(default=timezone.now)
     # The last version that they acknowledged or wrote, and 0 if none.
     guidelines_seen = models.PositiveIntegerField(default=0)

@@ -18,7 +18,7 @@ FAST_AMONG = 20
 
 @dataclass(slots=True)
 class Quality:
-    """Gold and screening answers count from the person's last fresh start."""
+    """Gold and screening answers count from the last reset of the person's accuracy."""
 
     user: int
     name: str

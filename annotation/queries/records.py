@@ -80,7 +80,7 @@ class Scope:
 
 
 @dataclass(slots=True)
-class Settling:
+class ConsensusCounts:
     """What `labelled_records` met on its way."""
 
     # Solutions that are left out because their reviews tie.
@@ -96,13 +96,15 @@ def solution_records(project: models.Project, scope: Scope) -> Iterator[Record]:
     return (record for _, record in merge(solutions, problems, key=itemgetter(0)))
 
 
-def labelled_records(project: models.Project, scope: Scope, settling: Settling | None = None) -> Iterator[Record]:
+def labelled_records(
+    project: models.Project, scope: Scope, settling: ConsensusCounts | None = None
+) -> Iterator[Record]:
     """A record for each final review, in import order.
 
     The scope chooses the solutions. Their final labels come from all their reviews of its source, since a part of them
     could make an overruled, outvoted or disputed label look final.
     """
-    settling = settling or Settling()
+    settling = settling or ConsensusCounts()
     asked = scope.reviews(project).filter(counts=True)
     heard = Scope(source=scope.source).reviews(project).filter(counts=True)
     solutions = scope.solutions(project, reviewed=False).filter(Exists(asked.filter(solution=OuterRef("pk"))))

@@ -27,7 +27,7 @@ _KEPT_AFTER_EXPIRY = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
-class Sending:
+class SentRequest:
     # Copies of a request have the same key. Only its latest request is remembered.
     key: str
     request_hash: str

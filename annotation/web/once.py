@@ -17,7 +17,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, Unreada
 from django.urls import Resolver404, resolve
 
 from annotation.models.jobs import Receipt
-from annotation.services.receipts import Sending, hash_request
+from annotation.services.receipts import SentRequest, hash_request
 from annotation.web.forms import was_refused
 from annotation.web.outages import outage_page
 
@@ -50,7 +50,7 @@ class OnceMiddleware:
             return self.get_response(request)
         cookie = request.COOKIES[settings.CSRF_COOKIE_NAME]
         request_hash = hash_request(token, request.get_full_path(), request.POST, request.FILES)
-        sending = Sending(f"form {token}", request_hash, cookie)
+        sending = SentRequest(f"form {token}", request_hash, cookie)
         # The cookie's own token names no rendering, so it tells only the copies that are under way together.
         lasts = timedelta() if token == cookie else _HTMX_LASTS if "HX-Request" in request.headers else _RENDERING_LASTS
         try:
@@ -63,7 +63,7 @@ class OnceMiddleware:
                 return page
             raise
 
-    def _act(self, request: HttpRequest, sending: Sending, lasts: timedelta) -> HttpResponse:
+    def _act(self, request: HttpRequest, sending: SentRequest, lasts: timedelta) -> HttpResponse:
         # Loaded now, since an error page needs the user, and a failed transaction answers no query.
         bool(request.user.is_authenticated)
         session_key = request.session.session_key
@@ -98,7 +98,7 @@ def _form_token(request: HttpRequest) -> str:
         return ""
 
 
-def _answer_again(request: HttpRequest, sending: Sending, receipt: Receipt) -> HttpResponse:
+def _answer_again(request: HttpRequest, sending: SentRequest, receipt: Receipt) -> HttpResponse:
     onward = HttpResponseRedirect(receipt.location or request.get_full_path())
     if sending.arrived_at - receipt.made_at > DOUBLE_CLICK:
         messages.info(request, SENT_BEFORE)

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotation.services.adjudication.queries.queue import Cause
 from annotation.services.browse.queries.search import Flag
-from annotation.services.datasets.queries import Case
+from annotation.services.datasets.queries import OutcomeCheck
 from tests.test_every_route import address_of, find_routes
 
 # Files to download, whose time is the export's, and what signs in or out. The rest takes only a POST, or nothing.
@@ -37,7 +37,7 @@ _QUERIES = {
     "own-figures": ["part=plots"],
     "adjudication": [_LAST_PAGE, *(f"cause={cause}" for cause in Cause)],
     "round": [_LAST_PAGE],
-    **{name: [f"case={case}" for case in Case] for name in ("outcomes", "api:outcomes")},
+    **{name: [f"case={case}" for case in OutcomeCheck] for name in ("outcomes", "api:outcomes")},
 }
 
 

@@ -54,9 +54,9 @@ def test_an_admin_mends_a_reference_and_freezes_a_snapshot(open_browser, worker)
     page = open_browser(make_member(role="admin"))
     page.goto("/p/p/outcomes/")
     press(page, "Correct")
-    expect(page.get_by_role("link", name="Doubted (0)")).to_be_visible()
+    expect(page.get_by_role("link", name="Reference may be wrong (0)")).to_be_visible()
     press(page, "Undo")
-    expect(page.get_by_role("link", name="Doubted (4)")).to_be_visible()
+    expect(page.get_by_role("link", name="Reference may be wrong (4)")).to_be_visible()
     assert serious_faults(page) == []
 
     press(page, "Open the problem")

@@ -9,12 +9,14 @@ from annotation.api.jobs import AcceptedSerializer, accepted
 from annotation.core.vocabulary import GraderName, Outcome
 from annotation.services.datasets import outcomes
 from annotation.services.datasets.outcomes import start_correction, start_regrading
-from annotation.services.datasets.queries import CASE_HELP, Case
+from annotation.services.datasets.queries import CHECK_HELP, OutcomeCheck
 
 
 class CaseSerializer(Input):
     case = WordField(
-        Case, default=Case.DISPUTED, help_text=" ".join(f"`{case}`: {help}" for case, help in CASE_HELP.items())
+        OutcomeCheck,
+        default=OutcomeCheck.DISPUTED,
+        help_text=" ".join(f"`{case}`: {help}" for case, help in CHECK_HELP.items()),
     )
 
 

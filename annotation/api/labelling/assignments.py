@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField, reply
 from annotation.api.labelling.labels import MAX_MS, LabelSerializer, RatingField, RatingSerializer
-from annotation.core.drafts import Stamp
+from annotation.core.drafts import WriteId
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import Purpose
 from annotation.core.labels import Label, own_ratings, plain_labels
@@ -148,11 +148,11 @@ class DraftSerializer(TimedSerializer, SourcedSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "ratings" in attrs and "labels" in attrs:
             raise serializers.ValidationError('Send "ratings" or "labels", not both.')
-        stamp = [attrs.pop(name) for name in ("writer", "base", "version") if name in attrs]
-        if len(stamp) not in (0, 3):
+        write_id = [attrs.pop(name) for name in ("writer", "base", "version") if name in attrs]
+        if len(write_id) not in (0, 3):
             raise serializers.ValidationError('Send "writer", "base" and "version" together, or none of them.')
         labels = plain_labels(attrs.pop("ratings")) if "ratings" in attrs else attrs.get("labels")
-        return {**attrs, "labels": labels, "stamp": Stamp(*stamp) if stamp else None}
+        return {**attrs, "labels": labels, "write_id": WriteId(*write_id) if write_id else None}
 
 
 class SubmitSerializer(DraftSerializer):

@@ -79,11 +79,11 @@ class PassView(AdminView):
         return Response(MemberSerializer(members.pass_screening(actor=self.actor, slug=slug, name=name)).data)
 
 
-class FreshStartView(AdminView):
+class ResetAccuracyView(AdminView):
     @extend_schema(tags=["people"], request=None, responses=MemberSerializer)
     def post(self, request: Request, slug: str, name: str) -> Response:
         """Sets their gold answers so far aside. Where the project screens, they are screened again."""
-        return Response(MemberSerializer(members.give_fresh_start(actor=self.actor, slug=slug, name=name)).data)
+        return Response(MemberSerializer(members.reset_accuracy(actor=self.actor, slug=slug, name=name)).data)
 
 
 class AnnotatorsView(AdminView):
@@ -121,7 +121,7 @@ urlpatterns = [
     path("projects/<slug:slug>/members/", MembersView.as_view(), name="members"),
     path("projects/<slug:slug>/members/<str:name>/", MemberView.as_view(), name="member"),
     path("projects/<slug:slug>/members/<str:name>/pass/", PassView.as_view(), name="pass-member"),
-    path("projects/<slug:slug>/members/<str:name>/fresh-start/", FreshStartView.as_view(), name="fresh-start"),
+    path("projects/<slug:slug>/members/<str:name>/fresh-start/", ResetAccuracyView.as_view(), name="fresh-start"),
     path("projects/<slug:slug>/annotators/", AnnotatorsView.as_view(), name="annotators"),
     path("projects/<slug:slug>/annotators/exclude/", ExcludeView.as_view(), name="exclude-labels"),
     path("projects/<slug:slug>/annotators/include/", IncludeView.as_view(), name="include-labels"),

@@ -9,7 +9,7 @@ from annotation.ml.interfaces import Attempts
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class KnownSolution:
     """What is known about a solution, and hidden from the model that scores it."""
 
     id: int
@@ -24,7 +24,7 @@ class KnownProblem:
     key: str
     attempts: Attempts
     # One for each of `attempts.solutions`.
-    known: Sequence[Known]
+    known: Sequence[KnownSolution]
     # Samples without any text. No model reads them, and best-of-N draws them.
     empty: int = 0
 

@@ -11,11 +11,11 @@ from annotation.core.progress import Progress
 from annotation.core.vocabulary import NEGATIVE, ModelKind, Outcome
 from annotation.ml.builtin.model import Model
 from annotation.ml.builtin.training import train_builtin
-from annotation.ml.experiments.problems import Known, KnownProblem
+from annotation.ml.experiments.problems import KnownProblem, KnownSolution
 from annotation.ml.interfaces import Example, Target
 
 
-class Way(StrEnum):
+class SupervisionKind(StrEnum):
     # A label for each step up to the first error.
     PROCESS = "process"
     # Only whether those labels hold an error.
@@ -23,31 +23,31 @@ class Way(StrEnum):
     FINAL_ANSWER = "final_answer"
 
 
-def suits_every_way(known: Known) -> bool:
+def suits_every_way(known: KnownSolution) -> bool:
     return bool(known.ratings) and known.outcome is not Outcome.UNKNOWN
 
 
-def targets(problem: KnownProblem, way: Way) -> list[Target]:
+def targets(problem: KnownProblem, way: SupervisionKind) -> list[Target]:
     """The same solutions, whichever the way."""
     suited = [(index, known) for index, known in enumerate(problem.known) if suits_every_way(known)]
-    if way is Way.PROCESS:
+    if way is SupervisionKind.PROCESS:
         return [Target(index, known.ratings) for index, known in suited]
-    if way is Way.VERDICT:
+    if way is SupervisionKind.VERDICT:
         return [Target(index, correct=NEGATIVE not in known.ratings) for index, known in suited]
     return [Target(index, correct=known.outcome is Outcome.CORRECT) for index, known in suited]
 
 
-def can_learn(problems: Sequence[KnownProblem], way: Way) -> bool:
+def can_learn(problems: Sequence[KnownProblem], way: SupervisionKind) -> bool:
     """Whether this way shows the model both a good example and a bad one."""
     given = [target for problem in problems for target in targets(problem, way)]
-    if way is Way.PROCESS:
+    if way is SupervisionKind.PROCESS:
         return len({rating == NEGATIVE for target in given for rating in target.ratings}) == 2
     return len({target.correct for target in given}) == 2
 
 
-def train(problems: Sequence[KnownProblem], way: Way, seed: int, progress: Progress) -> Model:
+def train(problems: Sequence[KnownProblem], way: SupervisionKind, seed: int, progress: Progress) -> Model:
     examples = (Example(problem.attempts, targets(problem, way)) for problem in problems)
-    kind = ModelKind.PRM if way is Way.PROCESS else ModelKind.ORM
+    kind = ModelKind.PRM if way is SupervisionKind.PROCESS else ModelKind.ORM
     return Model.from_files(train_builtin(examples, kind=kind, seed=seed, progress=progress).files)
 
 

@@ -20,7 +20,7 @@ CLASSES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class EncodedExample:
     """One solution, whole, as scoring sees it. Its positions are those of its labels, which may share one."""
 
     encoded: Encoded
@@ -28,14 +28,14 @@ class Lesson:
     weights: Sequence[float]
 
 
-def gather_lessons(
+def encode_examples(
     examples: Iterable[Example],
     kind: ModelKind,
     encode: Callable[[str, Sequence[str]], Encoded | Unscored],
     progress: Progress,
-) -> tuple[list[Lesson], dict[str, float]]:
+) -> tuple[list[EncodedExample], dict[str, float]]:
     """Also gives the counts. A solution that is too long is left out and counted."""
-    lessons = []
+    samples = []
     given, used = Tally(kind), Tally(kind)
     too_long = 0
     order = list(CLASSES[kind])
@@ -60,11 +60,11 @@ def gather_lessons(
             ]
             positions, classes, weights = zip(*labels, strict=True)
             # An array takes a ninth of a list's memory.
-            lessons.append(Lesson(Encoded(array("i", encoded.ids), positions), classes, weights))
+            samples.append(EncodedExample(Encoded(array("i", encoded.ids), positions), classes, weights))
         used.add(Example(example.attempts, fitting))
-    if too_long and not lessons:
+    if too_long and not samples:
         raise InvalidInput(
             f"All {too_long:,} labelled solutions are too long for this model. Choose one that takes more."
         )
     used.check()
-    return lessons, used.figures() | {"too_long": too_long}
+    return samples, used.figures() | {"too_long": too_long}

@@ -13,7 +13,7 @@ from annotation.core.progress import Progress, part
 from annotation.ml.interfaces import Example, Setup, Tuning
 from annotation.ml.transformer.batching import by_length, shuffled_updates
 from annotation.ml.transformer.conventions import Convention
-from annotation.ml.transformer.examples import CLASSES, Lesson, gather_lessons
+from annotation.ml.transformer.examples import CLASSES, EncodedExample, encode_examples
 from annotation.ml.transformer.network import Network, device_of, explaining_memory, has_bfloat16, length_limit, quieten
 from annotation.ml.transformer.options import options_of
 from annotation.ml.transformer.tokens import HubTokens
@@ -47,27 +47,27 @@ def fine_tune(examples: Iterable[Example], setup: Setup, tuning: Tuning, progres
         ignore_mismatched_sizes=True,
     )
     network = Network(model, HubTokens(tokenizer), setup.kind, Convention.LABELAPP, limit, options)
-    lessons, counts = gather_lessons(examples, setup.kind, network.encode, progress)
+    samples, counts = encode_examples(examples, setup.kind, network.encode, progress)
     with explaining_memory():
         model.to(device)
-        run = _learn(network, lessons, tuning, part(progress, 0.05, 1))
+        run = _learn(network, samples, tuning, part(progress, 0.05, 1))
     model.save_pretrained(setup.folder)
     tokenizer.save_pretrained(setup.folder)
     return counts | run
 
 
-def _learn(network: Network, lessons: Sequence[Lesson], tuning: Tuning, progress: Progress) -> dict[str, float]:
+def _learn(network: Network, samples: Sequence[EncodedExample], tuning: Tuning, progress: Progress) -> dict[str, float]:
     model = network.model.train()
     if model.device.type == "cuda" and model.supports_gradient_checkpointing:
         model.gradient_checkpointing_enable()
     epochs, size = tuning.epochs or _EPOCHS, tuning.batch_size or _BATCH_SIZE
     rate = tuning.learning_rate or _LEARNING_RATE
-    lengths = [len(lesson.encoded.ids) for lesson in lessons]
-    per_epoch = math.ceil(len(lessons) / size)
+    lengths = [len(sample.encoded.ids) for sample in samples]
+    per_epoch = math.ceil(len(samples) / size)
     total = epochs * per_epoch
     warm_up = math.ceil(total * _WARM_UP_SHARE)
     # The same divisor for every update, so that a label's weight holds across updates as well as within one.
-    divisor = sum(sum(lesson.weights) for lesson in lessons) / per_epoch
+    divisor = sum(sum(sample.weights) for sample in samples) / per_epoch
     optimiser = torch.optim.AdamW(model.parameters(), lr=rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda done: min((done + 1) / warm_up, (total - done) / (total - warm_up + 1))
@@ -78,7 +78,7 @@ def _learn(network: Network, lessons: Sequence[Lesson], tuning: Tuning, progress
         for done, update in enumerate(shuffled_updates(lengths, size, draw), epoch * per_epoch):
             for batch in by_length([lengths[index] for index in update], network.options.batch_tokens):
                 progress(done / total, f"Training, epoch {epoch + 1} of {epochs}")
-                share = _loss(network, [lessons[update[index]] for index in batch]) / divisor
+                share = _loss(network, [samples[update[index]] for index in batch]) / divisor
                 share.backward()
                 loss += share.item()
             if not math.isfinite(loss):
@@ -90,10 +90,10 @@ def _learn(network: Network, lessons: Sequence[Lesson], tuning: Tuning, progress
     return {"epochs": epochs, "learning_rate": rate, "batch_size": size, "loss": round(loss / per_epoch, 4)}
 
 
-def _loss(network: Network, lessons: Sequence[Lesson]) -> Any:
+def _loss(network: Network, samples: Sequence[EncodedExample]) -> Any:
     device = network.model.device
     with torch.autocast("cuda", torch.bfloat16, enabled=has_bfloat16(device)):
-        logits = torch.cat(network.logits([lesson.encoded for lesson in lessons]))
-    classes = torch.tensor([number for lesson in lessons for number in lesson.classes], device=device)
-    weights = torch.tensor([weight for lesson in lessons for weight in lesson.weights], device=device)
+        logits = torch.cat(network.logits([sample.encoded for sample in samples]))
+    classes = torch.tensor([number for sample in samples for number in sample.classes], device=device)
+    weights = torch.tensor([weight for sample in samples for weight in sample.weights], device=device)
     return (torch.nn.functional.cross_entropy(logits, classes, reduction="none") * weights).sum()

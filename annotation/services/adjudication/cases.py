@@ -26,7 +26,7 @@ RECUSED = (
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class QueuedCase:
     solution: Solution
     causes: list[Cause]
     # Those that count.
@@ -36,7 +36,7 @@ class Listed:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CaseReview:
     """A finished review, with what only the database knows of it."""
 
     row: models.Review
@@ -69,8 +69,8 @@ class Case:
     solution: Solution
     # Empty for a solution that is not in the queue.
     causes: list[Cause]
-    entries: list[Entry]
-    ruling: Entry | None
+    entries: list[CaseReview]
+    ruling: CaseReview | None
     # What the consensus rule makes of the solution's own steps. None if nothing.
     final: list[int] | None
     tied: bool
@@ -92,13 +92,13 @@ def get_queue(*, actor: Actor, slug: str) -> Queue:
     return find_queue(get_project(actor=actor, slug=slug, need=Role.REVIEWER))
 
 
-def describe(queue: Queue, solutions: Iterable[Solution]) -> list[Listed]:
+def describe(queue: Queue, solutions: Iterable[Solution]) -> list[QueuedCase]:
     """For one page of a queue."""
     solutions = list(solutions)
     reviews = defaultdict(list)
     for solution_id, review in load_reviews(models.Review.objects.filter(solution__in=solutions, counts=True)):
         reviews[solution_id].append(review)
-    return [Listed(one, queue.causes[one.pk], reviews[one.pk], is_tied(reviews[one.pk])) for one in solutions]
+    return [QueuedCase(one, queue.causes[one.pk], reviews[one.pk], is_tied(reviews[one.pk])) for one in solutions]
 
 
 def next_case(*, actor: Actor, slug: str, after: str, cause: Cause | None = None) -> str | None:
@@ -146,7 +146,7 @@ def get_case(*, actor: Actor, slug: str, solution: str) -> Case:
     )
 
 
-def load_entries(solution: Solution, actor: Actor) -> list[Entry]:
+def load_entries(solution: Solution, actor: Actor) -> list[CaseReview]:
     """Answers to gold are no evidence about a case, unless they report something."""
     shown = Q(quality_control=False, screening=False) | Q(report__isnull=False)
     finished = solution.reviews.filter(shown, finish_reason__isnull=False)
@@ -160,7 +160,7 @@ def load_entries(solution: Solution, actor: Actor) -> list[Entry]:
     ]
     user = user_of(actor)
     return [
-        Entry(
+        CaseReview(
             row,
             review,
             _stays_because(row, members.get(row.user_id or 0)),
@@ -181,11 +181,11 @@ def same_verdict(labels: Sequence[Label], finish_reason: FinishReason | None, re
     return verdict(labels, finish_reason) == verdict(review.labels, review.finish_reason)
 
 
-def ruling_among(entries: Sequence[Entry]) -> Entry | None:
+def ruling_among(entries: Sequence[CaseReview]) -> CaseReview | None:
     return next((entry for entry in reversed(entries) if entry.review.adjudicated and entry.review.counts), None)
 
 
-def etag_of(entries: Sequence[Entry]) -> str:
+def etag_of(entries: Sequence[CaseReview]) -> str:
     versions = [(entry.row.pk, len(entry.versions), entry.row.finish_reason, entry.sent_back) for entry in entries]
     return hashlib.sha256(repr(versions).encode()).hexdigest()[:16]
 

@@ -19,7 +19,14 @@ from annotation.models.rounds import LeaseState
 from annotation.queries.solutions import find_solution
 from annotation.services import audit
 from annotation.services.access import get_project
-from annotation.services.adjudication.cases import RECUSED, Entry, etag_of, load_entries, ruling_among, same_verdict
+from annotation.services.adjudication.cases import (
+    RECUSED,
+    CaseReview,
+    etag_of,
+    load_entries,
+    ruling_among,
+    same_verdict,
+)
 from annotation.services.labelling import leases, ledger
 from annotation.services.labelling.candidate_steps import check_candidates
 from annotation.services.labelling.label_store import replace_labels
@@ -36,13 +43,13 @@ class _Decision:
     labels: Sequence[Label]
     finish_reason: FinishReason
     comment: str
-    accepted: Entry | None = None
+    accepted: CaseReview | None = None
 
     @property
     def meta(self) -> dict[str, Any]:
         return {ACCEPTED_SOURCE: self.accepted.row.source} if self.accepted else {}
 
-    def is_in(self, ruling: Entry) -> bool:
+    def is_in(self, ruling: CaseReview) -> bool:
         row = ruling.row
         same_ending = (row.finish_reason, row.comment, row.meta) == (self.finish_reason, self.comment, self.meta)
         return same_ending and same_judgement(ruling.review.labels, self.labels)
@@ -151,7 +158,7 @@ def send_back(*, actor: User, slug: str, solution: str, review_id: int, comment:
     )
 
 
-def _open_case(actor: User, slug: str, solution: str) -> tuple[Project, Solution, list[Entry]]:
+def _open_case(actor: User, slug: str, solution: str) -> tuple[Project, Solution, list[CaseReview]]:
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     found = find_solution(project, solution)
     # A double click waits here, then finds the first one's ruling.
@@ -160,7 +167,7 @@ def _open_case(actor: User, slug: str, solution: str) -> tuple[Project, Solution
 
 
 def _rule(
-    actor: User, project: Project, solution: Solution, entries: list[Entry], decision: _Decision, etag: str | None
+    actor: User, project: Project, solution: Solution, entries: list[CaseReview], decision: _Decision, etag: str | None
 ) -> bool:
     decision = replace(decision, comment=checked_remark(decision.comment, "comment"))
     earlier = ruling_among(entries)
@@ -210,7 +217,7 @@ def _as_ruled(labels: Sequence[Label]) -> list[Label]:
     return [replace(label, unsure=False, carried=False, elapsed_ms=None, active_ms=None) for label in labels]
 
 
-def _check_unchanged(entries: list[Entry], etag: str | None) -> None:
+def _check_unchanged(entries: list[CaseReview], etag: str | None) -> None:
     if etag is not None and etag != etag_of(entries):
         raise Conflict("A review or a ruling of this solution changed while you were reading. Look again, then decide.")
 

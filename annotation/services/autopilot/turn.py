@@ -35,13 +35,13 @@ from annotation.services.reward_models.training import (
 from annotation.services.rounds.selection import NothingToPick, pick_round
 
 
-class Decided(TypedDict):
+class DecisionSummary(TypedDict):
     action: str
     reason: str
 
 
 class Turn(TypedDict):
-    decisions: list[Decided]
+    decisions: list[DecisionSummary]
     summary: str
 
 

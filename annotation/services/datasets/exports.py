@@ -17,7 +17,7 @@ from annotation.core.vocabulary import UNNAMED, Role, Source, SourceFilter, Spli
 from annotation.formats import NeutralRule, SplitChoice, WriteOptions, Writer
 from annotation.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
 from annotation.models import Project
-from annotation.queries.records import Scope, Settling, labelled_records, review_records, solution_records
+from annotation.queries.records import ConsensusCounts, Scope, labelled_records, review_records, solution_records
 from annotation.services import audit
 from annotation.services.access import Actor, get_project
 
@@ -105,7 +105,7 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
 
     def chunks() -> Generator[bytes, None, None]:
         with _snapshot():
-            settling = Settling()
+            settling = ConsensusCounts()
             if writer.unit == "labelled":
                 records = labelled_records(project, scope, settling)
             else:
@@ -140,7 +140,7 @@ def filters_of(options: ExportOptions) -> dict[str, Any]:
     return {name: value for name, value in given if value is not None and value is not False}
 
 
-def _unsettled(settling: Settling) -> Iterator[str]:
+def _unsettled(settling: ConsensusCounts) -> Iterator[str]:
     if settling.disputed:
         yield (
             f"Left out as disputed: {counted(settling.disputed, 'solution')}. "

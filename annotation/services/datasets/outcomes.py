@@ -14,7 +14,7 @@ from annotation.models import Job, OutcomeChange, Problem, Solution, User
 from annotation.queries.solutions import find_solution
 from annotation.services.access import Actor, get_project, user_of
 from annotation.services.datasets.grading import find_answers_anew, regrade
-from annotation.services.datasets.queries import Case, solutions_in
+from annotation.services.datasets.queries import OutcomeCheck, solutions_in
 from annotation.services.jobs.queue import enqueue
 
 
@@ -27,7 +27,7 @@ class Regraded:
     problem: int | None = None
 
 
-def list_cases(*, actor: Actor, slug: str, case: Case) -> QuerySet[Solution]:
+def list_cases(*, actor: Actor, slug: str, case: OutcomeCheck) -> QuerySet[Solution]:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     return solutions_in(project, case).select_related("problem").order_by("position")
 

@@ -20,31 +20,37 @@ _DOUBTED = f"""
 """
 
 
-class Case(StrEnum):
+class OutcomeCheck(StrEnum):
     DISPUTED = "disputed"
     DOUBTED = "doubted"
     UNKNOWN = "unknown"
     OVERRULED = "overruled"
 
 
-CASE_HELP = {
-    Case.DISPUTED: "The grader and the file's own verdict disagree. The grader's outcome is in use.",
-    Case.DOUBTED: "No solution reaches the reference answer, and most agree on another. The reference may be at fault.",
-    Case.UNKNOWN: "There is no reference answer, or the grader could not decide.",
-    Case.OVERRULED: "An admin set the outcome, or a generator was cut off. Regrading leaves it alone.",
+CHECK_TITLES = {
+    OutcomeCheck.DISPUTED: "File disagrees",
+    OutcomeCheck.DOUBTED: "Reference may be wrong",
+    OutcomeCheck.UNKNOWN: "Not graded",
+    OutcomeCheck.OVERRULED: "Overruled",
+}
+CHECK_HELP = {
+    OutcomeCheck.DISPUTED: "The grader and the file's own verdict disagree. The grader's outcome is in use.",
+    OutcomeCheck.DOUBTED: "No solution reaches the reference answer, and most agree on another one.",
+    OutcomeCheck.UNKNOWN: "There is no reference answer, or the grader could not decide.",
+    OutcomeCheck.OVERRULED: "An admin set the outcome, or a generator was cut off. Regrading leaves it alone.",
 }
 
 
-def solutions_in(project: Project, case: Case, problem_ids: Expression | None = None) -> QuerySet[Solution]:
+def solutions_in(project: Project, case: OutcomeCheck, problem_ids: Expression | None = None) -> QuerySet[Solution]:
     every = project.solutions.all() if problem_ids is None else project.solutions.filter(problem__in=problem_ids)
-    solutions = every.filter(overruled=case is Case.OVERRULED)
-    if case is Case.OVERRULED:
+    solutions = every.filter(overruled=case is OutcomeCheck.OVERRULED)
+    if case is OutcomeCheck.OVERRULED:
         return solutions
-    if case is Case.UNKNOWN:
+    if case is OutcomeCheck.UNKNOWN:
         return solutions.filter(outcome=Outcome.UNKNOWN)
     # Once an admin has set the reference, it is beyond doubt, and the file's verdicts were made against another.
     solutions = solutions.filter(~Exists(OutcomeChange.objects.filter(problem=OuterRef("problem"), solution=None)))
-    if case is Case.DOUBTED:
+    if case is OutcomeCheck.DOUBTED:
         # A few problems must not cost a pass over whole tables.
         with reading_everything() if problem_ids is None else nullcontext():
             return solutions.filter(outcome=Outcome.WRONG, problem__in=_doubted_problems(every))

@@ -15,7 +15,7 @@ from annotation.models import Project
 from annotation.services.evaluation.inputs import MissingData
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.queries.problems import Limits
-from annotation.services.evaluation.rated_problems import Rated, rated_problems
+from annotation.services.evaluation.rated_problems import RatedProblems, rated_problems
 
 _LIMITS = Limits(per_problem=16, solutions=3000, steps=25_000, characters=8_000_000)
 # So that half of the pool is half as much again as the first round.
@@ -59,7 +59,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     )
 
 
-def _corpus(rated: Rated, options: EvaluationOptions, progress: Progress) -> Corpus:
+def _corpus(rated: RatedProblems, options: EvaluationOptions, progress: Progress) -> Corpus:
     solutions = sum(bool(known.ratings) for problem in rated.problems for known in problem.known)
     remedy = "Have more rounds labelled, import labelled solutions, or name a PRM as the teacher."
     if solutions < _MIN_SOLUTIONS or len(rated.problems) < _MIN_PROBLEMS:
@@ -98,7 +98,9 @@ def _summary(result: Replay) -> str:
     return " ".join(sentences)
 
 
-def _warnings(project: Project, rated: Rated, corpus: Corpus, result: Replay, options: EvaluationOptions) -> list[str]:
+def _warnings(
+    project: Project, rated: RatedProblems, corpus: Corpus, result: Replay, options: EvaluationOptions
+) -> list[str]:
     notes = []
     if standing(result.learnt) is not Standing.WINS:
         notes.append(

@@ -16,13 +16,13 @@ from annotation.queries.records import Scope
 from annotation.queries.verdicts import first_errors, scores_of
 from annotation.services.evaluation.inputs import whose_labels
 from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.queries.problems import Drawn, Limits, draw_problems, solution_ids
+from annotation.services.evaluation.queries.problems import Limits, ProblemSample, draw_problems, solution_ids
 from annotation.services.reward_models.catalogue import find_model
 from annotation.services.reward_models.scoring import score_missing
 
 
 @dataclass(frozen=True, slots=True)
-class Rated:
+class RatedProblems:
     # Each has at least one rated solution.
     problems: list[KnownProblem]
     teacher: RewardModel | None
@@ -31,7 +31,7 @@ class Rated:
     notes: list[str]
 
 
-def rated_problems(project: Project, options: EvaluationOptions, limits: Limits, progress: Progress) -> Rated:
+def rated_problems(project: Project, options: EvaluationOptions, limits: Limits, progress: Progress) -> RatedProblems:
     progress(0, "Reading the solutions")
     teacher = find_model(project, options.teacher) if options.teacher else None
     if teacher and teacher.kind != ModelKind.PRM:
@@ -63,12 +63,12 @@ def rated_problems(project: Project, options: EvaluationOptions, limits: Limits,
     rated = [problem for problem in problems if any(known.ratings for known in problem.known)]
     notes = sample_notes(drawn, limits, Split.TRAIN)
     if open_ := drawn.taken - len(ratings):
-        why = "the teacher gave no step scores" if teacher else "their reviews are tied, set aside or incomplete"
+        why = "the teacher gave no step scores" if teacher else "their reviews are tied, incomplete or do not count"
         notes.append(f"Solutions left out because {why}: {open_:,}.")
-    return Rated(rated, teacher, whose, notes)
+    return RatedProblems(rated, teacher, whose, notes)
 
 
-def sample_notes(drawn: Drawn, limits: Limits, split: Split) -> list[str]:
+def sample_notes(drawn: ProblemSample, limits: Limits, split: Split) -> list[str]:
     if drawn.taken == drawn.available:
         return []
     return [

@@ -16,25 +16,29 @@ from annotation.core.shares import enough
 from annotation.core.vocabulary import NEGATIVE, Outcome, Split
 from annotation.ml.experiments import supervision
 from annotation.ml.experiments.problems import KnownProblem, deal
-from annotation.ml.experiments.supervision import Way
+from annotation.ml.experiments.supervision import SupervisionKind
 from annotation.models import Project
 from annotation.services.evaluation.inputs import MissingData, overlap_notes
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.queries.problems import Limits, draw_problems
 from annotation.services.evaluation.queries.samples import empty_samples
-from annotation.services.evaluation.rated_problems import Rated, rated_problems, sample_notes
+from annotation.services.evaluation.rated_problems import RatedProblems, rated_problems, sample_notes
 
 _TRAINING = Limits(per_problem=64, solutions=8000, steps=60_000, characters=20_000_000)
 _EVALUATED = Limits(per_problem=64, solutions=12_000, steps=120_000, characters=30_000_000)
 _MIN_SOLUTIONS = 20
 _ORACLE = "oracle"
 _TITLES = {
-    Way.PROCESS: "Step labels",
-    Way.VERDICT: "Whole-solution verdicts",
-    Way.FINAL_ANSWER: "Final answers",
+    SupervisionKind.PROCESS: "Step labels",
+    SupervisionKind.VERDICT: "Whole-solution verdicts",
+    SupervisionKind.FINAL_ANSWER: "Final answers",
     _ORACLE: "Oracle",
 }
-_PAIRS = ((Way.PROCESS, Way.VERDICT), (Way.PROCESS, Way.FINAL_ANSWER), (Way.VERDICT, Way.FINAL_ANSWER))
+_PAIRS = (
+    (SupervisionKind.PROCESS, SupervisionKind.VERDICT),
+    (SupervisionKind.PROCESS, SupervisionKind.FINAL_ANSWER),
+    (SupervisionKind.VERDICT, SupervisionKind.FINAL_ANSWER),
+)
 
 
 def run(project: Project, options: EvaluationOptions, progress: Progress) -> Finding:
@@ -80,7 +84,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
         *(
             f'"{_TITLES[way]}" is left out, because it calls all of these solutions good or all of them bad. '
             "Label a round that has a right-answer or control share."
-            for way in Way
+            for way in SupervisionKind
             if way not in ways
         ),
         *notes,
@@ -95,7 +99,7 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
 
 
 def _divide(
-    project: Project, rated: Rated, options: EvaluationOptions
+    project: Project, rated: RatedProblems, options: EvaluationOptions
 ) -> tuple[list[KnownProblem], list[KnownProblem], list[str]]:
     """The problems to train on, those to evaluate on, and notes. No problem is in both."""
     training = [problem for problem in rated.problems if any(map(supervision.suits_every_way, problem.known))]
@@ -125,14 +129,14 @@ def _unanswered(project: Project, drawn: int) -> list[int]:
     return counts[: round(len(counts) * drawn / written.count())]
 
 
-def _learnable(training: Sequence[KnownProblem], rated: Rated) -> list[Way]:
+def _learnable(training: Sequence[KnownProblem], rated: RatedProblems) -> list[SupervisionKind]:
     if (count := _counts(training)["solutions"]) < _MIN_SOLUTIONS:
         raise MissingData(
             f"Training needs {_MIN_SOLUTIONS} train solutions that have both a graded answer and {rated.whose}, and "
             f"has {count}. Have a round labelled, import labelled solutions, or name a PRM as the teacher."
         )
-    ways = [way for way in Way if supervision.can_learn(training, way)]
-    if Way.PROCESS not in ways or len(ways) < 2:
+    ways = [way for way in SupervisionKind if supervision.can_learn(training, way)]
+    if SupervisionKind.PROCESS not in ways or len(ways) < 2:
         remedy = "Choose another threshold, or import" if rated.teacher else "Label a random round, or import"
         raise MissingData(
             f"A comparison needs both sound and flawed solutions, and the {rated.whose} do not give both. "
@@ -153,11 +157,11 @@ def _counts(training: Sequence[KnownProblem]) -> dict[str, int]:
     }
 
 
-def _taught(counts: dict[str, int], ways: Sequence[Way]) -> Table:
+def _taught(counts: dict[str, int], ways: Sequence[SupervisionKind]) -> Table:
     given = {
-        Way.PROCESS: (counts["step_labels"], counts["with_error"]),
-        Way.VERDICT: (counts["solutions"], counts["with_error"]),
-        Way.FINAL_ANSWER: (counts["solutions"], counts["wrong_answers"]),
+        SupervisionKind.PROCESS: (counts["step_labels"], counts["with_error"]),
+        SupervisionKind.VERDICT: (counts["solutions"], counts["with_error"]),
+        SupervisionKind.FINAL_ANSWER: (counts["solutions"], counts["wrong_answers"]),
     }
     rows = [[_TITLES[way], *(f"{count:,}" for count in given[way])] for way in ways]
     return Table("What each model learnt from", ["Supervision", "Labels", "Negative ones"], rows)
@@ -189,11 +193,13 @@ def _present(
         )
         for name, curve in curves.items()
     ]
-    verdicts = [_compared(gap[shown[-1]], _TITLES[b].lower()) for (a, b), gap in gaps.items() if a is Way.PROCESS]
+    verdicts = [
+        _compared(gap[shown[-1]], _TITLES[b].lower()) for (a, b), gap in gaps.items() if a is SupervisionKind.PROCESS
+    ]
     return Finding(
         title=title,
         summary=f"{among(shown[-1], samples)}, the model trained on step labels picks a correct one for "
-        f"{percent(*curves[Way.PROCESS][shown[-1]])} of {problems}. It {', and '.join(verdicts)}.",
+        f"{percent(*curves[SupervisionKind.PROCESS][shown[-1]])} of {problems}. It {', and '.join(verdicts)}.",
         plots=[
             Plot(
                 title="Best of N by supervision",

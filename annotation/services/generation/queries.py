@@ -15,7 +15,7 @@ from annotation.queries.labels import labels_by_review
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class StepPosition:
     problem: Problem
     path: tuple[str, ...]
     # The annotator goes on from one of the candidates here, so steps are also wanted after each.
@@ -28,7 +28,7 @@ def takes_candidates(protocol: Protocol) -> bool:
     return protocol.mode is Mode.CANDIDATES or protocol.alternatives is not Need.OFF
 
 
-def places_in_drafts(project: Project) -> list[Place]:
+def places_in_drafts(project: Project) -> list[StepPosition]:
     held = Assignment.objects.filter(project=project, state=LeaseState.OPEN, expires_at__gt=timezone.now())
     assignments = list(held.select_related("problem", "solution").order_by("pk"))
     reviews = dict(Review.objects.filter(assignment__in=assignments).values_list("assignment", "pk"))
@@ -52,22 +52,24 @@ def waiting_items(project: Project, round_number: int | None = None, limit: int 
     return list(items.filter(**which).order_by("-round__priority", "round", "pk").values_list("pk", flat=True)[:limit])
 
 
-def places_in_items(project: Project, item_ids: Iterable[int]) -> list[Place]:
+def places_in_items(project: Project, item_ids: Iterable[int]) -> list[StepPosition]:
     items = RoundItem.objects.select_related("problem", "solution").in_bulk(ids := list(item_ids))
     found = (items[pk] for pk in ids if pk in items)
     return [place for item in found for place in _places(project.protocol, item.problem, item.solution.steps, [])]
 
 
-def _places(protocol: Protocol, problem: Problem, steps: Sequence[str], labels: Sequence[Label]) -> Iterator[Place]:
+def _places(
+    protocol: Protocol, problem: Problem, steps: Sequence[str], labels: Sequence[Label]
+) -> Iterator[StepPosition]:
     if protocol.mode is Mode.CANDIDATES:
         path, _ = rated_path(labels, steps)
         begun = by_position(labels)[len(path) :]
         rejected = frozenset(label.text or "" for rated in begun for label in rated if label.rating == NEGATIVE)
-        yield Place(problem, tuple(path), branches=True, rejected=rejected)
+        yield StepPosition(problem, tuple(path), branches=True, rejected=rejected)
     elif takes_candidates(protocol):
         # Any step that is not rated yet may turn out negative.
         ratings = {label.position: label.rating for label in labels if label.text is None}
         error = first_error(labels) if protocol.mode is Mode.FIRST_ERROR else None
         for position in range(len(steps) if error is None else error + 1):
             if ratings.get(position, NEGATIVE) == NEGATIVE:
-                yield Place(problem, tuple(steps[:position]))
+                yield StepPosition(problem, tuple(steps[:position]))

@@ -27,7 +27,7 @@ _PATIENCE = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class SampleRequest:
     problem_id: int
     problem: str
     number: int
@@ -43,7 +43,7 @@ def check_order(plan: Sampling, budget: int | None) -> Provider:
     return find_provider(plan.provider, GENERATOR_KINDS)
 
 
-def seed_of(plan: Sampling, ask: Ask) -> int:
+def seed_of(plan: Sampling, ask: SampleRequest) -> int:
     return plan.seed_for("\n".join((ask.problem, *ask.path)), ask.number)
 
 
@@ -66,15 +66,15 @@ class Sampler:
 
     def draw(
         self,
-        asks: Iterable[Ask],
+        asks: Iterable[SampleRequest],
         *,
-        keep: Callable[[Ask, Reply], None],
+        keep: Callable[[SampleRequest, Reply], None],
         tick: Callable[[], None],
-        too_long: Callable[[Ask], None] = lambda ask: None,
+        too_long: Callable[[SampleRequest], None] = lambda ask: None,
     ) -> None:
         """Hands each reply to `keep` as it arrives. Ends early, without an error, when the budget is spent."""
 
-        def settle(ask: Ask, answer: Reply | Refused) -> None:
+        def settle(ask: SampleRequest, answer: Reply | Refused) -> None:
             if isinstance(answer, Reply):
                 self.answered += 1
                 keep(ask, answer)
@@ -110,7 +110,7 @@ class Sampler:
             notes.append(f"Prompts passed over: {len(self._refused):,}. {next(iter(self._refused.values()))}")
         return notes
 
-    def _sample(self, ask: Ask) -> Reply | Refused:
+    def _sample(self, ask: SampleRequest) -> Reply | Refused:
         plan = self.plan
         request = Request(
             prompt=plan.prompt_for(ask.problem),

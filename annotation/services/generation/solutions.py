@@ -25,7 +25,7 @@ from annotation.models.generation import Recipe, Sample
 from annotation.services import audit
 from annotation.services.access import Actor, get_project
 from annotation.services.datasets.imports import import_records
-from annotation.services.generation.sampling import Ask, Sampler, check_order, seed_of, sole_run, spent_by
+from annotation.services.generation.sampling import Sampler, SampleRequest, check_order, seed_of, sole_run, spent_by
 from annotation.services.jobs.queue import enqueue
 
 _PROBLEMS_AT_ONCE = 100
@@ -92,7 +92,7 @@ def generate_solutions(
         had = sum(_drawn(recipe, ids, plan).count() for ids in _chunks(problem_ids))
         result = Generated(provider=plan.provider, problems=len(problem_ids))
 
-        def keep(ask: Ask, reply: Reply) -> None:
+        def keep(ask: SampleRequest, reply: Reply) -> None:
             columns = {"text": reply.text, "reasoning": reply.reasoning, "cut_off": reply.cut_off}
             recipe.samples.create(problem_id=ask.problem_id, number=ask.number, run=run, spent=sampler.spent, **columns)
 
@@ -137,12 +137,14 @@ def _drawn(recipe: Recipe, problem_ids: list[int], plan: SolutionPlan) -> QueryS
     return recipe.samples.filter(problem__in=problem_ids, number__lt=plan.n)
 
 
-def _asks(recipe: Recipe, problem_ids: list[int], plan: SolutionPlan) -> Iterator[Ask]:
+def _asks(recipe: Recipe, problem_ids: list[int], plan: SolutionPlan) -> Iterator[SampleRequest]:
     """Problem by problem, so that a spent budget leaves whole problems, and a server can reuse the prompt's work."""
     for ids in _chunks(problem_ids):
         drawn = set(_drawn(recipe, ids, plan).values_list("problem", "number"))
         texts = dict(recipe.project.problems.filter(pk__in=ids).values_list("pk", "text"))
-        yield from (Ask(pk, texts[pk], number) for pk in ids for number in range(plan.n) if (pk, number) not in drawn)
+        yield from (
+            SampleRequest(pk, texts[pk], number) for pk in ids for number in range(plan.n) if (pk, number) not in drawn
+        )
 
 
 def _import_pending(project: Project, result: Generated) -> None:
@@ -179,7 +181,7 @@ def _record(sample: Sample) -> Record | None:
     steps = solution_steps(reply, plan.split_steps, keep_reasoning=plan.keep_reasoning)
     # Recipe and number tell identical samples apart, so that each is a copy.
     meta = {"recipe": recipe.key, "sample": sample.number, "temperature": plan.temperature, "cut_off": sample.cut_off}
-    meta["seed"] = seed_of(plan, Ask(problem.pk, problem.text, sample.number))
+    meta["seed"] = seed_of(plan, SampleRequest(problem.pk, problem.text, sample.number))
     if recipe.model:
         meta["model"] = recipe.model
     if reply.reasoning and reply.text and not plan.keep_reasoning:

@@ -24,13 +24,13 @@ from annotation.models.generation import Proposal, StepSupply
 from annotation.services import audit
 from annotation.services.access import Actor, get_project
 from annotation.services.generation.queries import (
-    Place,
+    StepPosition,
     places_in_drafts,
     places_in_items,
     takes_candidates,
     waiting_items,
 )
-from annotation.services.generation.sampling import Ask, Sampler, check_order, sole_run, spent_by
+from annotation.services.generation.sampling import Sampler, SampleRequest, check_order, sole_run, spent_by
 from annotation.services.jobs.queue import enqueue
 from annotation.services.labelling.candidate_steps import on_offer, shortlist, store_candidates
 from annotation.services.rounds.blank_solutions import add_blank_solutions
@@ -214,20 +214,20 @@ class _Proposer:
         late = self.deadline is not None and self.sampler.answered > 0 and time.monotonic() > self.deadline
         return late or self.sampler.budget_spent
 
-    def _fill(self, places: Sequence[Place], tick: Callable[[], None]) -> None:
+    def _fill(self, places: Sequence[StepPosition], tick: Callable[[], None]) -> None:
         for remaining in reversed(range(self.plan.depth)):
             places = [place for place in places if not (place.branches and is_finished(place.path))]
             self.sampler.draw(self._asks(places), keep=self._keep, tick=tick, too_long=self._note)
             if self._over or not remaining:
                 return
             places = [
-                Place(place.problem, (*place.path, text), branches=True)
+                StepPosition(place.problem, (*place.path, text), branches=True)
                 for place in places
                 if place.branches
                 for text in shortlist(place.problem.pk, place.path, without=place.rejected)
             ]
 
-    def _asks(self, places: Sequence[Place]) -> Iterator[Ask]:
+    def _asks(self, places: Sequence[StepPosition]) -> Iterator[SampleRequest]:
         for problem, path in dict.fromkeys((place.problem, place.path) for place in places):
             if self._over:
                 return
@@ -235,10 +235,10 @@ class _Proposer:
             if numbers := sorted(set(range(self.plan.count)) - set(earlier.values_list("number", flat=True))):
                 # More than can be shown would push out steps that someone may be reading.
                 room = max(MAX_OFFERED - len(on_offer(problem.pk, path)), 0)
-                yield from (Ask(problem.pk, problem.text, number, path) for number in numbers[:room])
+                yield from (SampleRequest(problem.pk, problem.text, number, path) for number in numbers[:room])
 
     @transaction.atomic
-    def _keep(self, ask: Ask, reply: Reply) -> None:
+    def _keep(self, ask: SampleRequest, reply: Reply) -> None:
         if step := next_step(reply, ask.path):
             self.steps += step not in on_offer(ask.problem_id, ask.path)
             store_candidates(ask.problem_id, ask.path, [step], self.plan.provider)
@@ -246,7 +246,7 @@ class _Proposer:
             self.cut_off += reply.cut_off
         self._note(ask)
 
-    def _note(self, ask: Ask) -> None:
+    def _note(self, ask: SampleRequest) -> None:
         Proposal.objects.create(
             problem_id=ask.problem_id,
             after=prefix_key(ask.path),

@@ -16,7 +16,7 @@ from annotation.queries.labels import load_reviews
 from annotation.queries.solutions import find_solution
 from annotation.services import audit
 from annotation.services.access import Actor, get_project, user_of
-from annotation.services.gold.queries import ItemFigures, Stock, gold_stock, item_figures
+from annotation.services.gold.queries import GoldCounts, ItemFigures, gold_counts, item_figures
 from annotation.services.validation import checked_remark
 
 
@@ -41,7 +41,7 @@ class GoldSource:
 @dataclass(frozen=True, slots=True)
 class GoldOverview:
     project: Project
-    stock: Stock
+    stock: GoldCounts
     # By the item's id.
     figures: Mapping[int, ItemFigures]
     in_doubt: list[GoldItem]
@@ -56,7 +56,7 @@ def gold_overview(*, actor: Actor, slug: str) -> GoldOverview:
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     figures = item_figures(project)
     doubted = [pk for pk, item in figures.items() if item.in_doubt]
-    return GoldOverview(project, gold_stock(project), figures, list(_items(project).filter(pk__in=doubted)))
+    return GoldOverview(project, gold_counts(project), figures, list(_items(project).filter(pk__in=doubted)))
 
 
 def list_quality(*, actor: Actor, slug: str) -> list[Quality]:

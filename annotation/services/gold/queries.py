@@ -39,7 +39,7 @@ class ItemFigures:
 
 
 @dataclass(frozen=True, slots=True)
-class Stock:
+class GoldCounts:
     measuring: int
     practice: int
     retired: int
@@ -64,13 +64,13 @@ def item_figures(project: Project) -> defaultdict[int, ItemFigures]:
     return figures
 
 
-def gold_stock(project: Project) -> Stock:
+def gold_counts(project: Project) -> GoldCounts:
     measuring, practice, retired = project.gold_items.aggregate(
         for_measuring=Count("pk", filter=Q(retired=False, practice=False)),
         for_practice=Count("pk", filter=Q(retired=False, practice=True)),
         out_of_use=Count("pk", filter=Q(retired=True)),
     ).values()
-    return Stock(measuring, practice, retired, [*_shortages(project, measuring, practice), *_giveaways(project)])
+    return GoldCounts(measuring, practice, retired, [*_shortages(project, measuring, practice), *_giveaways(project)])
 
 
 def _giveaways(project: Project) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from django.utils import timezone
 
-from annotation.core.drafts import Stamp, Stored
+from annotation.core.drafts import StoredDraft, WriteId
 from annotation.core.errors import NotFound
 from annotation.core.gold import Purpose
 from annotation.core.labels import VERSION_FIELDS, Label
@@ -56,7 +56,7 @@ class LockedAssignment:
     # Unsaved until the first write.
     review: Review
     # What the person goes on from: the draft, the submitted version or, before the first write, the carried ratings.
-    stored: Stored
+    stored: StoredDraft
     # The rows of the review's labels.
     saved: Sequence[Label]
     step_lengths: Sequence[int]
@@ -74,16 +74,16 @@ class LockedAssignment:
         """Its review was sent back, and its next version is still to be submitted."""
         return self.review.finish_reason is not None and not self.assignment.is_submitted
 
-    def write_draft(self, labels: Sequence[Label], stamp: Stamp | None, version: int) -> None:
+    def write_draft(self, labels: Sequence[Label], write_id: WriteId | None, version: int) -> None:
         if self.review.finish_reason is None:
-            return self.write(labels, stamp, version)
+            return self.write(labels, write_id, version)
         self.review.draft = msgspec.to_builtins(labels)
-        return self._save(stamp, version)
+        return self._save(write_id, version)
 
-    def write(self, labels: Sequence[Label], stamp: Stamp | None, version: int) -> None:
+    def write(self, labels: Sequence[Label], write_id: WriteId | None, version: int) -> None:
         """Makes these the review's labels. Where it is submitted, call `keep_version` first."""
         vars(self.review).update(summarise(labels)._asdict() | self._rating_speed(labels)._asdict())
-        self._save(stamp, version)
+        self._save(write_id, version)
         replace_labels(self.review, before=self.saved, after=labels, actor=self.actor)
 
     def keep_version(self) -> None:
@@ -93,8 +93,8 @@ class LockedAssignment:
         review.versions = [*(review.versions or ()), msgspec.to_builtins(kept)]
         review.revised_at = timezone.now()
 
-    def _save(self, stamp: Stamp | None, version: int) -> None:
-        self.review.writer = stamp.writer if stamp else ""
+    def _save(self, write_id: WriteId | None, version: int) -> None:
+        self.review.writer = write_id.writer if write_id else ""
         self.review.version = version
         prepared.save(self.review)
 
@@ -152,6 +152,9 @@ def lock_assignment(actor: User, assignment_id: int) -> LockedAssignment:
     labels = saved if review.pk else carried_labels(assignment.carried)
     if review.draft is not None and not assignment.is_submitted:
         labels = msgspec.convert(review.draft, list[Label])
-    protocol, stored = msgspec.convert(assignment.protocol, Protocol), Stored(labels, review.writer, review.version)
+    protocol, stored = (
+        msgspec.convert(assignment.protocol, Protocol),
+        StoredDraft(labels, review.writer, review.version),
+    )
     sees_others = actor.is_superuser or role != Role.ANNOTATOR
     return LockedAssignment(actor, assignment, protocol, review, stored, saved, step_lengths, sees_others, report)

@@ -10,14 +10,14 @@ from annotation.services.labelling.screening import PracticeFeedback, practice_f
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class ItemNumber:
     """Of an item among those of its purpose. Not how many were right, which would teach the answers."""
 
     number: int
     of: int
 
 
-def place_of(*, actor: User, work: Work) -> Place | None:
+def place_of(*, actor: User, work: Work) -> ItemNumber | None:
     """For a practice or screening item that is being worked on."""
     if work.purpose is Purpose.WORK or work.finished_at:
         return None
@@ -29,9 +29,9 @@ def place_of(*, actor: User, work: Work) -> Place | None:
     to_come = unseen_gold(project, actor.pk).filter(practice=is_practice).count()
     if is_practice:
         number = earlier.filter(review__finished_at__isnull=False).count() + 1
-        return Place(number, number + to_come)
+        return ItemNumber(number, number + to_come)
     number = len({answer.gold for answer in gold_answers(earlier) if answer.at >= member.measured_since}) + 1
-    return Place(number, max(number, min(project.screening_items, number + to_come)))
+    return ItemNumber(number, max(number, min(project.screening_items, number + to_come)))
 
 
 def feedback_on(*, actor: User, work: Work) -> PracticeFeedback | None:

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.core.drafts import Stamp, next_version
+from annotation.core.drafts import WriteId, next_version
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import Label, same_judgement, with_saved_details
 from annotation.core.prefixes import carried_labels, mark_carried
@@ -81,14 +81,14 @@ class _Ending:
 def save_label(*, actor: User, assignment_id: int, label: Label, source: Source | None = None) -> Saved:
     """Rates one of the solution's own steps, or rates it anew."""
     locked = lock_assignment(actor, assignment_id)
-    return _save(locked, locked.protocol.with_label(locked.stored.labels, label), stamp=None, source=source)
+    return _save(locked, locked.protocol.with_label(locked.stored.labels, label), write_id=None, source=source)
 
 
 @transaction.atomic
 def remove_labels(*, actor: User, assignment_id: int, position: int) -> Saved:
     """Takes back the labels from one step on."""
     locked = lock_assignment(actor, assignment_id)
-    return _save(locked, [label for label in locked.stored.labels if label.position < position], stamp=None)
+    return _save(locked, [label for label in locked.stored.labels if label.position < position], write_id=None)
 
 
 @transaction.atomic
@@ -97,12 +97,12 @@ def save_draft(
     actor: User,
     assignment_id: int,
     labels: Sequence[Label],
-    stamp: Stamp | None = None,
+    write_id: WriteId | None = None,
     time: Clock | None = None,
     source: Source | None = None,
 ) -> Saved:
     """Replaces all the labels of an unfinished review, or of the next version of one that was sent back."""
-    return _save(lock_assignment(actor, assignment_id), labels, stamp, time, source)
+    return _save(lock_assignment(actor, assignment_id), labels, write_id, time, source)
 
 
 @transaction.atomic
@@ -119,7 +119,7 @@ def submit_review(
     actor: User,
     assignment_id: int,
     labels: Sequence[Label] | None,
-    stamp: Stamp | None = None,
+    write_id: WriteId | None = None,
     time: Clock | None = None,
     finish_reason: FinishReason | None = None,
     report: ReportKind | None = None,
@@ -136,14 +136,14 @@ def submit_review(
     labels = _labels_or_stored(locked, labels, only_ratings=only_ratings)
     ending = _Ending(finish_reason, report, comment, source)
     # Until its author has asked for it again, the same submit can only be a resend of the one that was sent back.
-    unread = assignment.state == LeaseState.SENT_BACK and not stamp
+    unread = assignment.state == LeaseState.SENT_BACK and not write_id
     if (assignment.is_submitted or unread) and _sent_before(locked, labels, ending):
         return _unchanged(locked, time)
     reason = _checked_reason(locked, labels, ending)
     if assignment.is_submitted:
         raise _submitted_before(assignment)
-    version = next_version(locked.stored, labels, stamp) or locked.stored.version
-    if locked.correcting and stamp and not locked.stored.writer and stamp.base < locked.stored.version:
+    version = next_version(locked.stored, labels, write_id) or locked.stored.version
+    if locked.correcting and write_id and not locked.stored.writer and write_id.base < locked.stored.version:
         raise InvalidInput("This was sent back since you submitted it. Read the comment, then submit again.")
 
     if locked.correcting:
@@ -158,7 +158,7 @@ def submit_review(
         review.influenced = bool(assignment.carried) and was_told(assignment)
         review.finished_at, review.round = timezone.now(), assignment.round
         leases.set_state(assignment, LeaseState.LATE if review.late else LeaseState.SUBMITTED)
-    return _finish(locked, labels, reason, ending, stamp, version)
+    return _finish(locked, labels, reason, ending, write_id, version)
 
 
 @transaction.atomic
@@ -167,7 +167,7 @@ def revise_review(
     actor: User,
     assignment_id: int,
     labels: Sequence[Label] | None,
-    stamp: Stamp | None = None,
+    write_id: WriteId | None = None,
     time: Clock | None = None,
     finish_reason: FinishReason | None = None,
     report: ReportKind | None = None,
@@ -182,7 +182,7 @@ def revise_review(
         raise Conflict(f"Assignment {assignment_id} {state}, so there is nothing to revise. Submit it.")
     labels = _labels_or_stored(locked, labels, only_ratings=only_ratings)
     ending = _Ending(finish_reason, report, comment, source)
-    if _sent_before(locked, labels, ending) or (version := next_version(locked.stored, labels, stamp)) is None:
+    if _sent_before(locked, labels, ending) or (version := next_version(locked.stored, labels, write_id)) is None:
         return _unchanged(locked, time)
     if because := stands_because(locked.assignment, locked.review):
         raise Conflict(f"Assignment {assignment_id} {because}")
@@ -192,7 +192,7 @@ def revise_review(
     _begin_version(locked)
     _book_time(locked, labels, ending, time)
     audit.record(locked.assignment.project, actor, "review.revised", review=locked.review.pk)
-    return _finish(locked, labels, reason, ending, stamp, version)
+    return _finish(locked, labels, reason, ending, write_id, version)
 
 
 def _barred_since(assignment: Assignment) -> bool:
@@ -203,7 +203,7 @@ def _barred_since(assignment: Assignment) -> bool:
 def _save(
     locked: LockedAssignment,
     labels: Sequence[Label],
-    stamp: Stamp | None,
+    write_id: WriteId | None,
     time: Clock | None = None,
     source: Source | None = None,
 ) -> Saved:
@@ -211,13 +211,13 @@ def _save(
     labels = mark_carried(labels, assignment.carried)
     if assignment.is_submitted:
         # A save that the submit overtook on its way here is no fault.
-        overtaken = stamp and stamp.writer == stored.writer and stamp.version <= stored.version
+        overtaken = write_id and write_id.writer == stored.writer and write_id.version <= stored.version
         if not (overtaken or same_judgement(labels, stored.labels)):
             raise _submitted_before(assignment)
         version = None
     else:
         locked.protocol.check_draft(labels, locked.step_count)
-        version = next_version(stored, labels, stamp)
+        version = next_version(stored, labels, write_id)
     source = source or Source(locked.review.source)
     if source is Source.HUMAN and (time or version is not None):
         ledger.book_time(assignment, time, before=stored.labels, after=labels)
@@ -225,7 +225,7 @@ def _save(
         return Saved(stored.labels, stored.version, assignment.expires_at)
     if not locked.correcting:
         locked.review.source = source
-    locked.write_draft(labels, stamp, version)
+    locked.write_draft(labels, write_id, version)
     leases.renew(assignment, correcting=locked.correcting)
     return Saved(labels, version, assignment.expires_at)
 
@@ -271,12 +271,12 @@ def _finish(
     labels: Sequence[Label],
     reason: FinishReason,
     ending: _Ending,
-    stamp: Stamp | None,
+    write_id: WriteId | None,
     version: int,
 ) -> Submitted:
     assignment, review = locked.assignment, locked.review
     ending.write_on(locked, reason)
-    locked.write(labels, stamp, version)
+    locked.write(labels, write_id, version)
     if review.source == Source.HUMAN and review.versions:
         ledger.book_revision(review, labels)
     elif review.source == Source.HUMAN:

@@ -157,7 +157,7 @@ def _review_screening(project: Project, member: Membership) -> None:
 
 
 def _answers(member: Membership, purpose: Purpose) -> dict[int | None, bool]:
-    """By gold item, since the person's last fresh start."""
+    """By gold item, since the last reset of the person's accuracy."""
     own = Assignment.objects.filter(project=member.project_id, annotator=member.user_id, purpose=purpose)
     return {answer.gold: answer.right for answer in gold_answers(own) if answer.at >= member.measured_since}
 

@@ -36,7 +36,7 @@ _PLAIN_LABEL: dict[str, tuple[str, Any]] = {
 }
 
 
-class Taught(TypedDict):
+class LabellingResult(TypedDict):
     teacher: str
     # Added by this run.
     reviews: int
@@ -52,7 +52,7 @@ def start_labelling(*, actor: User, slug: str, teaching: Teaching) -> Job:
     return enqueue(_find_teacher(actor, slug, teaching.teacher).project, actor, "synthetic", teaching=teaching)
 
 
-def label_with_model(*, actor: Actor, slug: str, teaching: Teaching, progress: Progress = silent) -> Taught:
+def label_with_model(*, actor: Actor, slug: str, teaching: Teaching, progress: Progress = silent) -> LabellingResult:
     """A teacher has one review a solution: a second run adds what is missing, and other settings replace it."""
     teacher = _find_teacher(actor, slug, teaching.teacher)
     project = teacher.project
@@ -71,7 +71,9 @@ def label_with_model(*, actor: Actor, slug: str, teaching: Teaching, progress: P
     done = taught_reviews(project, teacher.name).filter(meta=meta, solution=OuterRef("solution"))
     missing = scores.filter(~Exists(done)).order_by("solution")
     ids = list(missing.values_list("solution", flat=True))
-    taught = Taught(teacher=teacher.name, reviews=0, labels=0, with_error=0, replaced=0, unscored=pool.count() - scored)
+    taught = LabellingResult(
+        teacher=teacher.name, reviews=0, labels=0, with_error=0, replaced=0, unscored=pool.count() - scored
+    )
     for start in range(0, len(ids), _BATCH):
         progress(0.6 + 0.4 * start / len(ids), f"Labelling with {teacher}")
         with transaction.atomic():
@@ -144,7 +146,9 @@ def _lock_labels(project: Project) -> None:
     lock_until_commit(Lock.JOB, f"model labels {project.pk}")
 
 
-def _label(project: Project, scores: QuerySet[Score], teaching: Teaching, meta: dict[str, Any], taught: Taught) -> None:
+def _label(
+    project: Project, scores: QuerySet[Score], teaching: Teaching, meta: dict[str, Any], taught: LabellingResult
+) -> None:
     by_step, now = teaching.supervision is Supervision.PROCESS, timezone.now()
     reviews, rated = [], []
     for solution_id, steps, classes in scores.values_list("solution", "steps", "classes"):

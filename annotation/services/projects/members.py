@@ -121,7 +121,7 @@ def pass_screening(*, actor: Actor, slug: str, name: str) -> Membership:
 
 
 @transaction.atomic
-def give_fresh_start(*, actor: Actor, slug: str, name: str) -> Membership:
+def reset_accuracy(*, actor: Actor, slug: str, name: str) -> Membership:
     """Sets the person's gold answers so far aside. Where the project screens, they are screened again."""
     member = _held(actor, slug, name)
     member.standing, member.measured_since = Standing.NEW, timezone.now()

@@ -112,11 +112,11 @@ def case_page(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
     return page
 
 
-def _earlier(entry: cases.Entry) -> list[tuple[Version, str]]:
+def _earlier(entry: cases.CaseReview) -> list[tuple[Version, str]]:
     return [(version, verdict(version.finish_reason, first_error(version.labels))) for version in entry.versions]
 
 
-def _is_own_side(case: cases.Case, entry: cases.Entry) -> bool:
+def _is_own_side(case: cases.Case, entry: cases.CaseReview) -> bool:
     review = entry.review
     return any(one.own and cases.same_verdict(review.labels, review.finish_reason, one.review) for one in case.entries)
 

@@ -11,7 +11,7 @@ from annotation.core.vocabulary import GraderName, Outcome, Role
 from annotation.services.access import get_project
 from annotation.services.datasets import outcomes
 from annotation.services.datasets.outcomes import start_correction, start_regrading
-from annotation.services.datasets.queries import CASE_HELP, Case
+from annotation.services.datasets.queries import CHECK_HELP, CHECK_TITLES, OutcomeCheck
 from annotation.web.forms import bind, choices
 from annotation.web.pages import actor_of, project_page, way_back
 from annotation.web.pagination import page_of
@@ -47,12 +47,13 @@ def cases(request: HttpRequest, slug: str) -> HttpResponse:
     form = bind(request, GraderForm, initial={"grader": project.grader})
     if form.is_valid():
         return redirect("job", start_regrading(actor=actor, slug=slug, **form.cleaned_data).pk)
-    lists = {case: outcomes.list_cases(actor=actor, slug=slug, case=case) for case in Case}
+    lists = {case: outcomes.list_cases(actor=actor, slug=slug, case=case) for case in OutcomeCheck}
     counts = {case: solutions.count() for case, solutions in lists.items()}
-    first_filled = next((case for case in Case if counts[case]), Case.DISPUTED)
-    case = next((case for case in Case if case == request.GET.get("case")), first_filled)
+    first_filled = next((case for case in OutcomeCheck if counts[case]), OutcomeCheck.DISPUTED)
+    case = next((case for case in OutcomeCheck if case == request.GET.get("case")), first_filled)
     page = page_of(request, lists[case], count=counts[case])
-    context = {"form": form, "counts": counts, "case": case, "help": CASE_HELP[case], "page": page}
+    tabs = [(name, CHECK_TITLES[name], count) for name, count in counts.items()]
+    context = {"form": form, "checks": tabs, "case": case, "help": CHECK_HELP[case], "page": page}
     return project_page(request, project, "outcomes", "datasets/outcomes/list.html", **context)
 
 

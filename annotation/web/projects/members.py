@@ -27,7 +27,7 @@ class InvitationForm(forms.Form):
 
 
 class MemberForm(forms.Form):
-    action = forms.ChoiceField(choices=choices(("role", "pause", "resume", "pass", "fresh_start", "remove")))
+    action = forms.ChoiceField(choices=choices(("role", "pause", "resume", "pass", "reset_accuracy", "remove")))
     role = forms.TypedChoiceField(choices=choices(Role), coerce=Role, required=False, empty_value=None)
 
 
@@ -90,8 +90,8 @@ def _change_member(actor: User, slug: str, name: str, action: str, role: Role | 
         case "pass":
             members.pass_screening(actor=actor, slug=slug, name=name)
             return f"{name} has passed the screening."
-        case "fresh_start":
-            members.give_fresh_start(actor=actor, slug=slug, name=name)
+        case "reset_accuracy":
+            members.reset_accuracy(actor=actor, slug=slug, name=name)
             return f"{name} is measured afresh from now."
         case _:
             members.remove_member(actor=actor, slug=slug, name=name)

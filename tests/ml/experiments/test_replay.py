@@ -9,7 +9,7 @@ from annotation.core.selection import CONVINCING_RIGHT, Plan
 from annotation.core.vocabulary import ModelKind, Outcome
 from annotation.ml.builtin.model import Model
 from annotation.ml.builtin.training import train_builtin
-from annotation.ml.experiments.problems import Known, KnownProblem, ratings_until
+from annotation.ml.experiments.problems import KnownProblem, KnownSolution, ratings_until
 from annotation.ml.experiments.replay import Corpus, budgets_for, replay, rounds
 from annotation.ml.experiments.settings import RECOMMENDED, SETTINGS, UNIFORM, Setting
 from annotation.ml.interfaces import Attempts, Example, Target
@@ -27,7 +27,7 @@ def make_problems(count=60, each=3, wrong_share=0.5):
             error = draw.randrange(3) if draw.random() < wrong_share else None
             solutions.append([draw.choice(WORDS[:20] if step == error else WORDS[20:]) for step in range(3)])
             outcome = Outcome.CORRECT if error is None else Outcome.WRONG
-            known.append(Known(n * each + index, outcome, ratings=ratings_until(error, 3)))
+            known.append(KnownSolution(n * each + index, outcome, ratings=ratings_until(error, 3)))
         problems.append(KnownProblem(f"key {n}", Attempts(f"Problem {n}", solutions), known))
     return problems
 

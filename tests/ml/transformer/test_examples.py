@@ -5,7 +5,7 @@ from annotation.core.progress import silent
 from annotation.core.vocabulary import ModelKind
 from annotation.ml.interfaces import Attempts, Example, Target, Unscored
 from annotation.ml.transformer.conventions import Encoded
-from annotation.ml.transformer.examples import gather_lessons
+from annotation.ml.transformer.examples import encode_examples
 
 ATTEMPTS = Attempts("Why?", [["a", "b", "c", "d"], ["a"] * 9])
 
@@ -15,18 +15,18 @@ def two_tokens_a_step(problem, steps):
 
 
 def gather(*targets):
-    return gather_lessons([Example(ATTEMPTS, targets)], ModelKind.PRM, two_tokens_a_step, silent)
+    return encode_examples([Example(ATTEMPTS, targets)], ModelKind.PRM, two_tokens_a_step, silent)
 
 
 def test_reviews_of_one_solution_share_a_pass_and_honour_start_and_weight():
-    (lesson,), counts = gather(Target(0, [1, 0]), Target(0, [1, 0, -1], start=2, weight=3))
-    assert list(lesson.encoded.ids) == list(range(8))
-    assert (lesson.encoded.positions, lesson.classes, lesson.weights) == ((1, 3, 5), (2, 1, 0), (1, 1, 3))
+    (sample,), counts = gather(Target(0, [1, 0]), Target(0, [1, 0, -1], start=2, weight=3))
+    assert list(sample.encoded.ids) == list(range(8))
+    assert (sample.encoded.positions, sample.classes, sample.weights) == ((1, 3, 5), (2, 1, 0), (1, 1, 3))
     assert (counts["labels"], counts["solutions"]) == (3, 1)
 
 
 def test_a_solution_that_is_too_long_is_left_out_and_counted():
-    lessons, counts = gather(Target(0, [1, -1]), Target(1, [1, 1]))
-    assert (len(lessons), counts["too_long"], counts["labels"]) == (1, 1, 2)
+    samples, counts = gather(Target(0, [1, -1]), Target(1, [1, 1]))
+    assert (len(samples), counts["too_long"], counts["labels"]) == (1, 1, 2)
     with pytest.raises(InvalidInput, match="too long for this model"):
         gather(Target(1, [1, -1]))

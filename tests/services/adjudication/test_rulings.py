@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.core.drafts import Stamp
+from annotation.core.drafts import WriteId
 from annotation.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.vocabulary import FinishReason, ModelKind, SourceFilter
@@ -177,9 +177,9 @@ def test_a_review_that_is_sent_back_is_its_annotators_next_work_and_returns():
 def test_a_tab_from_before_cannot_overwrite_a_review_that_was_sent_back(dispute):
     before = Review.objects.get(pk=dispute.anns)
     send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
-    stamp = Stamp("old tab", before.version, before.version + 1)
+    write_id = WriteId("old tab", before.version, before.version + 1)
     with pytest.raises(Conflict):
-        save_draft(actor=dispute.ann, assignment_id=before.assignment_id, labels=plain_labels([1]), stamp=stamp)
+        save_draft(actor=dispute.ann, assignment_id=before.assignment_id, labels=plain_labels([1]), write_id=write_id)
 
 
 @pytest.mark.parametrize(
@@ -239,14 +239,14 @@ def test_a_submit_that_is_sent_again_does_not_undo_a_send_back(dispute):
     send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
     same = {"actor": dispute.ann, "assignment_id": before.assignment_id, "labels": plain_labels([-1])}
     with pytest.raises(InvalidInput, match="was sent back"):
-        submit_review(**same, stamp=Stamp("closed tab", 0, before.version))
+        submit_review(**same, write_id=WriteId("closed tab", 0, before.version))
     seen = next_work(actor=dispute.ann, slug="p").version
-    assert submit_review(**same, stamp=Stamp("new tab", seen, seen + 1)).created
+    assert submit_review(**same, write_id=WriteId("new tab", seen, seen + 1)).created
 
 
 def test_a_tab_that_saved_after_the_send_back_may_submit_without_reloading(dispute):
     send_back(**dispute.target, review_id=dispute.anns, comment="Again.")
     work = next_work(actor=dispute.ann, slug="p")
     own = {"actor": dispute.ann, "assignment_id": work.id, "labels": plain_labels([1, -1])}
-    save_draft(**own, stamp=Stamp("tab", work.version, work.version + 1))
-    assert submit_review(**own, stamp=Stamp("tab", work.version, work.version + 2)).created
+    save_draft(**own, write_id=WriteId("tab", work.version, work.version + 1))
+    assert submit_review(**own, write_id=WriteId("tab", work.version, work.version + 2)).created

@@ -5,7 +5,7 @@ from annotation.core.vocabulary import GraderName, Outcome
 from annotation.models import OutcomeChange, Problem, Project, Solution
 from annotation.services.access import CONSOLE
 from annotation.services.datasets import outcomes
-from annotation.services.datasets.queries import Case
+from annotation.services.datasets.queries import OutcomeCheck
 from tests.factories import export_bytes, import_bytes, import_lines, line, make_member
 
 pytestmark = pytest.mark.django_db
@@ -35,7 +35,7 @@ def test_disagreements_and_undecided_outcomes_are_listed():
             line(6, steps=["Let us begin by"], outcome="wrong"),
         ]
     )
-    assert (listed(Case.DISPUTED), listed(Case.UNKNOWN), result.to_check) == (["2", "5"], ["11"], 2)
+    assert (listed(OutcomeCheck.DISPUTED), listed(OutcomeCheck.UNKNOWN), result.to_check) == (["2", "5"], ["11"], 2)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_disagreements_and_undecided_outcomes_are_listed():
 )
 def test_a_reference_is_doubted_when_most_solutions_agree_on_another_answer(records, doubted):
     result = import_lines(records)
-    assert len(listed(Case.DOUBTED)) == result.to_check == doubted
+    assert len(listed(OutcomeCheck.DOUBTED)) == result.to_check == doubted
     assert any("another answer than the reference" in note for note in result.notes) == bool(doubted)
 
 
@@ -60,9 +60,9 @@ def test_overruling_is_recorded_once_and_can_be_undone():
     admin, (digest,) = make_member(role="admin"), stored("digest")
     for _ in range(2):
         outcomes.overrule(actor=admin, slug="p", solution=digest, outcome=Outcome.CORRECT)
-    assert (stored(), listed(Case.DISPUTED), listed(Case.OVERRULED)) == (["correct"], [], ["3"])
+    assert (stored(), listed(OutcomeCheck.DISPUTED), listed(OutcomeCheck.OVERRULED)) == (["correct"], [], ["3"])
     outcomes.overrule(actor=admin, slug="p", solution=digest, outcome=None)
-    assert (stored(), listed(Case.DISPUTED), listed(Case.OVERRULED)) == (["wrong"], ["3"], [])
+    assert (stored(), listed(OutcomeCheck.DISPUTED), listed(OutcomeCheck.OVERRULED)) == (["wrong"], ["3"], [])
     changes = OutcomeChange.objects.order_by("pk").values_list("before", "after", "changed_by")
     assert list(changes) == [("wrong", "correct", admin.pk), ("correct", None, admin.pk)]
 
@@ -89,7 +89,7 @@ def test_a_corrected_reference_regrades_its_problem_and_outlasts_another_import(
     assert outcomes.correct_answer(**P, problem_id=problem.pk, answer=" 7 ").outcomes == 4
     import_lines(records)
     assert stored() == ["correct"] * 4 + ["wrong"]
-    assert listed(Case.DISPUTED) == listed(Case.DOUBTED) == []
+    assert listed(OutcomeCheck.DISPUTED) == listed(OutcomeCheck.DOUBTED) == []
     assert list(problem.outcome_changes.values_list("before", "after")) == [("2", "7")]
 
 

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from annotation.models import Label, Problem, Solution
 from annotation.services.access import CONSOLE
 from annotation.services.datasets import outcomes
-from annotation.services.datasets.queries import Case
+from annotation.services.datasets.queries import OutcomeCheck
 from tests.factories import export_bytes, export_lines, import_bytes
 from tests.shared_data import shared_file
 
@@ -71,7 +71,7 @@ def test_prm800k_is_rebuilt_from_the_stored_labels(name):
 def test_qwens_garbled_reference_is_pointed_out_and_one_correction_mends_it():
     import_bytes(shared_file("pools/qwen_math_cot_100.jsonl").read_bytes())
     garbled = Problem.objects.get(answer="4:30p..")
-    assert garbled in {solution.problem for solution in outcomes.list_cases(**P, case=Case.DOUBTED)}
-    assert outcomes.list_cases(**P, case=Case.DISPUTED).count() == 1
+    assert garbled in {solution.problem for solution in outcomes.list_cases(**P, case=OutcomeCheck.DOUBTED)}
+    assert outcomes.list_cases(**P, case=OutcomeCheck.DISPUTED).count() == 1
     outcomes.correct_answer(**P, problem_id=garbled.pk, answer="4:30 p.m.")
     assert set(Solution.objects.filter(problem=garbled).values_list("outcome", flat=True)) == {"correct"}

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.core.drafts import StaleDraft, Stamp
+from annotation.core.drafts import StaleDraft, WriteId
 from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.labels import Label, own_ratings, plain_labels
 from annotation.core.vocabulary import FinishReason, ReportKind
@@ -119,31 +119,31 @@ def test_a_second_submit_adds_nothing_and_another_one_is_refused():
 
 def test_a_save_that_the_submit_overtook_is_no_fault():
     desk = Desk()
-    desk.submit([1, -1], stamp=Stamp("tab", 0, 2))
+    desk.submit([1, -1], write_id=WriteId("tab", 0, 2))
     for version in (1, 2):
-        saved = save_draft(**desk.own, labels=plain_labels([1]), stamp=Stamp("tab", 0, version))
+        saved = save_draft(**desk.own, labels=plain_labels([1]), write_id=WriteId("tab", 0, version))
         assert own_ratings(saved.labels) == [1, -1]
 
 
-@pytest.mark.parametrize("stamp", [Stamp("tab", 0, 3), Stamp("other", 0, 1)])
-def test_a_later_save_or_another_tabs_is_refused_after_the_submit(stamp):
+@pytest.mark.parametrize("write_id", [WriteId("tab", 0, 3), WriteId("other", 0, 1)])
+def test_a_later_save_or_another_tabs_is_refused_after_the_submit(write_id):
     desk = Desk()
-    desk.submit([1, -1], stamp=Stamp("tab", 0, 2))
+    desk.submit([1, -1], write_id=WriteId("tab", 0, 2))
     with pytest.raises(Conflict):
-        save_draft(**desk.own, labels=plain_labels([1]), stamp=stamp)
+        save_draft(**desk.own, labels=plain_labels([1]), write_id=write_id)
 
 
 def test_saves_that_arrive_out_of_order_keep_the_later_one():
     desk = Desk()
     for ratings, version in (([1, 0], 2), ([1], 1)):
-        save_draft(**desk.own, labels=plain_labels(ratings), stamp=Stamp("tab", 0, version))
+        save_draft(**desk.own, labels=plain_labels(ratings), write_id=WriteId("tab", 0, version))
     assert desk.stored() == [1, 0]
 
 
 def test_a_submit_under_the_stamp_of_its_last_save_keeps_that_version():
     desk = Desk()
-    save_draft(**desk.own, labels=plain_labels([-1]), stamp=Stamp("tab", 0, 4))
-    assert desk.submit([-1], stamp=Stamp("tab", 0, 4)).review.version == 4
+    save_draft(**desk.own, labels=plain_labels([-1]), write_id=WriteId("tab", 0, 4))
+    assert desk.submit([-1], write_id=WriteId("tab", 0, 4)).review.version == 4
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_whole_labels_replace_what_was_saved_with_them():
 def test_a_tab_may_submit_the_ratings_that_a_client_saved_since_it_loaded():
     desk = Desk()
     desk.rate(0, -1)
-    assert desk.submit([-1], stamp=Stamp("tab", 0, 1)).created
+    assert desk.submit([-1], write_id=WriteId("tab", 0, 1)).created
 
 
 def test_a_changed_report_is_a_new_one_and_is_logged_once():
@@ -209,11 +209,11 @@ def test_someone_who_gives_up_owes_no_alternatives():
 
 def test_a_stale_tab_can_neither_save_nor_submit_over_another():
     desk = Desk()
-    save_draft(**desk.own, labels=plain_labels([1, 0]), stamp=Stamp("a", 0, 2))
+    save_draft(**desk.own, labels=plain_labels([1, 0]), write_id=WriteId("a", 0, 2))
     with pytest.raises(StaleDraft):
-        save_draft(**desk.own, labels=plain_labels([0]), stamp=Stamp("b", 0, 1))
+        save_draft(**desk.own, labels=plain_labels([0]), write_id=WriteId("b", 0, 1))
     with pytest.raises(StaleDraft):
-        desk.submit([-1], stamp=Stamp("b", 0, 1))
+        desk.submit([-1], write_id=WriteId("b", 0, 1))
     assert desk.stored() == [1, 0]
 
 

@@ -115,7 +115,7 @@ def test_a_fresh_start_screens_again_on_unseen_gold():
     missed = label_next(ann, [1, 1, 1])
     with pytest.raises(Barred):
         next_work(actor=ann, slug="p")
-    members.give_fresh_start(**ANN)
+    members.reset_accuracy(**ANN)
     assert label_next(ann, [-1]).solution != missed.solution
     assert next_work(actor=ann, slug="p").purpose == "work"
 

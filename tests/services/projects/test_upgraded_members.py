@@ -10,7 +10,7 @@ from annotation.models import Membership
 from annotation.models.projects import FormerMember
 from annotation.services.access import CONSOLE
 from annotation.services.projects.guidelines import change_guidelines
-from annotation.services.projects.members import give_fresh_start, pass_screening, remove_member, update_member
+from annotation.services.projects.members import pass_screening, remove_member, reset_accuracy, update_member
 from tests.factories import make_member, make_project
 
 pytestmark = pytest.mark.django_db
@@ -34,7 +34,7 @@ def test_only_an_acknowledgement_that_was_made_stays_and_nobody_is_newly_held_up
 def test_someone_removed_before_the_upgrade_comes_back_with_their_record():
     make_project()
     ann, _ = make_member("ann"), make_member("bob")
-    since = give_fresh_start(**P, name="ann").measured_since
+    since = reset_accuracy(**P, name="ann").measured_since
     pass_screening(**P, name="ann")
     update_member(**P, name="ann", paused=True)
     remove_member(**P, name="ann")

@@ -21,7 +21,7 @@ from annotation.services.datasets.grading import QUESTIONS_PER_BATCH, Question, 
 from annotation.services.datasets.importing import statements
 from annotation.services.datasets.importing.options import ImportResult
 from annotation.services.datasets.importing.staging import Staging
-from annotation.services.datasets.queries import Case, solutions_in
+from annotation.services.datasets.queries import OutcomeCheck, solutions_in
 from annotation.services.labelling.prefixes import update_skipped_siblings
 from annotation.services.reward_models.catalogue import adopt_if_first
 
@@ -182,7 +182,7 @@ class Merge:
         train, test, both, answers_differ = self._row(statements.COUNT_PROBLEMS)
         disputed, doubted = (
             solutions_in(self.project, case, RawSQL(statements.GROWN_PROBLEMS, ())).count()
-            for case in (Case.DISPUTED, Case.DOUBTED)
+            for case in (OutcomeCheck.DISPUTED, OutcomeCheck.DOUBTED)
         )
         self.result.to_check = disputed + doubted
         self._run(statements.COUNT_OUTCOMES)

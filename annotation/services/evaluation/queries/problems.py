@@ -9,7 +9,7 @@ from django.db.models.functions import RowNumber
 
 from annotation.core.vocabulary import Outcome
 from annotation.db.shuffle import shuffled_by
-from annotation.ml.experiments.problems import Known, KnownProblem
+from annotation.ml.experiments.problems import KnownProblem, KnownSolution
 from annotation.ml.interfaces import Attempts
 from annotation.models import Occurrence, Problem, Solution
 from annotation.services.evaluation.queries.samples import empty_samples
@@ -28,14 +28,14 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
-class Drawn:
+class ProblemSample:
     problems: list[KnownProblem]
     # How many wanted solutions there were to draw from, and how many were drawn.
     available: int
     taken: int
 
 
-def draw_problems(solutions: QuerySet[Solution], wanted: Q, limits: Limits, seed: int) -> Drawn:
+def draw_problems(solutions: QuerySet[Solution], wanted: Q, limits: Limits, seed: int) -> ProblemSample:
     """Problems that have a wanted solution. Their other solutions come along as siblings, where there is room."""
     solutions = solutions.filter(step_count__gt=0)
     problems: list[KnownProblem] = []
@@ -49,7 +49,7 @@ def draw_problems(solutions: QuerySet[Solution], wanted: Q, limits: Limits, seed
         if count >= limits.solutions or steps >= limits.steps or characters >= limits.characters:
             break
     candidates = solutions.filter(wanted)
-    return Drawn(problems, candidates.count(), candidates.filter(pk__in=solution_ids(problems)).count())
+    return ProblemSample(problems, candidates.count(), candidates.filter(pk__in=solution_ids(problems)).count())
 
 
 def solution_ids(problems: list[KnownProblem]) -> list[int]:
@@ -68,7 +68,7 @@ def _in_seeded_order(solutions: QuerySet[Solution], wanted: Q, limits: Limits, s
         siblings = defaultdict(list)
         rows = Solution.objects.filter(pk__in=kept).order_by("position")
         for problem_id, pk, outcome, steps in rows.values_list("problem", "pk", "outcome", "steps"):
-            siblings[problem_id].append((steps, Known(pk, Outcome(outcome), copies.get(pk, 1))))
+            siblings[problem_id].append((steps, KnownSolution(pk, Outcome(outcome), copies.get(pk, 1))))
         problems = Problem.objects.only("key", "text").in_bulk(batch)
         empty = empty_samples(Problem.objects.filter(pk__in=batch))
         for pk in batch:

@@ -14,7 +14,7 @@ from annotation.queries.verdicts import first_errors, scores_of
 
 
 @dataclass(frozen=True, slots=True)
-class Yield:
+class ReasonResult:
     reason: str
     # Of the solutions that people have settled: those with an error.
     with_error: Share
@@ -24,7 +24,7 @@ class Yield:
 
 @dataclass(frozen=True, slots=True)
 class Gain:
-    reasons: list[Yield]
+    reasons: list[ReasonResult]
     # The strategy's share of missed errors less the control items'.
     over_control: Gap | None
     summary: str
@@ -44,7 +44,7 @@ def round_gain(round_: Round) -> Gain:
     for reason in sorted(by_reason, key=lambda reason: (reason != strategy, reason == CONTROL, reason)):
         found = [errors[pk] is not None for pk in by_reason[reason]]
         missed = [_missed(scores[pk], errors[pk]) for pk in by_reason[reason] if pk in scores]
-        yields[reason] = Yield(reason, Share.of(sum(found), len(found)), Share.of(sum(missed), len(missed)))
+        yields[reason] = ReasonResult(reason, Share.of(sum(found), len(found)), Share.of(sum(missed), len(missed)))
     picks, control = (yields[name].missed if name in yields else Share.of(0, 0) for name in (strategy, CONTROL))
     return Gain(list(yields.values()), gap(picks, control), _summary(picks, control, has_prm=prm is not None))
 
