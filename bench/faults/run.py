@@ -122,7 +122,7 @@ class Run:
             Fault("kill -9 all of Postgres, at the jobs' last write", self.kill_all_of_postgres, held=True),
             Fault("kill -9 and flush Redis, at the jobs' last write", self.kill_redis, held=True),
             Fault("kill -9 `up`, its keepers and the workers, likewise", self.kill_up_and_keepers, held=True),
-            Fault("kill -9 a worker that helps to score, then the job's own", self.kill_scorers, trains=False),
+            Fault("kill -9 a worker that scores a batch, then the job's own", self.kill_scorers, trains=False),
             *space_faults,
             *([Fault("no space for Postgres's log", self.starve_log, starves=True)] if self.tmpfs else []),
             Fault(_BACKUP, trials.back_up),

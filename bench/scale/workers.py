@@ -93,8 +93,8 @@ def run(folder: Path, workers: int, formula_count: int, sizes: list[int]) -> Run
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--formulas", type=int, default=1_500)
-    parser.add_argument("--solutions", type=int, default=20_000)
+    parser.add_argument("--formulas", type=int, default=3_000)
+    parser.add_argument("--solutions", type=int, default=40_000)
     options = parser.parse_args()
     small, large = options.solutions // SMALLER_BY, options.solutions
     with TemporaryDirectory() as folder:

@@ -21,9 +21,9 @@ from annotation.services.jobs.queue import queue_length
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Tasks are sent only while a batch takes much longer than its message, and the rest repays loading a grader or model.
-_MIN_BATCH_SECONDS = 0.02
+# Tasks are sent only if the work repays loading a grader or model, and while a batch takes longer than its message.
 _MIN_SECONDS_LEFT = 3.0
+_MIN_BATCH_SECONDS = 0.02
 # These two keep memory flat, here and in Redis.
 _MAX_QUEUED = 4
 _MAX_PENDING = 64
@@ -42,12 +42,12 @@ class BatchRunner(Generic[Item, Result]):
 
     def results(self, batches: Iterator[list[Item]], total: int) -> Iterator[tuple[list[Item], Result]]:
         """Yields each batch once with its result, in any order. `total` counts the items."""
-        seconds, left = 0.0, total
+        seconds, left, is_long = 0.0, total, False
         try:
             for index, batch in enumerate(batches):
                 left -= len(batch)
-                is_long = seconds >= _MIN_BATCH_SECONDS and seconds * left / len(batch) >= _MIN_SECONDS_LEFT
-                if is_long and self._send(batch):
+                is_long = is_long or seconds * left / len(batch) >= _MIN_SECONDS_LEFT
+                if is_long and seconds >= _MIN_BATCH_SECONDS and self._send(batch):
                     continue
                 began = time.monotonic()
                 result = self.run(batch)

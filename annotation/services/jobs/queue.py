@@ -26,8 +26,8 @@ def enqueue(project: Project, actor: User, kind: str, /, **arguments: Any) -> Jo
 
 
 def queue_length(queue: str) -> int:
-    with current_app.connection_for_write() as broker, broker.ensure_connection(max_retries=0).channel() as channel:
-        return int(channel.queue_declare(queue).message_count)
+    with current_app.pool.acquire(block=True) as broker:
+        return int(broker.ensure_connection(max_retries=0).default_channel.queue_declare(queue).message_count)
 
 
 def send_job(job_id: int) -> None:
