@@ -5,26 +5,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, WordField
-from annotation.core.autopilot import POLICY_HELP, Action
+from annotation.api.options import OptionsInput
+from annotation.core.autopilot import Action, Policy
+from annotation.core.options import options_of
 from annotation.services.autopilot import control
 
 
-class PolicySerializer(Input):
-    size = serializers.IntegerField(help_text=POLICY_HELP["size"])
-    refill_at = serializers.IntegerField(help_text=POLICY_HELP["refill_at"])
-    train_every = serializers.IntegerField(help_text=POLICY_HELP["train_every"])
-    budget = serializers.IntegerField(allow_null=True, help_text=POLICY_HELP["budget"])
-    approval = serializers.BooleanField(help_text=POLICY_HELP["approval"])
-    strategy = serializers.CharField(help_text=POLICY_HELP["strategy"])
-    per_problem = serializers.IntegerField(help_text=POLICY_HELP["per_problem"])
-    right_share = serializers.FloatField(help_text=POLICY_HELP["right_share"])
-    control = serializers.FloatField(help_text=POLICY_HELP["control"])
-    overlap = serializers.IntegerField(help_text=POLICY_HELP["overlap"])
-    backend = serializers.CharField(help_text=POLICY_HELP["backend"])
-    provider = serializers.CharField(allow_blank=True, help_text=POLICY_HELP["provider"])
-    validation_share = serializers.FloatField(help_text=POLICY_HELP["validation_share"])
-    reweight = serializers.BooleanField(help_text=POLICY_HELP["reweight"])
-    seed = serializers.IntegerField(help_text=POLICY_HELP["seed"])
+class PolicySerializer(OptionsInput):
+    options = options_of(Policy)
+    all_required = True
 
 
 class AutopilotChangeSerializer(PolicySerializer):

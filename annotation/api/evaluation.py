@@ -2,28 +2,20 @@ from django.http import HttpResponse
 from django.urls import path
 from django.utils.http import content_disposition_header
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import AdminView, Input, WordField
+from annotation.api.base import AdminView
 from annotation.api.jobs import AcceptedSerializer, accepted
-from annotation.core.vocabulary import Split
+from annotation.api.options import OptionsInput
+from annotation.core.options import options_of
 from annotation.services.evaluation.experiments import EXPERIMENTS, start_evaluation
-from annotation.services.evaluation.options import EVALUATION_HELP, EvaluationOptions
+from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.report import finished_report, start_report
 
 
-class EvaluationSerializer(Input):
-    model = serializers.CharField(required=False, help_text=EVALUATION_HELP["model"])
-    orm = serializers.CharField(required=False, help_text=EVALUATION_HELP["orm"])
-    teacher = serializers.CharField(required=False, help_text=EVALUATION_HELP["teacher"])
-    split = WordField(Split, required=False, help_text=EVALUATION_HELP["split"])
-    n = serializers.ListField(child=serializers.IntegerField(), required=False, help_text=EVALUATION_HELP["n"])
-    by = serializers.CharField(required=False, help_text=EVALUATION_HELP["by"])
-    threshold = serializers.FloatField(required=False, help_text=EVALUATION_HELP["threshold"])
-    seeds = serializers.IntegerField(required=False, help_text=EVALUATION_HELP["seeds"])
-    seed = serializers.IntegerField(required=False, help_text=EVALUATION_HELP["seed"])
+class EvaluationSerializer(OptionsInput):
+    options = options_of(EvaluationOptions)
 
 
 class EvaluationView(AdminView):

@@ -1,43 +1,25 @@
-from typing import Any
-
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import AdminView, Input, Output
+from annotation.api.base import AdminView, Output
 from annotation.api.jobs import AcceptedSerializer, accepted
+from annotation.api.options import OptionsInput
 from annotation.core.errors import NotFound
-from annotation.grading.steps import SPLIT_RULES
-from annotation.ml.sampling import SAMPLING_HELP, SPLITS, SolutionPlan, StepPlan
+from annotation.core.options import options_of
+from annotation.ml.sampling import Run, SolutionPlan, StepPlan, StepRun, Supply
 from annotation.models.generation import StepSupply
 from annotation.services.generation import solutions, steps
 
 
-def _number(name: str, *, null: bool = False) -> serializers.IntegerField:
-    return serializers.IntegerField(required=False, allow_null=null, help_text=SAMPLING_HELP[name])
+class SolutionPlanSerializer(OptionsInput):
+    options = options_of(SolutionPlan)
 
 
-class SamplingSerializer(Input):
-    provider = serializers.CharField(help_text=SAMPLING_HELP["provider"])
-    prompt = serializers.CharField(required=False, help_text=SAMPLING_HELP["prompt"])
-    system = serializers.CharField(required=False, allow_blank=True, help_text=SAMPLING_HELP["system"])
-    temperature = serializers.FloatField(required=False, help_text=SAMPLING_HELP["temperature"])
-    max_tokens = _number("max_tokens")
-    seed = _number("seed")
-
-
-class SolutionPlanSerializer(SamplingSerializer):
-    n = _number("n")
-    split = serializers.CharField(required=False, help_text=f"One of: {', '.join(SPLITS)}.")
-    limit = _number("limit", null=True)
-    split_steps = serializers.CharField(required=False, help_text=f"One of: {', '.join(SPLIT_RULES)}.")
-    keep_reasoning = serializers.BooleanField(required=False, help_text=SAMPLING_HELP["keep_reasoning"])
-
-
-class GenerateSerializer(SolutionPlanSerializer):
-    budget = _number("budget", null=True)
+class GenerateSerializer(OptionsInput):
+    options = options_of(SolutionPlan, Run)
 
 
 class RecipeSerializer(Output):
@@ -49,19 +31,12 @@ class RecipeSerializer(Output):
     used_at = serializers.DateTimeField()
 
 
-class StepPlanSerializer(SamplingSerializer):
-    count = _number("count")
-    depth = _number("depth")
+class ProposeSerializer(OptionsInput):
+    options = options_of(StepPlan, StepRun)
 
 
-class ProposeSerializer(StepPlanSerializer):
-    round = _number("round", null=True)
-    budget = _number("budget", null=True)
-
-
-class SupplyOrderSerializer(StepPlanSerializer):
-    ahead = _number("ahead")
-    daily_budget = _number("daily_budget")
+class SupplyOrderSerializer(OptionsInput):
+    options = options_of(StepPlan, Supply)
 
 
 class SupplySerializer(SupplyOrderSerializer):
@@ -79,8 +54,8 @@ class GenerationsView(AdminView):
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker bring each problem up to `n` sampled solutions."""
         body = self.body(GenerateSerializer)
-        others = _take(body, "budget")
-        return accepted(solutions.start_generation(actor=self.actor, slug=slug, plan=SolutionPlan(**body), **others))
+        plan, others = SolutionPlan.read(body), Run.given(body)
+        return accepted(solutions.start_generation(actor=self.actor, slug=slug, plan=plan, **others))
 
 
 class ProposalsView(AdminView):
@@ -88,8 +63,8 @@ class ProposalsView(AdminView):
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker sample candidate steps for the waiting items."""
         body = self.body(ProposeSerializer)
-        others = _take(body, "round", "budget")
-        return accepted(steps.start_proposing(actor=self.actor, slug=slug, plan=StepPlan(**body), **others))
+        plan, others = StepPlan.read(body), StepRun.given(body)
+        return accepted(steps.start_proposing(actor=self.actor, slug=slug, plan=plan, **others))
 
 
 class SupplyView(AdminView):
@@ -103,17 +78,13 @@ class SupplyView(AdminView):
     def put(self, request: Request, slug: str) -> Response:
         """Keeps candidate steps ready for the next waiting items and for open drafts."""
         body = self.body(SupplyOrderSerializer)
-        others = _take(body, "ahead", "daily_budget")
-        return _supply(steps.keep_steps_ready(actor=self.actor, slug=slug, plan=StepPlan(**body), **others))
+        plan, others = StepPlan.read(body), Supply.given(body)
+        return _supply(steps.keep_steps_ready(actor=self.actor, slug=slug, plan=plan, **others))
 
     @extend_schema(tags=["generators"], responses={204: None})
     def delete(self, request: Request, slug: str) -> Response:
         steps.stop_keeping_steps_ready(actor=self.actor, slug=slug)
         return Response(status=204)
-
-
-def _take(body: dict[str, Any], *names: str) -> dict[str, Any]:
-    return {name: body.pop(name) for name in names if name in body}
 
 
 def _supply(supply: StepSupply) -> Response:

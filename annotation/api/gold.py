@@ -9,13 +9,15 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, View, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
+from annotation.api.options import OptionsInput
 from annotation.core.gold import Standing
-from annotation.core.vocabulary import Role, Split
+from annotation.core.options import options_of
+from annotation.core.vocabulary import Role
 from annotation.models import GoldItem
 from annotation.services.access import get_project
-from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.importing import ImportOptions
 from annotation.services.gold import items as gold
-from annotation.services.gold.importing import GOLD_HELP, GoldOptions, start_gold_import
+from annotation.services.gold.importing import GoldOptions, start_gold_import
 from annotation.services.uploads import store_upload
 
 _ACCEPTED = "The first-error steps that pass, from 0; -1 means no error."
@@ -77,14 +79,9 @@ class GoldQualitySerializer(Output):
     people = GoldPersonSerializer(many=True)
 
 
-class GoldImportSerializer(Input):
+class GoldImportSerializer(OptionsInput):
+    options = options_of(GoldOptions) | options_of(ImportOptions, only=("format", "encoding", "map", "split"))
     file = serializers.FileField(allow_empty_file=True)
-    practice = serializers.BooleanField(default=False, help_text=GOLD_HELP["practice"])
-    limit = serializers.IntegerField(required=False, help_text=GOLD_HELP["limit"])
-    format = serializers.CharField(required=False, help_text=IMPORT_HELP["format"])
-    encoding = serializers.CharField(required=False, help_text=IMPORT_HELP["encoding"])
-    map = serializers.ListField(child=serializers.CharField(), required=False, help_text=IMPORT_HELP["map"])
-    split = WordField(Split, required=False, help_text=IMPORT_HELP["split"])
 
 
 class GoldView(View):
@@ -139,9 +136,8 @@ class GoldImportsView(AdminView):
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker import a file with labels, and make gold items of its solutions."""
         body = self.body(GoldImportSerializer)
-        file, wanted = body.pop("file"), GoldOptions(practice=body.pop("practice"), limit=body.pop("limit", None))
-        options = ImportOptions(**body)
-        upload = store_upload(actor=self.actor, slug=slug, file=file)
+        wanted, options = GoldOptions.read(body), ImportOptions.read(body)
+        upload = store_upload(actor=self.actor, slug=slug, file=body["file"])
         job = start_gold_import(actor=self.actor, slug=slug, upload_id=upload.pk, gold=wanted, options=options)
         return accepted(job)
 

@@ -4,25 +4,25 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import AdminView, Input, Output, WordField
+from annotation.api.base import AdminView, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
+from annotation.api.options import OptionsInput
 from annotation.api.shares import ShareSerializer
-from annotation.core.model_labels import TEACHING_HELP, Supervision, Teaching
+from annotation.core.model_labels import Supervision, TeacherCheck, Teaching
+from annotation.core.options import options_of
 from annotation.services.model_labels import teacher as synthetic
 
 
-class TeacherNameSerializer(Input):
-    teacher = serializers.CharField(help_text=TEACHING_HELP["teacher"])
+class TeacherNameSerializer(OptionsInput):
+    options = options_of(Teaching, only=["teacher"])
 
 
-class TeachingSerializer(TeacherNameSerializer):
-    negative_above = serializers.FloatField(required=False, help_text=TEACHING_HELP["negative_above"])
-    supervision = WordField(Supervision, required=False, help_text=TEACHING_HELP["supervision"])
+class TeachingSerializer(OptionsInput):
+    options = options_of(Teaching)
 
 
-class TeacherCheckSerializer(TeacherNameSerializer):
-    size = serializers.IntegerField(help_text="How many solutions people check.")
-    seed = serializers.IntegerField(required=False)
+class TeacherCheckSerializer(OptionsInput):
+    options = options_of(TeacherCheck)
 
 
 class TeacherAgreementSerializer(Output):

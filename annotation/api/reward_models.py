@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,12 +7,15 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
-from annotation.core.vocabulary import ModelKind, SourceFilter
+from annotation.api.options import OptionsInput
+from annotation.core.options import options_of
+from annotation.core.training import NewModel, Recipe
+from annotation.core.vocabulary import ModelKind
 from annotation.models import RewardModel
-from annotation.services.datasets.importing import IMPORT_HELP
+from annotation.services.datasets.importing import ImportOptions
 from annotation.services.reward_models import catalogue
 from annotation.services.reward_models.scoring import start_adding_model, start_scoring, start_taking_scores
-from annotation.services.reward_models.training import RECIPE_HELP, Recipe, start_training
+from annotation.services.reward_models.training import start_training
 from annotation.services.reward_models.uploaded_scores import rows_of_list, take_scores
 
 _MAX_SCORES_A_CALL = 10_000
@@ -24,20 +25,8 @@ class ModelNameSerializer(Input):
     model = serializers.CharField()
 
 
-class TrainingSerializer(Input):
-    name = serializers.CharField()
-    kind = WordField(ModelKind, required=False, help_text=RECIPE_HELP["kind"])
-    backend = serializers.CharField(required=False, help_text=RECIPE_HELP["backend"])
-    provider = serializers.CharField(required=False, help_text=RECIPE_HELP["provider"])
-    source: Any = WordField(SourceFilter, required=False, help_text=RECIPE_HELP["source"])
-    seed = serializers.IntegerField(required=False, help_text=RECIPE_HELP["seed"])
-    prefix_once = serializers.BooleanField(required=False, help_text=RECIPE_HELP["prefix_once"])
-    reweight = serializers.BooleanField(required=False, help_text=RECIPE_HELP["reweight"])
-    validation_share = serializers.FloatField(required=False, help_text=RECIPE_HELP["validation_share"])
-    epochs = serializers.IntegerField(required=False, help_text=RECIPE_HELP["epochs"])
-    learning_rate = serializers.FloatField(required=False, help_text=RECIPE_HELP["learning_rate"])
-    batch_size = serializers.IntegerField(required=False, help_text=RECIPE_HELP["batch_size"])
-    make_current = serializers.BooleanField(required=False)
+class TrainingSerializer(OptionsInput):
+    options = options_of(NewModel, Recipe)
 
 
 class AddedModelSerializer(Input):
@@ -59,9 +48,9 @@ class ScoresSerializer(ScoresTargetSerializer):
     )
 
 
-class ScoresFileSerializer(ScoresTargetSerializer):
+class ScoresFileSerializer(OptionsInput, ScoresTargetSerializer):
+    options = options_of(ImportOptions, only=["encoding"])
     file = serializers.FileField()
-    encoding = serializers.CharField(required=False, help_text=IMPORT_HELP["encoding"])
 
 
 class TakenScoresSerializer(Output):
@@ -103,9 +92,7 @@ class ModelsView(AdminView):
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker train a model on the train split, and score the pool with it."""
         body = self.body(TrainingSerializer)
-        name, current = body.pop("name"), body.pop("make_current", False)
-        job = start_training(actor=self.actor, slug=slug, name=name, recipe=Recipe(**body), make_current=current)
-        return accepted(job)
+        return accepted(start_training(actor=self.actor, slug=slug, recipe=Recipe.read(body), **NewModel.given(body)))
 
 
 class ModelView(AdminView):

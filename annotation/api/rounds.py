@@ -9,10 +9,11 @@ from rest_framework.response import Response
 
 from annotation.api.base import AdminView, Input, Output, WordField
 from annotation.api.jobs import AcceptedSerializer, accepted
+from annotation.api.options import OptionsInput
 from annotation.api.shares import GapSerializer, ShareSerializer
+from annotation.core.options import options_of
 from annotation.core.round_status import Phase
-from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
-from annotation.core.vocabulary import Split
+from annotation.core.selection import Plan
 from annotation.models import Round
 from annotation.models.rounds import RoundState
 from annotation.services.rounds import control as round_control
@@ -21,18 +22,8 @@ from annotation.services.rounds.reading import get_gain, get_round, list_items, 
 from annotation.services.rounds.selection import start_round
 
 
-class PlanSerializer(Input):
-    size = serializers.IntegerField(help_text=PLAN_HELP["size"])
-    strategy = serializers.CharField(required=False, help_text=f"One of: {', '.join(STRATEGIES)}.")
-    model = serializers.CharField(required=False, allow_null=True, help_text=PLAN_HELP["model"])
-    rival = serializers.CharField(required=False, allow_null=True, help_text=PLAN_HELP["rival"])
-    per_problem = serializers.IntegerField(required=False, help_text=PLAN_HELP["per_problem"])
-    right_share = serializers.FloatField(required=False, help_text=PLAN_HELP["right_share"])
-    control = serializers.FloatField(required=False, help_text=PLAN_HELP["control"])
-    overlap = serializers.IntegerField(required=False, help_text=PLAN_HELP["overlap"])
-    overlap_share = serializers.FloatField(required=False, help_text=PLAN_HELP["overlap_share"])
-    split = WordField(Split, required=False, help_text=PLAN_HELP["split"])
-    seed = serializers.IntegerField(required=False, allow_null=True, help_text=PLAN_HELP["seed"])
+class PlanSerializer(OptionsInput):
+    options = options_of(Plan)
 
 
 class RoundChangeSerializer(Input):

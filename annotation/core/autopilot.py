@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from annotation.core.errors import InvalidInput
 from annotation.core.nouns import counted
+from annotation.core.options import Options, option, same_as
 from annotation.core.round_status import RoundStatus
-from annotation.core.selection import CONVINCING_WRONG, MAX_SEED, MAX_SIZE, PLAN_HELP, Plan
+from annotation.core.selection import MAX_SEED, MAX_SIZE, Plan
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import Split
 
 _MAX_REVIEWS = 100 * MAX_SIZE
@@ -29,33 +30,45 @@ class Action(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Policy:
-    size: int = 50
-    refill_at: int = 10
-    train_every: int = 40
-    budget: int | None = None
-    approval: bool = False
-    strategy: str = CONVINCING_WRONG
-    per_problem: int = 2
-    right_share: float = 0.2
-    control: float = 0.1
-    overlap: int = 1
-    backend: str = "builtin"
-    provider: str = ""
-    validation_share: float = 0.2
-    reweight: bool = True
-    seed: int = 0
+class Policy(Options):
+    size: int = same_as(Plan, "size", default=50)
+    refill_at: int = option(
+        "Refill the queue at", "Pick a round when this many reviews are left.", 10, within=(0, MAX_SIZE)
+    )
+    train_every: int = option(
+        "Reviews between trainings",
+        "Train the next PRM after this many new reviews by people.",
+        40,
+        within=(1, _MAX_REVIEWS),
+        main=True,
+    )
+    budget: int | None = option(
+        "Review budget",
+        "The most reviews that the autopilot's rounds may ask for, in all. By default, no limit.",
+        None,
+        within=(1, _MAX_REVIEWS),
+        main=True,
+    )
+    approval: bool = option(
+        "Ask for approval", "Each round waits, paused, until an admin approves it.", False, main=True
+    )
+    strategy: str = same_as(Plan, "strategy", main=False)
+    per_problem: int = same_as(Plan, "per_problem")
+    right_share: float = same_as(Plan, "right_share")
+    control: float = same_as(Plan, "control")
+    overlap: int = same_as(Plan, "overlap", main=False)
+    backend: str = same_as(Recipe, "backend")
+    provider: str = same_as(Recipe, "provider")
+    validation_share: float = option(
+        "Validation share",
+        "The share of train problems that no PRM learns from, to compare them on.",
+        0.2,
+        within=(0.05, 0.5),
+    )
+    reweight: bool = same_as(Recipe, "reweight", default=True)
+    seed: int = same_as(Recipe, "seed", help="Repeats the picks and the training.")
 
-    def __post_init__(self) -> None:
-        for name, low, high in (
-            ("refill_at", 0, MAX_SIZE),
-            ("train_every", 1, _MAX_REVIEWS),
-            ("budget", 1, _MAX_REVIEWS),
-            ("validation_share", 0.05, 0.5),
-            ("seed", 0, MAX_SEED),
-        ):
-            if (value := getattr(self, name)) is not None and not low <= value <= high:
-                raise InvalidInput(f"{name} is {value}. Give a number from {low} to {high:,}.")
+    def check(self) -> None:
         self.plan(self.size, rounds_so_far=0)
 
     def plan(self, size: int, *, rounds_so_far: int) -> Plan:
@@ -69,21 +82,6 @@ class Policy:
             split=Split.TRAIN,
             seed=(self.seed + rounds_so_far) % MAX_SEED,
         )
-
-
-POLICY_HELP = {
-    "size": "Solutions a round.",
-    "refill_at": "Pick a round when the queue is down to this many reviews.",
-    "train_every": "Train the next PRM after this many new reviews by people.",
-    "budget": "The most reviews that the autopilot's rounds may ask for, in all. By default, no limit.",
-    "approval": "Each round waits, paused, until an admin approves it.",
-    **{name: PLAN_HELP[name] for name in ("strategy", "per_problem", "right_share", "control", "overlap")},
-    "backend": "What trains each PRM.",
-    "provider": "The registered model that fine-tuning starts from.",
-    "validation_share": "The share of train problems that no PRM learns from, to compare them on.",
-    "reweight": "Train on the pool's mix of right and wrong answers. Unlabelled right ones stand in as positive.",
-    "seed": "Repeats the picks and the training.",
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from annotation.core.errors import InvalidInput
+from annotation.core.options import InvalidOption, Options, option, same_as
+from annotation.core.selection import MAX_CHOSEN, MAX_SEED
 from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE
 
 # The paper's line between a step that passes and one that is negative.
@@ -19,21 +20,30 @@ class Supervision(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Teaching:
-    teacher: str
-    negative_above: float = NEGATIVE_ABOVE
-    supervision: Supervision = Supervision.PROCESS
+class Teaching(Options):
+    teacher: str = option("Teacher model", "The PRM whose step scores become labels.", main=True)
+    negative_above: float = option(
+        "Error threshold",
+        "A step is negative when the teacher's P(negative) is over this.",
+        NEGATIVE_ABOVE,
+        within=(0, 1),
+    )
+    supervision: Supervision = option(
+        "Kind of labels",
+        "process rates each step up to the first negative. verdict keeps only whether there is one.",
+        Supervision.PROCESS,
+    )
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.negative_above < 1:
-            raise InvalidInput(f"negative_above is {self.negative_above}. Give a probability from 0 to just under 1.")
+    def check(self) -> None:
+        if self.negative_above == 1:
+            raise InvalidOption("{} is 1, so no step would be negative. Lower it.", "negative_above")
 
 
-TEACHING_HELP = {
-    "teacher": "The PRM whose step scores become labels.",
-    "negative_above": "A step is negative when the teacher's P(negative) is over this.",
-    "supervision": "Process rates each step up to the first negative. Verdict keeps only whether there is one.",
-}
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TeacherCheck(Options):
+    teacher: str = same_as(Teaching, "teacher")
+    size: int = option("Sample size", "How many solutions people check.", within=(1, MAX_CHOSEN))
+    seed: int = option("Random seed", "Repeats the draw of the solutions to check.", 0, within=(0, MAX_SEED))
 
 
 def is_flagged(score: float, negative_above: float = NEGATIVE_ABOVE) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from annotation.core.errors import InvalidInput
+from annotation.core.options import InvalidOption, Options, option, same_as
 from annotation.core.vocabulary import Outcome, Split
 
 CONTROL = "control"
@@ -65,40 +65,40 @@ STRATEGIES: dict[str, Callable[[Pool], Iterator[Candidate]]] = {
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Plan:
-    size: int
-    strategy: str = CONVINCING_WRONG
-    model: str | None = None
-    rival: str | None = None
-    per_problem: int = 2
-    right_share: float = 0.2
-    control: float = 0.1
-    overlap: int = 1
-    overlap_share: float = 1.0
-    split: Split = Split.TRAIN
-    seed: int | None = None
+class Plan(Options):
+    size: int = option("Round size", "How many solutions people will label.", within=(1, MAX_SIZE), main=True)
+    strategy: str = option(
+        "Strategy",
+        "Which solutions to prefer. convincing-wrong takes wrong answers that the model scores highly.",
+        CONVINCING_WRONG,
+        choices=tuple(STRATEGIES),
+        main=True,
+    )
+    model: str | None = option("Reward model", "Whose scores are used. By default, the current model's.", None)
+    rival: str | None = option(
+        "Second model", "For the strategy disagreement. Without one, the model is compared with the outcome.", None
+    )
+    per_problem: int = option("Solutions per problem", "The most to pick of one problem.", 2, within=(1, MAX_SIZE))
+    right_share: float = option(
+        "Correct-answer share", "Mixed in so that people do not learn to expect an error.", 0.2, within=(0, 1)
+    )
+    control: float = option(
+        "Random control share", "Picked at random, to measure what the strategy gains.", 0.1, within=(0, 1)
+    )
+    overlap: int = option("People per solution", "How many label each solution.", 1, within=(1, MAX_OVERLAP), main=True)
+    overlap_share: float = option(
+        "Share with several people", "Drawn at random. The other solutions get one review.", 1.0, within=(0, 1)
+    )
+    split: Split = option("Split", "Choose test only for an evaluation round.", Split.TRAIN)
+    seed: int | None = option("Random seed", "Repeats the picks. By default, a new one.", None, within=(0, MAX_SEED))
 
-    def __post_init__(self) -> None:
-        if self.strategy not in STRATEGIES:
-            raise InvalidInput(f'There is no strategy "{self.strategy}". Choose one of: {", ".join(STRATEGIES)}.')
+    def check(self) -> None:
         if self.rival and self.strategy != DISAGREEMENT:
-            raise InvalidInput(f"Only {DISAGREEMENT} takes a rival. Choose that strategy, or leave the rival out.")
-        bounds = {
-            "size": (self.size, 1, MAX_SIZE),
-            "per_problem": (self.per_problem, 1, MAX_SIZE),
-            "right_share": (self.right_share, 0, 1),
-            "control": (self.control, 0, 1),
-            "overlap": (self.overlap, 1, MAX_OVERLAP),
-            "overlap_share": (self.overlap_share, 0, 1),
-            "seed": (self.seed or 0, 0, MAX_SEED),
-        }
-        for name, (value, low, high) in bounds.items():
-            if not low <= value <= high:
-                raise InvalidInput(f"{name} is {value}. Give a number from {low} to {high:,}.")
+            message = "{} is only for the strategy disagreement. Choose that strategy, or leave it out."
+            raise InvalidOption(message, "rival")
         if self.right_share + self.control > 1 + 1e-9:
-            raise InvalidInput(
-                f"right_share ({self.right_share}) and control ({self.control}) add up to more than 1. Lower one."
-            )
+            message = "{} ({plan.right_share}) and {} ({plan.control}) add up to more than 1. Lower one."
+            raise InvalidOption(message, "right_share", "control", plan=self)
 
     @property
     def needs_probabilities(self) -> bool:
@@ -106,20 +106,12 @@ class Plan:
         return self.strategy == UNCERTAIN or (self.strategy == DISAGREEMENT and not self.rival)
 
 
-# Pages, commands and the API explain a plan in the same words.
-PLAN_HELP = {
-    "size": "How many solutions.",
-    "strategy": "Which solutions to prefer.",
-    "model": "The reward model whose scores are used. By default, the current one.",
-    "rival": "For disagreement: a second model. Without one, the PRM is held against the outcome.",
-    "per_problem": "At most this many solutions of one problem.",
-    "right_share": "The share of top-scoring right answers, so that something is not always wrong.",
-    "control": "The share picked at random, against which the strategy's gain is measured.",
-    "overlap": "How many people label each solution.",
-    "overlap_share": "The share of the solutions, drawn at random, that get this overlap. The rest get one review.",
-    "split": "Choose test only for an evaluation round.",
-    "seed": "Repeats the random picks. By default, a new one.",
-}
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Choice(Options):
+    """For a round of solutions that an admin has named or filtered."""
+
+    size: int | None = option("At most", "Take only the first so many.", None, within=(1, MAX_CHOSEN), main=True)
+    overlap: int = same_as(Plan, "overlap")
 
 
 class Pick(NamedTuple):

@@ -1,20 +1,35 @@
 """What the commands share: results on stdout, progress and warnings on stderr."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields
 from enum import StrEnum
 from typing import Any
 
 import msgspec
 from django.core.management import BaseCommand
 
+from annotation.core.errors import InvalidInput
+from annotation.core.options import InvalidOption
 from annotation.core.progress import Progress, silent
 
 
-class ProjectCommand(BaseCommand):
+class OptionsCommand(BaseCommand):
+    """Names the flag when an option is refused."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except InvalidOption as error:
+            raise InvalidInput(error.worded(lambda name: flag_of(name) if name in options else name)) from error
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+class ProjectCommand(OptionsCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", required=True, metavar="SLUG", help="The project's short name.")
         parser.add_argument("--json", action="store_true", help="Print the result as one JSON object.")
@@ -23,11 +38,6 @@ class ProjectCommand(BaseCommand):
         for note in notes:
             self.stderr.write(note, style_func=str)
         self.stdout.write(msgspec.json.encode(result).decode() if options["json"] else text)
-
-
-def given(options: Mapping[str, Any], shape: Any) -> dict[str, Any]:
-    """The options that were given and are fields of the dataclass `shape`, so that its defaults hold for the rest."""
-    return {field.name: options[field.name] for field in fields(shape) if options.get(field.name) is not None}
 
 
 @contextmanager
@@ -45,7 +55,7 @@ def progress_bar() -> Iterator[Progress]:
         yield lambda share, stage: bar.update(task, completed=share, description=escape(stage))
 
 
-def add_word(parser: ArgumentParser, flag: str, words: type[StrEnum], help: str, **options: Any) -> None:
+def add_word(parser: _ActionsContainer, flag: str, words: type[StrEnum], help: str, **options: Any) -> None:
     """An option that takes a word from one of the closed vocabularies."""
 
     def word(text: str) -> StrEnum:

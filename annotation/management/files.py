@@ -6,41 +6,22 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from datetime import date
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO
 from zipfile import ZipFile
 
 from annotation.core.errors import InvalidInput
-from annotation.core.vocabulary import SourceFilter
-from annotation.formats import NEUTRAL_RULES, SPLIT_CHOICES, EncodingError, Writer
-from annotation.management.base import add_word
-from annotation.services.datasets.exports import EXPORT_HELP
-from annotation.services.datasets.importing import IMPORT_HELP
+from annotation.core.options import options_of
+from annotation.formats import EncodingError, Writer
+from annotation.management.options import add_options
+from annotation.services.datasets.importing import READING, ImportOptions
 
 
-def add_reading_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", help=IMPORT_HELP["format"])
-    parser.add_argument("--encoding", metavar="NAME", help=IMPORT_HELP["encoding"])
-    parser.add_argument("--map", action="append", metavar="FIELD=COLUMN", help=IMPORT_HELP["map"])
-    parser.add_argument("--split-steps", metavar="RULE", help=IMPORT_HELP["split_steps"])
-    parser.add_argument("--resplit", action="store_true", help=IMPORT_HELP["resplit"])
-    parser.add_argument("--skip-bad", action="store_true", help=IMPORT_HELP["skip_bad"])
-    parser.add_argument("--rejects", type=Path, metavar="PATH", help="That file. By default, NAME.rejects.txt here.")
-
-
-def add_export_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--split", choices=SPLIT_CHOICES, help=EXPORT_HELP["split"])
-    add_word(parser, "--source", SourceFilter, EXPORT_HELP["source"])
-    parser.add_argument("--round", type=int, metavar="N", help=EXPORT_HELP["round"])
-    parser.add_argument("--annotator", metavar="NAME", help=EXPORT_HELP["annotator"])
-    parser.add_argument("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help=EXPORT_HELP["since"])
-    parser.add_argument("--until", type=date.fromisoformat, metavar="YYYY-MM-DD", help=EXPORT_HELP["until"])
-    parser.add_argument("--guidelines", type=int, metavar="N", help=EXPORT_HELP["guidelines"])
-    for name in ("unfinished", "set_aside", "pseudonyms", "prefix_once"):
-        parser.add_argument(f"--{name.replace('_', '-')}", action="store_true", help=EXPORT_HELP[name])
-    parser.add_argument("--neutral", choices=NEUTRAL_RULES, help=EXPORT_HELP["neutral"])
+def add_reading_arguments(parser: ArgumentParser, *others: str) -> None:
+    """`others` are further options of an import."""
+    add_options(parser, options_of(ImportOptions, only=(*READING, *others)))
+    parser.add_argument("--rejects", type=Path, metavar="PATH", help="For --skip-bad. By default, NAME.rejects.txt.")
 
 
 def check_one_output(options: Mapping[str, Any]) -> None:

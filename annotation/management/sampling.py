@@ -1,29 +1,22 @@
 """The options that `generate` and `propose` share."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from annotation.ml.sampling import SAMPLING_HELP, Sampling
-
-
-def add_option(parser: ArgumentParser, name: str, default: Any = None, **options: Any) -> None:
-    """`default` is only shown, so that the service's own holds."""
-    shown = "" if default is None else f" Default: {default}."
-    options = options or {"type": int, "metavar": "N"}
-    parser.add_argument(f"--{name.replace('_', '-')}", help=SAMPLING_HELP[name] + shown, **options)
+from annotation.core.options import Option
+from annotation.management.options import add_options
 
 
-def add_sampling(parser: ArgumentParser, defaults: Sampling) -> None:
-    parser.add_argument("--provider", default="", metavar="NAME", help=SAMPLING_HELP["provider"])
+def add_sampling(parser: ArgumentParser, options: Mapping[str, Option]) -> None:
+    others = dict(options)
+    # Where the provider is left out, the service lists those that there are.
+    add_options(parser, {"provider": others.pop("provider")}, optional=True)
+    parser.set_defaults(provider="")
     prompt = parser.add_mutually_exclusive_group()
-    prompt.add_argument("--prompt", metavar="TEXT", help=SAMPLING_HELP["prompt"])
+    add_options(prompt, {"prompt": others.pop("prompt")})
     prompt.add_argument("--prompt-file", dest="prompt", type=_text, metavar="PATH", help="Read the prompt from a file.")
-    add_option(parser, "system", metavar="TEXT")
-    add_option(parser, "temperature", defaults.temperature, type=float, metavar="F")
-    add_option(parser, "max_tokens", defaults.max_tokens)
-    add_option(parser, "seed", defaults.seed)
-    add_option(parser, "budget")
+    add_options(parser, others)
 
 
 def _text(path: str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import msgspec
 
 from annotation.core.errors import InvalidInput
+from annotation.core.options import InvalidOption, Options, option, same_as
+from annotation.core.selection import MAX_SEED
 from annotation.core.vocabulary import Split
 from annotation.grading.steps import SPLIT_RULES
 
@@ -17,55 +19,43 @@ DEFAULT_PROMPT = (
 SPLITS = (*(split.value for split in Split), "all")
 # As many as PRM800K's labellers were shown.
 MAX_OFFERED = 5
-MAX_SEED = 2**31 - 1
 MAX_BUDGET = 10**9
 MAX_PROMPT_CHARACTERS = 100_000
-
-SAMPLING_HELP = {
-    "provider": "A chat server or a transformers model that the operator has registered.",
-    "prompt": "{problem} stands for the problem. All other braces and LaTeX stay as they are.",
-    "system": "A system prompt, if the model wants one.",
-    "temperature": "Higher gives more varied samples.",
-    "max_tokens": "The length cap of a sample, reasoning included.",
-    "seed": "Each sample's own seed follows from it.",
-    "n": "How many each problem should have, counting earlier ones from the same settings.",
-    "split": "Whose problems to solve.",
-    "limit": "Only this many problems, the first in import order.",
-    "split_steps": "Where a solution is cut into steps.",
-    "keep_reasoning": "Make the model's reasoning part of the steps. Otherwise it is kept in the meta.",
-    "budget": "The most requests to send, retries included.",
-    "count": f"How many to sample at each step. Annotators see at most {MAX_OFFERED}.",
-    "depth": "In the candidates mode, how many steps to stay ahead.",
-    "round": "Only this round. By default, all open ones.",
-    "ahead": "How many of the next waiting items to keep steps ready for.",
-    "daily_budget": "The most requests a day (UTC) for keeping steps ready.",
-}
+AHEAD = 10
+DAILY_BUDGET = 2_000
 
 # The first branch passes over a LaTeX argument, such as that of \text{problem}.
 _PLACE = re.compile(r"\\[A-Za-z]{2,}\{problem\}|(\{\{ ?problem ?\}\}|\{problem\})")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sampling:
-    provider: str
-    prompt: str = DEFAULT_PROMPT
-    system: str = ""
-    temperature: float = 0.8
-    max_tokens: int = 2048
-    seed: int = 0
+class Sampling(Options):
+    provider: str = option(
+        "Generator", "A chat server or a transformers model that the operator has registered.", main=True
+    )
+    prompt: str = option(
+        "Prompt",
+        "{problem} stands for the problem. All other braces and LaTeX stay as they are.",
+        DEFAULT_PROMPT,
+        metavar="TEXT",
+        lines=4,
+        main=True,
+    )
+    system: str = option("System prompt", "Only if the model wants one.", "", metavar="TEXT", lines=2)
+    temperature: float = option("Temperature", "Higher gives more varied samples.", 0.8, within=(0, 2))
+    max_tokens: int = option("Length cap (tokens)", "For one sample, reasoning included.", 2048, within=(1, 1_000_000))
+    seed: int = option("Random seed", "Each sample's own seed follows from it.", 0, within=(0, MAX_SEED))
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         for name in ("prompt", "system"):
             # A browser sends CRLF and a file ends in a line break, and neither makes it another prompt.
             text = getattr(self, name).replace("\r\n", "\n").strip()
             if len(text) > MAX_PROMPT_CHARACTERS or re.search("[\0\ud800-\udfff]", text):
-                raise InvalidInput(f"The {name} must be plain text of at most {MAX_PROMPT_CHARACTERS:,} characters.")
+                message = "{} must be plain text of at most {most:,} characters."
+                raise InvalidOption(message, name, most=MAX_PROMPT_CHARACTERS)
             object.__setattr__(self, name, text)
         if not any(_PLACE.findall(self.prompt)):
             raise InvalidInput("The prompt has no {problem}. Put that where the problem's text belongs.")
-        check_range("temperature", self.temperature, 0, 2)
-        check_range("max_tokens", self.max_tokens, 1, 1_000_000)
-        check_range("seed", self.seed, 0, MAX_SEED)
 
     def prompt_for(self, problem: str) -> str:
         return _PLACE.sub(lambda found: problem if found[1] else found[0], self.prompt)
@@ -87,35 +77,55 @@ class Sampling:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SolutionPlan(Sampling):
-    n: int = 4
-    split: str = "all"
-    limit: int | None = None
-    split_steps: str = "auto"
-    keep_reasoning: bool = False
+    n: int = option(
+        "Solutions per problem",
+        "How many each should have, counting earlier ones from the same settings.",
+        4,
+        within=(1, 10_000),
+        main=True,
+    )
+    split: str = option("Split", "Whose problems to solve.", "all", choices=SPLITS)
+    limit: int | None = option(
+        "Problem limit", "Only this many problems, the first in import order.", None, within=(1, MAX_BUDGET), main=True
+    )
+    split_steps: str = option("Cut into steps at", "Where a solution is cut into steps.", "auto", choices=SPLIT_RULES)
+    keep_reasoning: bool = option(
+        "Keep the reasoning", "Make the model's reasoning part of the steps. Otherwise it is kept in the meta.", False
+    )
 
-    def __post_init__(self) -> None:
-        Sampling.__post_init__(self)
-        check_range("n", self.n, 1, 10_000)
-        check_range("limit", self.limit, 1, MAX_BUDGET)
+    def check(self) -> None:
+        Sampling.check(self)
         self._check_varied(self.n)
-        for name, value, words in (("split", self.split, SPLITS), ("rule for steps", self.split_steps, SPLIT_RULES)):
-            if value not in words:
-                raise InvalidInput(f"There is no {name} {value!a}. Choose one of: {', '.join(words)}.")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class StepPlan(Sampling):
-    max_tokens: int = 256
-    count: int = 4
-    depth: int = 2
+    max_tokens: int = same_as(Sampling, "max_tokens", default=256)
+    count: int = option("Samples per step", "How many to sample at each step.", 4, within=(1, MAX_OFFERED), main=True)
+    depth: int = option("Steps ahead", "In the candidates mode, how many steps to stay ahead.", 2, within=(1, 3))
 
-    def __post_init__(self) -> None:
-        Sampling.__post_init__(self)
-        check_range("count", self.count, 1, MAX_OFFERED)
-        check_range("depth", self.depth, 1, 3)
+    def check(self) -> None:
+        Sampling.check(self)
         self._check_varied(self.count)
 
 
-def check_range(name: str, value: float | None, least: int, most: int) -> None:
-    if value is not None and not least <= value <= most:
-        raise InvalidInput(f'"{name}" is {value}. Give a number from {least} to {most:,}.')
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run(Options):
+    """For sampling once."""
+
+    budget: int | None = option(
+        "Request budget", "The most requests to send, retries included.", None, within=(1, MAX_BUDGET), main=True
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StepRun(Run):
+    round: int | None = option("Round", "Only this round. By default, all open ones.", None, blank="all open rounds")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Supply(Options):
+    """For keeping steps ready all the time."""
+
+    ahead: int = option("Items ahead", "How many waiting items to keep steps ready for.", AHEAD, within=(0, 1_000))
+    daily_budget: int = option("Daily budget", "The most requests a day (UTC).", DAILY_BUDGET, within=(1, MAX_BUDGET))

@@ -1,6 +1,5 @@
 from dataclasses import asdict
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -9,33 +8,16 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
-from annotation.core.autopilot import POLICY_HELP
-from annotation.core.selection import STRATEGIES
+from annotation.core.autopilot import Policy
+from annotation.core.options import options_of
 from annotation.core.vocabulary import Role
 from annotation.services.access import get_project
 from annotation.services.autopilot import control
 from annotation.services.jobs.queue import get_job
-from annotation.web.forms import bind, choices, errors_on
+from annotation.web.forms import bind, errors_on
+from annotation.web.options import OptionsForm
 from annotation.web.pages import actor_of, project_page
 from annotation.web.pagination import page_of
-
-
-class PolicyForm(forms.Form):
-    size = forms.IntegerField(label="Round size")
-    refill_at = forms.IntegerField()
-    train_every = forms.IntegerField()
-    budget = forms.IntegerField(required=False)
-    strategy = forms.ChoiceField(choices=choices(STRATEGIES))
-    per_problem = forms.IntegerField()
-    right_share = forms.FloatField()
-    control = forms.FloatField(label="Control share")
-    overlap = forms.IntegerField()
-    backend = forms.CharField(label="Back end", widget=forms.Select)
-    provider = forms.CharField(required=False, widget=forms.Select)
-    validation_share = forms.FloatField()
-    seed = forms.IntegerField()
-    reweight = forms.BooleanField(required=False)
-    approval = forms.BooleanField(required=False, label="Ask for approval")
 
 
 @login_required
@@ -51,12 +33,9 @@ def autopilot(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if "HX-Request" in request.headers:
         return project_page(request, project, "autopilot", "autopilot/_live.html", **shown)
-    form = bind(request, PolicyForm, initial=asdict(status.policy))
-    for name, field in form.fields.items():
-        field.help_text = POLICY_HELP[name]
     backends, providers = control.training_choices()
-    form.fields["backend"].widget.choices = [(name, name) for name in backends]
-    form.fields["provider"].widget.choices = [("", "none"), *((name, name) for name in providers)]
+    menus = {"backend": [(name, name) for name in backends], "provider": [(name, name) for name in providers]}
+    form = bind(request, OptionsForm, options=options_of(Policy), menus=menus, initial=asdict(status.policy))
     if form.is_valid():
         with errors_on(form):
             enabled = True if "start" in request.POST else None

@@ -8,9 +8,12 @@ from django import forms
 from django.http import HttpRequest
 
 from annotation.core.errors import Conflict, InvalidInput
+from annotation.core.options import InvalidOption
 from annotation.formats import ENCODINGS
 
 Form = TypeVar("Form", bound=forms.BaseForm)
+
+ENCODING_MENU = [(name, f"{script} ({name})") for name, script in ENCODINGS.items()]
 
 
 def bind(request: HttpRequest, form: Callable[..., Form], **options: Any) -> Form:
@@ -35,6 +38,10 @@ def errors_on(form: forms.BaseForm) -> Iterator[None]:
     """Shows a service's refusal beside the input, which is kept."""
     try:
         yield
+    except InvalidOption as error:
+        labels = {field.name: f"“{field.label}”" for field in form.visible_fields()}
+        place = error.names[0] if len(error.names) == 1 and error.names[0] in labels else None
+        form.add_error(place, error.worded(lambda name: labels.get(name, name)))
     except (Conflict, InvalidInput) as error:
         form.add_error(None, str(error))
 
@@ -47,8 +54,3 @@ def given(form: forms.BaseForm) -> dict[str, Any]:
 def choices(values: Iterable[str], blank: str | None = None) -> list[tuple[str, str]]:
     options = [(str(value), value.replace("_", " ")) for value in values]
     return options if blank is None else [("", blank), *options]
-
-
-def encoding_field() -> forms.ChoiceField:
-    named = [(name, f"{script} ({name})") for name, script in ENCODINGS.items()]
-    return forms.ChoiceField(choices=[("", "UTF-8"), *named], required=False)

@@ -9,13 +9,15 @@ from django.urls import path
 
 from annotation.core.gold import NO_ERROR
 from annotation.core.labels import own_ratings
+from annotation.core.options import options_of
 from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE, Role, Split
 from annotation.services.access import get_project
 from annotation.services.datasets.importing import ImportOptions
 from annotation.services.gold import items
-from annotation.services.gold.importing import GOLD_HELP, GoldOptions, start_gold_import
+from annotation.services.gold.importing import GoldOptions, start_gold_import
 from annotation.services.uploads import store_upload
-from annotation.web.forms import bind, encoding_field, errors_on
+from annotation.web.forms import ENCODING_MENU, bind, errors_on
+from annotation.web.options import OptionsForm
 from annotation.web.pages import actor_of, project_page
 from annotation.web.pagination import page_of
 
@@ -40,14 +42,13 @@ class GoldForm(forms.Form):
         self.fields["accepted"].choices = [(step, step) for step in range(NO_ERROR, step_count)]  # type: ignore[attr-defined]
 
 
-class GoldImportForm(forms.Form):
+class GoldImportForm(OptionsForm):
+    options = options_of(ImportOptions, only=["encoding"]) | options_of(GoldOptions)
     file = forms.FileField(allow_empty_file=True)
-    encoding = encoding_field()
-    limit = forms.IntegerField(required=False, min_value=1, help_text=GOLD_HELP["limit"])
-    practice = forms.BooleanField(required=False, help_text=GOLD_HELP["practice"])
     hold_out = forms.BooleanField(
-        required=False, help_text="Put the file's problems in the test split, out of training."
+        label="Keep out of training", required=False, help_text="Put the file's problems in the test split."
     )
+    field_order = ("file", "encoding", "limit")
 
 
 @login_required
@@ -95,7 +96,7 @@ def make(request: HttpRequest, slug: str, solution: str) -> HttpResponse:
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    form = bind(request, GoldImportForm)
+    form = bind(request, GoldImportForm, menus={"encoding": ENCODING_MENU})
     if form.is_valid():
         with errors_on(form):
             data = form.cleaned_data
@@ -103,10 +104,8 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
                 actor=actor,
                 slug=slug,
                 upload_id=store_upload(actor=actor, slug=slug, file=data["file"]).pk,
-                gold=GoldOptions(practice=data["practice"], limit=data["limit"]),
-                options=ImportOptions(
-                    split=Split.TEST if data["hold_out"] else None, encoding=data["encoding"] or None
-                ),
+                gold=GoldOptions.read(data),
+                options=ImportOptions(split=Split.TEST if data["hold_out"] else None, encoding=data["encoding"]),
             )
             return redirect("job", job.pk)
     return project_page(request, project, "gold", "gold/import.html", form=form)

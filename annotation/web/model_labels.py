@@ -7,22 +7,16 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.core.errors import InvalidInput
-from annotation.core.model_labels import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
+from annotation.core.model_labels import Teaching
+from annotation.core.options import options_of
 from annotation.core.vocabulary import ModelKind, Role
 from annotation.services.access import get_project
 from annotation.services.model_labels import teacher as synthetic
 from annotation.services.reward_models.catalogue import list_models
-from annotation.web.forms import bind, choices, errors_on
+from annotation.web.forms import bind, errors_on
 from annotation.web.last_run import last_arguments
+from annotation.web.options import OptionsForm
 from annotation.web.pages import actor_of, project_page
-
-
-class TeachingForm(forms.Form):
-    teacher = forms.CharField(widget=forms.Select, strip=False, help_text=TEACHING_HELP["teacher"])
-    negative_above = forms.FloatField(initial=NEGATIVE_ABOVE, help_text=TEACHING_HELP["negative_above"])
-    supervision = forms.TypedChoiceField(
-        choices=choices(Supervision), coerce=Supervision, help_text=TEACHING_HELP["supervision"]
-    )
 
 
 class TeacherForm(forms.Form):
@@ -36,8 +30,7 @@ def model_labels(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     prms = list(list_models(actor=actor, slug=slug).filter(kind=ModelKind.PRM).values_list("name", "name"))
     initial = last_arguments(actor, slug, "synthetic").get("teaching", {"teacher": str(project.current_model)})
-    form = bind(request, TeachingForm, initial=initial)
-    form.fields["teacher"].widget.choices = prms
+    form = bind(request, OptionsForm, options=options_of(Teaching), menus={"teacher": prms}, initial=initial)
     if form.is_valid():
         with errors_on(form):
             job = synthetic.start_labelling(actor=actor, slug=slug, teaching=Teaching(**form.cleaned_data))

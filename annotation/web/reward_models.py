@@ -9,19 +9,23 @@ from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from annotation.core.options import options_of
 from annotation.core.providers import ProviderKind
 from annotation.core.shares import MIN_CASES
-from annotation.core.vocabulary import ModelKind, Role, SourceFilter
+from annotation.core.training import NewModel, Recipe
+from annotation.core.vocabulary import ModelKind, Role
 from annotation.ml.backends import working_backends
 from annotation.ml.interfaces import TrainableBackend
 from annotation.models import Job
 from annotation.services.access import get_project
+from annotation.services.datasets.importing import ImportOptions
 from annotation.services.providers import provider_names
 from annotation.services.reward_models import catalogue
 from annotation.services.reward_models.scoring import start_adding_model, start_scoring, start_taking_scores
-from annotation.services.reward_models.training import RECIPE_HELP, Recipe, start_training
-from annotation.web.forms import bind, choices, encoding_field, errors_on, given
+from annotation.services.reward_models.training import start_training
+from annotation.web.forms import ENCODING_MENU, bind, errors_on, given
 from annotation.web.last_run import last_arguments
+from annotation.web.options import OptionsForm
 from annotation.web.pages import actor_of, project_page
 
 _KINDS = [("prm", "PRM, which scores steps"), ("orm", "ORM, which scores whole solutions")]
@@ -37,33 +41,12 @@ _HELD_OUT = {
 }
 
 
-class TrainingForm(forms.Form):
+class TrainingForm(OptionsForm):
     """A choice under "Start from" is a back end, and after a colon its provider."""
 
-    name = forms.CharField(max_length=100)
-    kind = forms.TypedChoiceField(
-        choices=[("prm", "PRM, from step labels"), ("orm", "ORM, from final answers")], coerce=ModelKind
-    )
-    start = forms.ChoiceField(label="Start from", required=False)
-    source = forms.TypedChoiceField(label="Labels", choices=choices(SourceFilter), coerce=SourceFilter)
-    make_current = forms.BooleanField(required=False, help_text="The next rounds then come from this model.")
-    seed = forms.IntegerField(required=False, help_text=RECIPE_HELP["seed"])
-    validation_share = forms.FloatField(required=False, help_text=RECIPE_HELP["validation_share"])
-    epochs = forms.IntegerField(required=False, help_text=RECIPE_HELP["epochs"])
-    learning_rate = forms.FloatField(required=False, help_text=RECIPE_HELP["learning_rate"])
-    batch_size = forms.IntegerField(required=False, help_text=RECIPE_HELP["batch_size"])
-    prefix_once = forms.BooleanField(required=False, help_text="Learn once from opening steps that solutions share.")
-    reweight = forms.BooleanField(required=False, help_text=RECIPE_HELP["reweight"])
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.fields["start"].choices = _starts(training=True)  # type: ignore[attr-defined]
-
-    @property
-    def has_more_settings(self) -> bool:
-        """Whether a value that was kept from the last run would otherwise be out of sight."""
-        names = ("seed", "validation_share", "epochs", "learning_rate", "batch_size", "reweight")
-        return any(self[name].value() for name in names)
+    options = options_of(NewModel, Recipe, without=("backend", "provider"))
+    start = forms.ChoiceField(label="Start from", required=False, choices=lambda: _starts(training=True))
+    field_order = ("name", "kind", "start", "source")
 
 
 class AddingForm(forms.Form):
@@ -76,11 +59,12 @@ class AddingForm(forms.Form):
         self.starts = self.fields["start"].choices = _starts(training=False)  # type: ignore[attr-defined]
 
 
-class ScoresForm(forms.Form):
+class ScoresForm(OptionsForm):
+    options = options_of(ImportOptions, only=["encoding"])
     name = forms.CharField(label="Model", max_length=100, help_text="A new name, or a set of scores to add to.")
     kind = forms.TypedChoiceField(choices=[("", "As the file shows"), *_KINDS], coerce=ModelKind, required=False)
     file = forms.FileField(help_text="JSON Lines, JSON, CSV, xlsx or Parquet.")
-    encoding = encoding_field()
+    field_order = ("name", "kind", "file")
 
 
 def _starts(*, training: bool) -> list[tuple[str, str]]:
@@ -116,7 +100,7 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
     listed = list(catalogue.list_models(actor=actor, slug=slug))
     name = f"prm-{sum(bool(model.files) for model in listed) + 1}"
-    initial: dict[str, Any] = {"name": name, "source": project.label_source, "prefix_once": project.reuse_prefixes}
+    initial: dict[str, Any] = {"name": name, "source": project.label_source}
     if last := last_arguments(actor, slug, "train"):
         recipe = {field: value for field, value in last["recipe"].items() if value is not None}
         start = ":".join(filter(None, (recipe["backend"], recipe["provider"])))
@@ -124,7 +108,8 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
         # The name is still free after a run that failed.
         if all(model.name != last["name"] for model in listed):
             initial["name"] = last["name"]
-    form = bind(request, TrainingForm, initial=initial)
+    form = bind(request, TrainingForm, menus={"kind": _KINDS}, initial=initial)
+    form.fields["prefix_once"].initial = project.reuse_prefixes
 
     def train(name: str, make_current: bool, **recipe: Any) -> Job:
         return start_training(actor=actor, slug=slug, name=name, recipe=Recipe(**recipe), make_current=make_current)
@@ -148,7 +133,7 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
 def upload_scores(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    form = bind(request, ScoresForm, initial={"name": request.GET.get("model", "")})
+    form = bind(request, ScoresForm, menus={"encoding": ENCODING_MENU}, initial={"name": request.GET.get("model", "")})
     started = _job_page(form, lambda **entered: start_taking_scores(actor=actor, slug=slug, **entered))
     return started or project_page(request, project, "models", "reward_models/scores.html", form=form)
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,8 +10,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation.core.errors import InvalidInput
-from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
-from annotation.core.vocabulary import Role, Split
+from annotation.core.options import options_of
+from annotation.core.selection import Plan
+from annotation.core.vocabulary import Role
 from annotation.models.rounds import RoundState
 from annotation.services.access import get_project
 from annotation.services.reward_models.catalogue import list_models
@@ -25,25 +27,12 @@ from annotation.services.rounds.queries.gain import gain_plot
 from annotation.services.rounds.queries.profile import profile_plots
 from annotation.services.rounds.reading import get_gain, get_profiles, get_round, list_items, list_rounds, with_statuses
 from annotation.services.rounds.selection import preview_while_waiting, start_round
-from annotation.web.forms import bind, choices, errors_on, given
+from annotation.web.forms import bind, errors_on
+from annotation.web.options import OptionsForm
 from annotation.web.pages import actor_of, project_page
 from annotation.web.pagination import page_of
 
-_SUGGESTED = Plan(size=20)
-
-
-class PlanForm(forms.Form):
-    size = forms.IntegerField()
-    strategy = forms.ChoiceField(choices=choices(STRATEGIES))
-    model = forms.ChoiceField(required=False)
-    rival = forms.ChoiceField(required=False)
-    per_problem = forms.IntegerField()
-    right_share = forms.FloatField()
-    control = forms.FloatField(label="Control share")
-    overlap = forms.IntegerField()
-    overlap_share = forms.FloatField()
-    split = forms.TypedChoiceField(choices=choices(Split), coerce=Split)
-    seed = forms.IntegerField(required=False)
+_SUGGESTED_SIZE = 20
 
 
 class ServingForm(forms.Form):
@@ -59,17 +48,16 @@ class ServingForm(forms.Form):
 def rounds(request: HttpRequest, slug: str) -> HttpResponse:
     actor = actor_of(request)
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    form = bind(request, PlanForm, initial={name: getattr(_SUGGESTED, name) for name in PLAN_HELP})
-    for name, field in form.fields.items():
-        field.help_text = PLAN_HELP[name]
-    names = list_models(actor=actor, slug=slug).values_list("name", "name")
+    names = list(list_models(actor=actor, slug=slug).values_list("name", "name"))
+    options = options_of(Plan)
     current = f"current ({project.current_model})" if project.current_model else "none yet"
-    form.fields["model"].choices = [("", current), *names]  # type: ignore[attr-defined]
-    form.fields["rival"].choices = [("", "none"), *names]  # type: ignore[attr-defined]
+    options["model"] = replace(options["model"], blank=current)
+    menus = {"model": names, "rival": names}
+    form = bind(request, OptionsForm, options=options, menus=menus, initial={"size": _SUGGESTED_SIZE})
     shown: dict[str, Any] = {}
     if form.is_valid():
         with errors_on(form):
-            plan = Plan(**given(form))
+            plan = Plan(**form.cleaned_data)
             if "preview" not in request.POST:
                 return redirect("job", start_round(actor=actor, slug=slug, plan=plan).pk)
             preview = preview_while_waiting(actor=actor, slug=slug, plan=plan)

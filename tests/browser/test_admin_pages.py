@@ -27,6 +27,7 @@ def test_an_operator_goes_from_nothing_to_an_export(open_browser, worker, tmp_pa
     expect(page.get_by_text("Solutions added")).to_be_visible(timeout=60_000)
 
     press(page, "Pick a round")
+    page.get_by_text("More settings").click()
     page.get_by_label("Control share").fill("0.9")
     press(page, "Pick round")
     expect(page.get_by_text("add up to more than 1")).to_be_visible()

@@ -31,6 +31,7 @@ def open_as_admin(open_browser, address):
 def test_an_admin_runs_the_autopilot_and_sees_what_a_round_found(open_browser):
     page, errors = open_as_admin(open_browser, "/p/p/autopilot/")
     page.get_by_label("Round size").fill("12")
+    page.get_by_text("More settings").click()
     page.get_by_label("Control share").fill("0.9")
     page.get_by_label("Ask for approval").check()
     press(page, "Save and switch on")

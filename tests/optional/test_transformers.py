@@ -9,6 +9,7 @@ import pytest
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.progress import silent
 from annotation.core.providers import Provider, ProviderKind
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import ModelKind
 from annotation.ml.backends import get_backend
 from annotation.ml.interfaces import Attempts, Example, Setup, Target, Tuning, Unscored
@@ -17,7 +18,7 @@ from annotation.services.access import CONSOLE
 from annotation.services.providers import remove_provider, save_provider
 from annotation.services.reward_models.catalogue import add_model, get_model
 from annotation.services.reward_models.scoring import score_pool
-from annotation.services.reward_models.training import Recipe, train_and_score
+from annotation.services.reward_models.training import train_and_score
 from tests.factories import import_lines, labelled_pool, line, make_round
 
 torch = pytest.importorskip("torch")

@@ -6,6 +6,7 @@ import pytest
 from annotation import models
 from annotation.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from annotation.core.providers import Provider, ProviderKind
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import ModelKind
 from annotation.ml.provider_checks import parse_options
 from annotation.ml.served.pooling import PoolingScorer
@@ -14,7 +15,7 @@ from annotation.services.access import CONSOLE
 from annotation.services.providers import list_providers, remove_provider, save_provider
 from annotation.services.reward_models.catalogue import add_model
 from annotation.services.reward_models.scoring import score_pool, start_adding_model
-from annotation.services.reward_models.training import Recipe, train_model
+from annotation.services.reward_models.training import train_model
 from annotation.tasks.runner import run_job
 from tests.factories import export_bytes, import_lines, labelled_pool, line, make_member
 from tests.model_server import KEY, ModelServer

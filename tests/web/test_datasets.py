@@ -57,7 +57,7 @@ def test_a_script_gets_an_empty_result_with_a_note(client):
 def test_a_bad_filter_shows_on_the_form(client, query, fault):
     page = client.get(f"{PAGE}&{query}").text
     assert fault in page
-    assert '<details class="card" open>' in page
+    assert "<details open>" in page
 
 
 def test_a_snapshot_is_listed_with_its_notes(client):

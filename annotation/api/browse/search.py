@@ -6,11 +6,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import AdminView, Input, Output, View, WordField
-from annotation.core.selection import MAX_CHOSEN, PLAN_HELP
+from annotation.api.base import AdminView, Output, View, WordField
+from annotation.api.options import OptionsInput
+from annotation.core.options import options_of
+from annotation.core.selection import MAX_CHOSEN, Choice, Plan
 from annotation.core.vocabulary import Outcome, Role, Source, Split
 from annotation.services.access import get_project
-from annotation.services.browse.queries.search import Filter, Flag, Order
+from annotation.services.browse.queries.search import Filter, Flag
 from annotation.services.browse.search import Listing, browse, send_to_round
 from annotation.services.rounds.chosen import choose_round
 
@@ -22,19 +24,9 @@ class FlagsField(serializers.Field[list[Flag], Any, str, Any]):
         return [WordField(Flag).to_internal_value(str(word).strip()) for word in words if word]
 
 
-class FilterSerializer(Input):
-    text = serializers.CharField(required=False, max_length=1000, help_text="A phrase, or the start of a native id.")
-    problem = serializers.IntegerField(required=False)
-    split = WordField(Split, required=False)
-    outcome = WordField(Outcome, required=False)
-    model = serializers.CharField(required=False, help_text=PLAN_HELP["model"])
-    min_score = serializers.FloatField(required=False)
-    max_score = serializers.FloatField(required=False)
-    round = serializers.IntegerField(required=False)
-    annotator = serializers.CharField(required=False)
-    source: Any = WordField(Source, required=False)
+class FilterSerializer(OptionsInput):
+    options = options_of(Filter)
     flags = FlagsField(required=False, help_text=f"With commas between them. All must hold: {', '.join(Flag)}.")
-    order = WordField(Order, required=False)
 
 
 class FoundProblemSerializer(Output):
@@ -79,15 +71,13 @@ class FoundReviewSerializer(_OfSolutionSerializer):
     counts = serializers.BooleanField(help_text="Whether it has a say in the final labels.")
 
 
-class ChoiceSerializer(Input):
+class ChoiceSerializer(OptionsInput):
+    options = options_of(Choice) | options_of(Plan, only=["split"])
     filter = FilterSerializer(required=False)
     listing = WordField(Listing, required=False, help_text="The list that the filter is for. By default, solutions.")
     solutions = serializers.ListField(
         child=serializers.CharField(), required=False, max_length=MAX_CHOSEN, help_text="Native ids."
     )
-    split = WordField(Split, required=False, help_text=PLAN_HELP["split"])
-    size = serializers.IntegerField(required=False, help_text="Take only the first so many.")
-    overlap = serializers.IntegerField(required=False, help_text=PLAN_HELP["overlap"])
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         ways = attrs.keys() - {"size", "overlap"}

@@ -1,32 +1,20 @@
 import json
-from typing import Any
 
 from django.http import FileResponse
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 
-from annotation.api.base import AdminView, Input, WordField
-from annotation.core.vocabulary import SourceFilter
-from annotation.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS
-from annotation.services.datasets.exports import EXPORT_HELP, NOTES_HEADER, ExportOptions, export_project, write_whole
+from annotation.api.base import AdminView
+from annotation.api.options import OptionsInput
+from annotation.core.options import options_of
+from annotation.formats import WRITERS
+from annotation.services.datasets.exports import NOTES_HEADER, ExportOptions, export_project, write_whole
 
 
-class ExportSerializer(Input):
-    split = serializers.ChoiceField(SPLIT_CHOICES, required=False, help_text=EXPORT_HELP["split"])
-    source: Any = WordField(SourceFilter, required=False, help_text=EXPORT_HELP["source"])
-    round = serializers.IntegerField(required=False, help_text=EXPORT_HELP["round"])
-    annotator = serializers.CharField(required=False, help_text=EXPORT_HELP["annotator"])
-    since = serializers.DateField(required=False, help_text=EXPORT_HELP["since"])
-    until = serializers.DateField(required=False, help_text=EXPORT_HELP["until"])
-    guidelines = serializers.IntegerField(required=False, help_text=EXPORT_HELP["guidelines"])
-    set_aside = serializers.BooleanField(required=False, help_text=EXPORT_HELP["set_aside"])
-    pseudonyms = serializers.BooleanField(required=False, help_text=EXPORT_HELP["pseudonyms"])
-    prefix_once = serializers.BooleanField(required=False, help_text=EXPORT_HELP["prefix_once"])
-    unfinished = serializers.BooleanField(required=False, help_text=EXPORT_HELP["unfinished"])
-    neutral = serializers.ChoiceField(NEUTRAL_RULES, required=False, help_text=EXPORT_HELP["neutral"])
+class ExportSerializer(OptionsInput):
+    options = options_of(ExportOptions)
 
 
 class ExportView(AdminView):

@@ -6,28 +6,18 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import AdminView, Input, WordField
+from annotation.api.base import AdminView
 from annotation.api.jobs import AcceptedSerializer, accepted
-from annotation.core.vocabulary import GraderName, Split
+from annotation.api.options import OptionsInput
+from annotation.core.options import options_of
 from annotation.services import uploads
-from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.importing import ImportOptions
 from annotation.services.datasets.imports import open_rejects, start_import
 
 
-class ImportSerializer(Input):
+class ImportSerializer(OptionsInput):
+    options = options_of(ImportOptions)
     file = serializers.FileField(allow_empty_file=True)
-    format = serializers.CharField(required=False, help_text=IMPORT_HELP["format"])
-    encoding = serializers.CharField(required=False, help_text=IMPORT_HELP["encoding"])
-    map = serializers.ListField(child=serializers.CharField(), required=False, help_text=IMPORT_HELP["map"])
-    split_steps = serializers.CharField(required=False, trim_whitespace=False, help_text=IMPORT_HELP["split_steps"])
-    resplit = serializers.BooleanField(required=False, help_text=IMPORT_HELP["resplit"])
-    split = WordField(Split, required=False, help_text=IMPORT_HELP["split"])
-    test_share = serializers.FloatField(required=False, help_text=IMPORT_HELP["test_share"])
-    scores_as = serializers.CharField(required=False, help_text=IMPORT_HELP["scores_as"])
-    grader = WordField(GraderName, required=False, help_text=IMPORT_HELP["grader"])
-    no_labels = serializers.BooleanField(required=False, help_text=IMPORT_HELP["no_labels"])
-    skip_bad = serializers.BooleanField(required=False, help_text=IMPORT_HELP["skip_bad"])
-    dry_run = serializers.BooleanField(required=False, help_text=IMPORT_HELP["dry_run"])
 
 
 class ImportsView(AdminView):
@@ -37,9 +27,8 @@ class ImportsView(AdminView):
     def post(self, request: Request, slug: str) -> Response:
         """Has a worker import the file, whole or not at all."""
         body = self.body(ImportSerializer)
-        file = body.pop("file")
-        options = ImportOptions(**body)
-        upload = uploads.store_upload(actor=self.actor, slug=slug, file=file)
+        options = ImportOptions.read(body)
+        upload = uploads.store_upload(actor=self.actor, slug=slug, file=body["file"])
         return accepted(start_import(actor=self.actor, slug=slug, upload_id=upload.pk, options=options))
 
 

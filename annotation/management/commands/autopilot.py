@@ -1,15 +1,16 @@
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
-from annotation.core.autopilot import POLICY_HELP, Policy
+from annotation.core.autopilot import Policy
 from annotation.core.errors import Conflict, InvalidInput
-from annotation.management.base import ProjectCommand, given, progress_bar
+from annotation.core.options import options_of
+from annotation.management.base import ProjectCommand, progress_bar
+from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
 from annotation.services.autopilot import control, run_turn
 
 _SWITCHES = {"on": True, "off": False, "set": None}
-_METAVARS = {int: "N", float: "F", str: "NAME"}
 _DECISIONS_SHOWN = 20
 
 
@@ -20,21 +21,15 @@ class Command(ProjectCommand):
         parser.add_argument(
             "action",
             choices=["status", *_SWITCHES, "turn", "approve", "reject"],
-            help="set only changes settings. turn does what is due now, without waiting for beat.",
+            help="set only changes settings, and those not given keep their values. "
+            "turn does what is due now, without waiting for beat.",
         )
         super().add_arguments(parser)
-        for name, default in asdict(Policy()).items():
-            flag, text = f"--{name.replace('_', '-')}", POLICY_HELP[name]
-            if isinstance(default, bool):
-                parser.add_argument(flag, action=BooleanOptionalAction, help=text)
-            else:
-                kind = int if default is None else type(default)
-                first = "" if default in (None, "") else f" At first: {default}."
-                parser.add_argument(flag, type=kind, metavar=_METAVARS[kind], help=text + first)
+        add_options(parser, options_of(Policy), optional=True)
         parser.add_argument("--no-budget", action="store_true", help="Lift the budget.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        action, slug, settings = options["action"], options["project"], given(options, Policy)
+        action, slug, settings = options["action"], options["project"], Policy.given(options)
         if options["no_budget"]:
             if "budget" in settings:
                 raise InvalidInput("--budget and --no-budget contradict each other. Give one.")

@@ -4,36 +4,32 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from django.core.management import BaseCommand
-
-from annotation.core.vocabulary import GraderName
-from annotation.formats import NEUTRAL_RULES, SPLIT_CHOICES, WRITERS, find_writer
-from annotation.management.base import add_word, given
+from annotation.core.options import options_of
+from annotation.formats import WRITERS, find_writer
+from annotation.management.base import OptionsCommand
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name, write_output
+from annotation.management.options import add_options
 from annotation.services.datasets.conversion import convert_file
-from annotation.services.datasets.exports import EXPORT_HELP, ExportOptions
+from annotation.services.datasets.exports import ExportOptions
 from annotation.services.datasets.importing import ImportOptions, InputFile
 from annotation.services.datasets.importing.rejects import Rejects
 
 
-class Command(BaseCommand):
+class Command(OptionsCommand):
     help = "Write a file in another format, with no database. Labels of every source are kept."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="A path, an https:// or hf:// address, or -.")
         parser.add_argument("--to", required=True, metavar="FORMAT", help=f"One of: {', '.join(WRITERS)}.")
         parser.add_argument("--output", type=Path, metavar="PATH", help="By default, standard output.")
-        add_reading_arguments(parser)
-        add_word(parser, "--grader", GraderName, "How final answers are graded. By default, as suits the file.")
-        parser.add_argument("--split", choices=SPLIT_CHOICES, help=EXPORT_HELP["split"])
-        parser.add_argument("--neutral", choices=NEUTRAL_RULES, help=EXPORT_HELP["neutral"])
-        parser.add_argument("--prefix-once", action="store_true", help=EXPORT_HELP["prefix_once"])
+        add_reading_arguments(parser, "grader")
+        add_options(parser, options_of(ExportOptions, only=("split", "neutral", "prefix_once")))
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, writer = options["file"], find_writer(options["to"])
         # Here `--split` chooses what is written; on import it sets the problems' split.
-        reading = ImportOptions(**given(options | {"split": None}, ImportOptions))
-        writing = ExportOptions(**given(options, ExportOptions))
+        reading = ImportOptions.read(options | {"split": None})
+        writing = ExportOptions.read(options)
         notes: list[str] = []
         with open_input(name) as stream, TemporaryFile() as skipped:
             rejects = Rejects(skip=reading.skip_bad, file=skipped)

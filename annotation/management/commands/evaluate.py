@@ -5,14 +5,17 @@ from typing import Any
 
 from annotation.core.errors import InvalidInput
 from annotation.core.evaluation.finding import Finding, Table
+from annotation.core.options import options_of
 from annotation.core.plots import Kind, Plot, render
-from annotation.core.vocabulary import Split
-from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.management.base import ProjectCommand, progress_bar
 from annotation.management.files import write_file
+from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
 from annotation.services.evaluation.experiments import EXPERIMENTS, evaluate
-from annotation.services.evaluation.options import EVALUATION_HELP, EvaluationOptions, read_sizes
+from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.report import make_report, report_html
+
+_OPTIONS = options_of(EvaluationOptions)
 
 
 class Command(ProjectCommand):
@@ -21,26 +24,19 @@ class Command(ProjectCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("experiment", choices=[*EXPERIMENTS, "report"])
         super().add_arguments(parser)
-        for name in ("model", "orm", "teacher"):
-            parser.add_argument(f"--{name}", metavar="NAME", help=EVALUATION_HELP[name])
-        add_word(parser, "--split", Split, EVALUATION_HELP["split"])
-        parser.add_argument("--n", type=read_sizes, metavar="N,...", help=EVALUATION_HELP["n"])
-        parser.add_argument("--by", metavar="FIELD", help=EVALUATION_HELP["by"])
-        parser.add_argument("--threshold", type=float, metavar="F", help=EVALUATION_HELP["threshold"])
-        parser.add_argument("--seeds", type=int, metavar="N", help=EVALUATION_HELP["seeds"])
-        parser.add_argument("--seed", type=int, metavar="N", help=EVALUATION_HELP["seed"])
+        add_options(parser, _OPTIONS)
         parser.add_argument("--plot", type=Path, metavar="FILE", help="Draw the first plot, as .svg or .png.")
         parser.add_argument("--output", type=Path, metavar="FILE", help="The report. By default, SLUG-report.html.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, slug, plot = options["experiment"], options["project"], options["plot"]
-        taken = (*EXPERIMENTS[name].options, "plot") if name in EXPERIMENTS else (*EVALUATION_HELP, "output")
-        for option in (*EVALUATION_HELP, "plot", "output"):
+        taken = (*EXPERIMENTS[name].options, "plot") if name in EXPERIMENTS else (*_OPTIONS, "output")
+        for option in (*_OPTIONS, "plot", "output"):
             if options[option] is not None and option not in taken:
                 raise InvalidInput(f"{name} has no use for --{option}. It takes: --{', --'.join(taken)}.")
         if plot and plot.suffix.lower() not in (".svg", ".png"):
             raise InvalidInput(f"{plot} is neither .svg nor .png. Give the file one of those endings.")
-        wanted = EvaluationOptions(**given(options, EvaluationOptions))
+        wanted = EvaluationOptions.read(options)
         if name == "report":
             with progress_bar() as progress:
                 report = make_report(actor=CONSOLE, slug=slug, options=wanted, progress=progress)

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.grading.steps import SPLIT_RULES
-from annotation.management.base import ProjectCommand, given, progress_bar
-from annotation.management.sampling import add_option, add_sampling
-from annotation.ml.sampling import SPLITS, SolutionPlan
+from annotation.core.options import options_of
+from annotation.management.base import ProjectCommand, progress_bar
+from annotation.management.sampling import add_sampling
+from annotation.ml.sampling import Run, SolutionPlan
 from annotation.services.access import CONSOLE
 from annotation.services.generation.solutions import generate_solutions
 
@@ -14,16 +14,10 @@ class Command(ProjectCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        defaults = SolutionPlan(provider="")
-        add_sampling(parser, defaults)
-        add_option(parser, "n", defaults.n)
-        add_option(parser, "split", defaults.split, choices=SPLITS)
-        add_option(parser, "limit")
-        add_option(parser, "split_steps", defaults.split_steps, choices=SPLIT_RULES)
-        add_option(parser, "keep_reasoning", action="store_true")
+        add_sampling(parser, options_of(SolutionPlan, Run))
 
     def handle(self, *args: Any, **options: Any) -> None:
-        plan = SolutionPlan(**given(options, SolutionPlan))
+        plan = SolutionPlan.read(options)
         with progress_bar() as progress:
             result = generate_solutions(
                 actor=CONSOLE, slug=options["project"], plan=plan, budget=options["budget"], progress=progress

@@ -3,12 +3,13 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from annotation.core.nouns import counted
-from annotation.core.vocabulary import Split
-from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.core.options import options_of
+from annotation.management.base import ProjectCommand, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
+from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
-from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions, InputFile
-from annotation.services.gold.importing import GOLD_HELP, GoldOptions, import_gold
+from annotation.services.datasets.importing import ImportOptions, InputFile
+from annotation.services.gold.importing import GoldOptions, import_gold
 
 
 class Command(ProjectCommand):
@@ -18,13 +19,11 @@ class Command(ProjectCommand):
         parser.add_argument("action", choices=["import"])
         parser.add_argument("file", metavar="FILE", help="A path, an https:// or hf:// address, or -.")
         super().add_arguments(parser)
-        parser.add_argument("--practice", action="store_true", help=GOLD_HELP["practice"])
-        parser.add_argument("--limit", type=int, metavar="N", help=GOLD_HELP["limit"])
-        add_word(parser, "--split", Split, IMPORT_HELP["split"])
-        add_reading_arguments(parser)
+        add_options(parser, options_of(GoldOptions))
+        add_reading_arguments(parser, "split")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        gold, reading = GoldOptions(**given(options, GoldOptions)), ImportOptions(**given(options, ImportOptions))
+        gold, reading = GoldOptions.read(options), ImportOptions.read(options)
         name = options["file"]
         with open_input(name) as stream, TemporaryFile() as rejects:
             with progress_bar() as progress:

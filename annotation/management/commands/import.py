@@ -4,11 +4,11 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from annotation.core.nouns import counted
-from annotation.core.vocabulary import GraderName, Split
-from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.core.options import options_of
+from annotation.management.base import ProjectCommand, progress_bar
 from annotation.management.files import add_reading_arguments, open_input, save_rejects, shown_name
 from annotation.services.access import CONSOLE
-from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions, ImportResult, InputFile, import_files
+from annotation.services.datasets.importing import ImportOptions, ImportResult, InputFile, import_files
 
 
 class Command(ProjectCommand):
@@ -17,16 +17,10 @@ class Command(ProjectCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", metavar="FILE", help="A path, an https:// or hf:// address, or -.")
         super().add_arguments(parser)
-        add_reading_arguments(parser)
-        add_word(parser, "--split", Split, IMPORT_HELP["split"])
-        parser.add_argument("--test-share", type=float, metavar="F", help=IMPORT_HELP["test_share"])
-        parser.add_argument("--scores-as", metavar="MODEL", help=IMPORT_HELP["scores_as"])
-        add_word(parser, "--grader", GraderName, IMPORT_HELP["grader"])
-        parser.add_argument("--no-labels", action="store_true", help=IMPORT_HELP["no_labels"])
-        parser.add_argument("--dry-run", action="store_true", help=IMPORT_HELP["dry_run"])
+        add_reading_arguments(parser, *options_of(ImportOptions))
 
     def handle(self, *args: Any, **options: Any) -> None:
-        wanted = ImportOptions(**given(options, ImportOptions))
+        wanted = ImportOptions.read(options)
         with ExitStack() as stack:
             files = [InputFile(shown_name(name), stack.enter_context(open_input(name))) for name in options["files"]]
             rejects = stack.enter_context(TemporaryFile())

@@ -2,9 +2,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.errors import InvalidInput
-from annotation.management.base import ProjectCommand, given, progress_bar
-from annotation.management.sampling import add_option, add_sampling
-from annotation.ml.sampling import StepPlan
+from annotation.core.options import options_of
+from annotation.management.base import ProjectCommand, progress_bar
+from annotation.management.sampling import add_sampling
+from annotation.ml.sampling import StepPlan, StepRun, Supply
 from annotation.services.access import CONSOLE
 from annotation.services.generation import steps
 
@@ -14,26 +15,17 @@ class Command(ProjectCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        defaults = StepPlan(provider="")
-        add_sampling(parser, defaults)
-        add_option(parser, "count", defaults.count)
-        add_option(parser, "depth", defaults.depth)
-        add_option(parser, "round")
+        add_sampling(parser, options_of(StepPlan, StepRun, Supply))
         standing = parser.add_mutually_exclusive_group()
         standing.add_argument("--keep-ready", action="store_true", help="Have the workers keep steps ready instead.")
         standing.add_argument("--stop", action="store_true", help="Stop keeping steps ready.")
-        add_option(parser, "ahead", steps.AHEAD)
-        add_option(parser, "daily_budget", steps.DAILY_BUDGET)
 
     def handle(self, *args: Any, **options: Any) -> None:
         slug = options["project"]
-        once, standing = (
-            {name: options[name] for name in names if options[name] is not None}
-            for names in (("round", "budget"), ("ahead", "daily_budget"))
-        )
+        once, standing = StepRun.given(options), Supply.given(options)
         if once if options["keep_ready"] else standing:
             raise InvalidInput("--ahead and --daily-budget go with --keep-ready, and --round and --budget without it.")
-        plan = StepPlan(**given(options, StepPlan))
+        plan = StepPlan.read(options)
         if options["stop"]:
             steps.stop_keeping_steps_ready(actor=CONSOLE, slug=slug)
             self.report(options, {"keep_ready": False}, "No more steps are sampled by themselves.")

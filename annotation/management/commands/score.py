@@ -3,12 +3,14 @@ from typing import Any
 
 from annotation.core.errors import InvalidInput
 from annotation.core.nouns import counted
+from annotation.core.options import options_of
 from annotation.core.vocabulary import ModelKind
 from annotation.formats.files.rows import Source
 from annotation.management.base import ProjectCommand, add_word, progress_bar
 from annotation.management.files import open_input, shown_name
+from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
-from annotation.services.datasets.importing import IMPORT_HELP
+from annotation.services.datasets.importing import ImportOptions
 from annotation.services.reward_models.catalogue import make_current
 from annotation.services.reward_models.scoring import score_pool
 from annotation.services.reward_models.uploaded_scores import rows_of_file, take_scores
@@ -21,7 +23,7 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("--model", required=True, metavar="NAME")
         parser.add_argument("--from", dest="file", metavar="FILE", help="Scores computed elsewhere, by native id.")
-        parser.add_argument("--encoding", metavar="NAME", help=IMPORT_HELP["encoding"])
+        add_options(parser, options_of(ImportOptions, only=["encoding"]))
         add_word(parser, "--kind", ModelKind, "Of a new model from a file. By default, a PRM if it has step scores.")
         parser.add_argument("--make-current", action="store_true", help="The next rounds come from this model.")
 

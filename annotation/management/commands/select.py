@@ -2,9 +2,10 @@ from argparse import ArgumentParser
 from collections import Counter
 from typing import Any
 
-from annotation.core.selection import PLAN_HELP, STRATEGIES, Plan
-from annotation.core.vocabulary import Split
-from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.core.options import options_of
+from annotation.core.selection import Plan
+from annotation.management.base import ProjectCommand, progress_bar
+from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
 from annotation.services.rounds.selection import Preview, pick_round, preview_round
 
@@ -14,25 +15,13 @@ class Command(ProjectCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        defaults = Plan(size=1)
-        explained = {name: f"{text} Default: {getattr(defaults, name)}." for name, text in PLAN_HELP.items()}
-        parser.add_argument("--size", type=int, required=True, metavar="N", help=PLAN_HELP["size"])
-        parser.add_argument("--strategy", choices=STRATEGIES, help=explained["strategy"])
-        parser.add_argument("--model", metavar="NAME", help=PLAN_HELP["model"])
-        parser.add_argument("--rival", metavar="NAME", help=PLAN_HELP["rival"])
-        parser.add_argument("--per-problem", type=int, metavar="K", help=explained["per_problem"])
-        parser.add_argument("--right-share", type=float, metavar="F", help=explained["right_share"])
-        parser.add_argument("--control", type=float, metavar="F", help=explained["control"])
-        parser.add_argument("--overlap", type=int, metavar="K", help=explained["overlap"])
-        parser.add_argument("--overlap-share", type=float, metavar="F", help=explained["overlap_share"])
-        add_word(parser, "--split", Split, PLAN_HELP["split"])
-        parser.add_argument("--seed", type=int, metavar="N", help=PLAN_HELP["seed"])
+        add_options(parser, options_of(Plan))
         parser.add_argument(
             "--preview", action="store_true", help="Compare the picks with the pool, and make no round."
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        plan = Plan(**given(options, Plan))
+        plan = Plan.read(options)
         if options["preview"]:
             preview = preview_round(actor=CONSOLE, slug=options["project"], plan=plan)
             self.report(options, preview, _describe(preview), preview.notes)

@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from annotation.core.errors import InvalidInput
+from annotation.core.options import options_of
 from annotation.formats import WRITERS, find_writer
-from annotation.management.base import ProjectCommand, given, progress_bar
-from annotation.management.files import add_export_arguments, check_one_output, write_output
+from annotation.management.base import ProjectCommand, progress_bar
+from annotation.management.files import check_one_output, write_output
+from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
 from annotation.services.datasets import snapshots
 from annotation.services.datasets.exports import ExportOptions
@@ -21,10 +23,10 @@ class Command(ProjectCommand):
         super().add_arguments(parser)
         parser.add_argument("--output", type=Path, metavar="PATH", help="For get. By default, standard output.")
         parser.add_argument("--format", help=f"For create, as are the filters below. One of: {', '.join(WRITERS)}.")
-        add_export_arguments(parser)
+        add_options(parser, options_of(ExportOptions))
 
     def handle(self, *args: Any, **options: Any) -> None:
-        action, wanted = options["action"], ExportOptions(**given(options, ExportOptions))
+        action, wanted = options["action"], ExportOptions.read(options)
         if action != "create" and (options["format"] or wanted != ExportOptions()):
             raise InvalidInput("A snapshot's format and filters are fixed when it is created. Leave them out here.")
         if action != "get" and options["output"]:

@@ -2,19 +2,20 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotation.core.errors import InvalidInput
-from annotation.core.model_labels import NEGATIVE_ABOVE, TEACHING_HELP, Supervision, Teaching
+from annotation.core.model_labels import TeacherCheck, Teaching
 from annotation.core.nouns import counted
-from annotation.management.base import ProjectCommand, add_word, given, progress_bar
+from annotation.core.options import options_of
+from annotation.management.base import ProjectCommand, flag_of, progress_bar
+from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
 from annotation.services.model_labels import teacher as synthetic
 from annotation.services.model_labels.queries import TeacherLabels
 
-# The options that each action needs, and those that it may take.
 _OPTIONS = {
-    "label": (["teacher"], ["negative_above", "supervision"]),
-    "check": (["teacher", "size"], ["seed"]),
-    "list": ([], []),
-    "remove": (["teacher"], []),
+    "label": options_of(Teaching),
+    "check": options_of(TeacherCheck),
+    "list": {},
+    "remove": options_of(Teaching, only=["teacher"]),
 }
 
 
@@ -24,26 +25,20 @@ class Command(ProjectCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=_OPTIONS)
         super().add_arguments(parser)
-        parser.add_argument("--teacher", metavar="NAME", help=TEACHING_HELP["teacher"])
-        negative_above = f"{TEACHING_HELP['negative_above']} Default: {NEGATIVE_ABOVE}."
-        parser.add_argument("--negative-above", type=float, metavar="F", help=negative_above)
-        add_word(parser, "--supervision", Supervision, TEACHING_HELP["supervision"])
-        parser.add_argument("--size", type=int, metavar="N", help="For check: how many solutions go to people.")
-        parser.add_argument("--seed", type=int, metavar="N", help="For check: repeats the draw. Default: 0.")
+        add_options(parser, options_of(Teaching, TeacherCheck), optional=True)
 
     def handle(self, *args: Any, **options: Any) -> None:
         action, slug, teacher = options["action"], options["project"], options["teacher"]
-        needed, optional = _OPTIONS[action]
-        for name in ("teacher", "negative_above", "supervision", "size", "seed"):
-            if options[name] is None and name in needed:
-                raise InvalidInput(f"synthetic {action} needs --{name}. Add it.")
-            if options[name] is not None and name not in needed + optional:
-                raise InvalidInput(f"synthetic {action} takes no --{name.replace('_', '-')}. Leave it out.")
+        taken = _OPTIONS[action]
+        for name in options_of(Teaching, TeacherCheck):
+            if options[name] is None and name in taken and taken[name].required:
+                raise InvalidInput(f"synthetic {action} needs {flag_of(name)}. Add it.")
+            if options[name] is not None and name not in taken:
+                raise InvalidInput(f"synthetic {action} takes no {flag_of(name)}. Leave it out.")
         if action == "label":
             self._label(options)
         elif action == "check":
-            size, seed = options["size"], options["seed"] or 0
-            picked = synthetic.send_for_check(actor=CONSOLE, slug=slug, teacher=teacher, size=size, seed=seed)
+            picked = synthetic.send_for_check(actor=CONSOLE, slug=slug, **TeacherCheck.given(options))
             self.report(
                 options, picked, f"Round {picked['round']}: {counted(len(picked['items']), 'solution')} to check."
             )
@@ -57,7 +52,7 @@ class Command(ProjectCommand):
             )
 
     def _label(self, options: dict[str, Any]) -> None:
-        teaching = Teaching(**given(options, Teaching))
+        teaching = Teaching.read(options)
         with progress_bar() as progress:
             taught = synthetic.label_with_model(
                 actor=CONSOLE, slug=options["project"], teaching=teaching, progress=progress

@@ -13,6 +13,7 @@ from annotation.core.autopilot import Action, Policy
 from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress, part, silent
 from annotation.core.promotion import Comparison, Trial, compare
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import Role, SourceFilter, Split
 from annotation.db.locks import Lock, try_to_hold
 from annotation.ml.interfaces import TrainableBackend
@@ -26,7 +27,6 @@ from annotation.services.autopilot.queries import own_rounds, picked_by, pool_ma
 from annotation.services.reward_models.catalogue import make_current
 from annotation.services.reward_models.scoring import score_missing
 from annotation.services.reward_models.training import (
-    Recipe,
     check_recipe,
     is_validation_problem,
     train_model,

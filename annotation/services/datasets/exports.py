@@ -9,8 +9,8 @@ from typing import IO, Any
 import msgspec
 from django.db import connection, transaction
 
-from annotation.core.errors import InvalidInput
 from annotation.core.nouns import counted
+from annotation.core.options import InvalidOption, Options, option
 from annotation.core.progress import Progress, silent
 from annotation.core.records import Record
 from annotation.core.vocabulary import UNNAMED, Role, Source, SourceFilter, Split
@@ -21,46 +21,51 @@ from annotation.queries.records import ConsensusCounts, Scope, labelled_records,
 from annotation.services import audit
 from annotation.services.access import Actor, get_project
 
-# Pages, commands and the API explain the options in the same words.
-EXPORT_HELP = {
-    "split": "By default, train for a training format and all for the others.",
-    "source": "Whose labels. By default, all for native and the project's setting for the others.",
-    "round": "Only what was reviewed in this round.",
-    "annotator": "Only what this person reviewed. A training format still holds the final labels, whoever gave them.",
-    "since": "Only what was reviewed on or after this day (UTC).",
-    "until": "Only what was reviewed on or before this day (UTC).",
-    "guidelines": "Only what was reviewed under this version of the guidelines or a later one.",
-    "set_aside": "Also late, excluded and outdated reviews, marked so. native always has them.",
-    "pseudonyms": "Replace people's names by pseudonyms, which stay the same within the project.",
-    "prefix_once": "In a training format, count opening steps that solutions share once.",
-    "unfinished": "Also reviews that are still being worked on.",
-    "neutral": "What a neutral step becomes in a format that has only two classes.",
-}
-
 # Pages and REST send the notes in this header, as a JSON list of sentences.
 NOTES_HEADER = "Labelapp-Notes"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ExportOptions:
+class ExportOptions(Options):
     """None stands for the format's default."""
 
-    split: SplitChoice | None = None
-    source: SourceFilter | None = None
-    round: int | None = None
-    annotator: str | None = None
-    since: date | None = None
-    until: date | None = None
-    guidelines: int | None = None
-    unfinished: bool = False
-    set_aside: bool = False
-    pseudonyms: bool = False
-    prefix_once: bool = False
-    neutral: NeutralRule = "positive"
+    split: SplitChoice | None = option(
+        "Split", "By default, train for a training format and all for the others.", None, blank="default", main=True
+    )
+    source: SourceFilter | None = option(
+        "Labels from",
+        "By default, all for native and the project's setting for the others.",
+        None,
+        blank="default",
+        main=True,
+    )
+    round: int | None = option("Round number", "Only what was reviewed in this round.", None)
+    annotator: str | None = option(
+        "Reviewed by",
+        "Only what this person reviewed. A training format still holds the final labels, whoever gave them.",
+        None,
+    )
+    since: date | None = option("First day", "Only what was reviewed on or after this day (UTC).", None)
+    until: date | None = option("Last day", "Only what was reviewed on or before this day (UTC).", None)
+    guidelines: int | None = option("Guidelines version", "Only what was reviewed under this or a later one.", None)
+    unfinished: bool = option("Unfinished work", "Also reviews that are still being worked on.", False)
+    set_aside: bool = option(
+        "Late or excluded work",
+        "Also late, excluded and outdated reviews, marked so. native always has them.",
+        False,
+    )
+    pseudonyms: bool = option(
+        "Use pseudonyms", "Replace people's names by ones that stay the same within the project.", False, main=True
+    )
+    prefix_once: bool = option(
+        "Shared steps once", "In a training format, count opening steps that solutions share once.", False
+    )
+    neutral: NeutralRule = option("Neutral steps", "What they become in a format with only two classes.", "positive")
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         if self.since and self.until and self.since > self.until:
-            raise InvalidInput(f"No day is on or after {self.since} and on or before {self.until}. Swap the two.")
+            message = "{} ({export.since}) is after {} ({export.until}). Swap the two."
+            raise InvalidOption(message, "since", "until", export=self)
 
 
 @dataclass(slots=True)

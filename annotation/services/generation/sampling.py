@@ -15,7 +15,7 @@ from annotation.core.progress import Progress
 from annotation.db.locks import Lock, try_to_hold
 from annotation.ml.generators import GENERATOR_KINDS, open_generator
 from annotation.ml.generators.interface import Request
-from annotation.ml.sampling import MAX_BUDGET, Sampling, check_range
+from annotation.ml.sampling import Run, Sampling
 from annotation.ml.served.errors import BudgetSpent, Refused, TooLong
 from annotation.ml.served.parallel import run_all
 from annotation.ml.served.reply import Reply
@@ -39,7 +39,7 @@ def generator_names() -> list[str]:
 
 
 def check_order(plan: Sampling, budget: int | None) -> Provider:
-    check_range("budget", budget, 1, MAX_BUDGET)
+    Run(budget=budget)
     return find_provider(plan.provider, GENERATOR_KINDS)
 
 

@@ -17,7 +17,7 @@ from annotation.core.prefixes import prefix_key
 from annotation.core.progress import Progress, silent
 from annotation.core.vocabulary import Role
 from annotation.ml.generators.texts import is_finished, next_step
-from annotation.ml.sampling import MAX_BUDGET, MAX_OFFERED, StepPlan, check_range
+from annotation.ml.sampling import AHEAD, DAILY_BUDGET, MAX_OFFERED, StepPlan, Supply
 from annotation.ml.served.reply import Reply
 from annotation.models import Job, Project, Provider, User
 from annotation.models.generation import Proposal, StepSupply
@@ -36,8 +36,6 @@ from annotation.services.labelling.candidate_steps import on_offer, shortlist, s
 from annotation.services.rounds.blank_solutions import add_blank_solutions
 from annotation.services.rounds.reading import get_round
 
-AHEAD = 10
-DAILY_BUDGET = 2_000
 # `top_up` starts no request later than this, so that the next one soon sees how the drafts have moved on.
 TOP_UP_SECONDS = 20
 _REST_AFTER_FAILURE = timedelta(minutes=1)
@@ -113,9 +111,7 @@ def keep_steps_ready(
 ) -> StepSupply:
     """Has `top_up` serve this project from now on."""
     project, provider = _check(actor, slug, plan, None, None)
-    check_range("ahead", ahead, 0, 1_000)
-    check_range("daily_budget", daily_budget, 1, MAX_BUDGET)
-    order = {"plan": asdict(plan), "ahead": ahead, "daily_budget": daily_budget}
+    order = {"plan": asdict(plan), **asdict(Supply(ahead=ahead, daily_budget=daily_budget))}
     supply, _ = StepSupply.objects.update_or_create(
         project=project, defaults={"provider": provider, "error": "", "failed_at": None, **order}
     )

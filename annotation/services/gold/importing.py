@@ -13,6 +13,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.gold import check_accepted, known_first_error, read_accepted
 from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.nouns import counted
+from annotation.core.options import Options, option
 from annotation.core.progress import Progress, part, silent
 from annotation.core.records import solution_id
 from annotation.core.vocabulary import Role, Source
@@ -27,21 +28,21 @@ from annotation.services.jobs.queue import enqueue
 from annotation.services.uploads import get_upload, open_upload
 from annotation.services.validation import checked_remark
 
-GOLD_HELP = {
-    "practice": "Make practice items, which show their answer and measure nobody.",
-    "limit": "Make gold of only this many, drawn from the whole file. The rest are imported as usual.",
-}
 _BATCH = 500
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class GoldOptions:
-    practice: bool = False
-    limit: int | None = None
-
-    def __post_init__(self) -> None:
-        if self.limit is not None and self.limit < 1:
-            raise InvalidInput(f"The limit is {self.limit}. Give 1 or more, or leave it out.")
+class GoldOptions(Options):
+    practice: bool = option(
+        "Use for practice", "Make practice items, which show their answer and measure nobody.", False, main=True
+    )
+    limit: int | None = option(
+        "At most",
+        "Make gold of only this many, drawn from the whole file. The rest are imported as usual.",
+        None,
+        within=(1, 10**9),
+        main=True,
+    )
 
 
 @dataclass(slots=True)

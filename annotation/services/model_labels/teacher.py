@@ -8,9 +8,8 @@ from django.utils import timezone
 
 from annotation.core.errors import InvalidInput, NotFound
 from annotation.core.labels import plain_labels
-from annotation.core.model_labels import Supervision, Teaching, teacher_ratings
+from annotation.core.model_labels import Supervision, TeacherCheck, Teaching, teacher_ratings
 from annotation.core.progress import Progress, part, silent
-from annotation.core.selection import MAX_CHOSEN, MAX_SEED
 from annotation.core.summary import summarise
 from annotation.core.vocabulary import NEGATIVE, FinishReason, ModelKind, Role, Source, Split
 from annotation.db.bulk import copy_rows
@@ -92,9 +91,7 @@ def list_teachers(*, actor: Actor, slug: str) -> list[TeacherLabels]:
 def send_for_check(*, actor: Actor, slug: str, teacher: str, size: int, seed: int = 0) -> PickedRound:
     """A round drawn at random from the teacher's solutions that no round holds and no person has reviewed."""
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    for name, value, low, high in (("size", size, 1, MAX_CHOSEN), ("seed", seed, 0, MAX_SEED)):
-        if not low <= value <= high:
-            raise InvalidInput(f"{name} is {value}. Give a number from {low} to {high:,}.")
+    TeacherCheck(teacher=teacher, size=size, seed=seed)
     lock_until_commit(Lock.POOL, slug)
     by_people = Review.objects.filter(solution=OuterRef("pk"), source=Source.HUMAN, counts=True)
     gold = project.gold_items.filter(solution=OuterRef("pk"), retired=False)

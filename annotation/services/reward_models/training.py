@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypedDict
 from uuid import UUID, uuid4
 
@@ -14,7 +14,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress, part, silent
 from annotation.core.providers import Provider
 from annotation.core.records import problem_key
-from annotation.core.selection import MAX_SEED
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import ModelKind, Role, Source, SourceFilter
 from annotation.ml.backends import get_backend
 from annotation.ml.interfaces import Example, Setup, TrainableBackend, Tuning
@@ -32,50 +32,6 @@ from annotation.services.stored_files import new_files
 
 _DEFAULT_VALIDATION_SHARE = 0.1
 _KEY_BYTES = 8
-
-RECIPE_HELP = {
-    "kind": "A PRM learns from step labels, an ORM from final answers or, with the source model, from a teacher.",
-    "backend": '"builtin" (the default), "transformers", or a plug-in.',
-    "provider": "The registered model that fine-tuning starts from.",
-    "source": "Whose labels. By default, the project's setting.",
-    "seed": "The same labels and seed give the same model.",
-    "prefix_once": "Learn once from opening steps that solutions share. By default, the project's reuse of prefixes.",
-    "reweight": "Train on the pool's mix of right and wrong answers. Unlabelled right ones stand in as positive.",
-    "validation_share": "The share of problems kept back. By default 0.1, or 0 for the built-in model.",
-    "epochs": "Passes over the labels when fine-tuning.",
-    "learning_rate": "The highest learning rate when fine-tuning.",
-    "batch_size": "Solutions an update when fine-tuning.",
-}
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Recipe:
-    """How to train. None leaves a value to the project or the back end; see RECIPE_HELP."""
-
-    kind: ModelKind = ModelKind.PRM
-    backend: str = "builtin"
-    provider: str = ""
-    source: SourceFilter | None = None
-    seed: int = 0
-    prefix_once: bool | None = None
-    reweight: bool = False
-    validation_share: float | None = None
-    epochs: int | None = None
-    learning_rate: float | None = None
-    batch_size: int | None = None
-
-    def __post_init__(self) -> None:
-        for name, low, high in (
-            ("seed", 0, MAX_SEED),
-            ("validation_share", 0, 0.9),
-            ("epochs", 1, 100),
-            ("learning_rate", 1e-9, 1),
-            ("batch_size", 1, 4096),
-        ):
-            if (value := getattr(self, name)) is not None and not low <= value <= high:
-                raise InvalidInput(f"{name} is {value}. Give a number from {low} to {high}.")
-
-
 _DEFAULT_RECIPE = Recipe()
 
 

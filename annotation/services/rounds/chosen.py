@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.core.errors import InvalidInput
-from annotation.core.selection import CHOSEN, MAX_CHOSEN, Pick, Plan
+from annotation.core.selection import CHOSEN, MAX_CHOSEN, Choice, Pick, Plan
 from annotation.core.vocabulary import Role, Split
 from annotation.db.locks import Lock, lock_until_commit
 from annotation.models import Project, Solution
@@ -36,8 +36,7 @@ def choose_round(
     Reviewed solutions are taken, for a second opinion. The round's notes say what was left out.
     """
     project = get_project(actor=actor, slug=slug, need=Role.ADMIN)
-    if size is not None and not 1 <= size <= MAX_CHOSEN:
-        raise InvalidInput(f"size is {size}. Give a number from 1 to {MAX_CHOSEN:,}.")
+    Choice(size=size, overlap=overlap)
     plan = Plan(size=size or MAX_CHOSEN, overlap=overlap, split=split, right_share=0, control=0, seed=0)
     scorer = find_model(project, model) if model else project.current_model
     lock_until_commit(Lock.POOL, slug)

@@ -6,14 +6,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
-from annotation.core.vocabulary import GraderName, Role, Split
+from annotation.core.options import options_of
+from annotation.core.vocabulary import Role
 from annotation.formats import FIELDS, READERS
 from annotation.services import uploads
 from annotation.services.access import get_project
-from annotation.services.datasets.importing import IMPORT_HELP, ImportOptions
+from annotation.services.datasets.importing import ImportOptions
 from annotation.services.datasets.imports import start_import
 from annotation.services.datasets.previews import Preview, preview_upload
-from annotation.web.forms import bind, choices, encoding_field, errors_on, given
+from annotation.web.forms import ENCODING_MENU, bind, errors_on
+from annotation.web.options import OptionsForm
 from annotation.web.pages import actor_of, project_page
 
 _MAP = "map_"
@@ -23,27 +25,12 @@ class UploadForm(forms.Form):
     file = forms.FileField(allow_empty_file=True)
 
 
-class OptionsForm(forms.Form):
-    format = forms.ChoiceField(choices=choices(READERS, "detect"), required=False)
-    encoding = encoding_field()
-    split_steps = forms.CharField(required=False, strip=False, initial="auto", help_text=IMPORT_HELP["split_steps"])
-    grader = forms.TypedChoiceField(
-        choices=choices(GraderName, "as suits the file"),
-        coerce=GraderName,
-        required=False,
-        help_text=IMPORT_HELP["grader"],
-    )
-    split = forms.TypedChoiceField(choices=choices(Split, "as the file says, else train"), coerce=Split, required=False)
-    test_share = forms.FloatField(
-        required=False,
-        min_value=0,
-        max_value=1,
-        help_text="The share of problems to hold out of rounds and training, such as 0.2. Evaluation needs some.",
-    )
-    scores_as = forms.CharField(required=False, help_text=IMPORT_HELP["scores_as"])
-    resplit = forms.BooleanField(required=False, help_text=IMPORT_HELP["resplit"])
-    no_labels = forms.BooleanField(required=False, help_text=IMPORT_HELP["no_labels"])
-    skip_bad = forms.BooleanField(label="Skip bad records", required=False, help_text=IMPORT_HELP["skip_bad"])
+class ImportForm(OptionsForm):
+    options = options_of(ImportOptions, without=("map", "dry_run"))
+    field_order = ("test_share",)
+
+    def __init__(self, *args: Any, **others: Any) -> None:
+        super().__init__(*args, menus={"encoding": ENCODING_MENU}, **others)
 
 
 @login_required
@@ -62,24 +49,28 @@ def preview(request: HttpRequest, slug: str, upload_id: int) -> HttpResponse:
     """Each change of an option posts the form for a new preview. Only the Import button starts the job."""
     actor = actor_of(request)
     stored = uploads.get_upload(actor=actor, slug=slug, upload_id=upload_id)
-    form = bind(request, OptionsForm)
+    form = bind(request, ImportForm)
     mapping = {name: request.POST[_MAP + name] for name in FIELDS if request.POST.get(_MAP + name)}
     # A mistake in another option must not make the file unreadable.
     encoding = None if form["encoding"].errors else form["encoding"].data
     options = ImportOptions(map=[f"{name}={column}" for name, column in mapping.items()], encoding=encoding)
     if form.is_valid():
         with errors_on(form):
-            options = ImportOptions(**given(form), map=options.map)
+            options = ImportOptions(**form.cleaned_data, map=options.map)
             if "start" in request.POST:
                 return redirect("job", start_import(actor=actor, slug=slug, upload_id=upload_id, options=options).pk)
     shown = preview_upload(actor=actor, slug=slug, upload_id=upload_id, options=options)
     faults = [
         *form.non_field_errors(),
-        *(f"{field.label}: {error}" for field in form for error in field.errors),
+        *(
+            error if str(field.label) in error else f"{field.label}: {error}"
+            for field in form
+            for error in field.errors
+        ),
         *shown.faults,
     ]
     # A refresh leaves the option fields alone, so their errors stand with the file's, where they can be cleared.
-    fields = OptionsForm(initial=request.POST.dict(), label_suffix="")
+    fields = ImportForm(initial=request.POST.dict(), label_suffix="")
     columns = _column_choices(shown, mapping)
     context = {"form": fields, "upload": stored, "preview": shown, "faults": faults, "columns": columns}
     return project_page(request, stored.project, "import", "datasets/imports/preview.html", **context)

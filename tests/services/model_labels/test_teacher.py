@@ -2,11 +2,12 @@ import pytest
 
 from annotation.core.errors import Forbidden, InvalidInput, NotFound
 from annotation.core.model_labels import Supervision, Teaching
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import ModelKind, SourceFilter
 from annotation.models import Label, Review, RewardModel
 from annotation.services.access import CONSOLE
 from annotation.services.model_labels.teacher import label_with_model, list_teachers, remove_labels, send_for_check
-from annotation.services.reward_models.training import Recipe, train_model
+from annotation.services.reward_models.training import train_model
 from tests.concurrency import at_once
 from tests.factories import export_bytes, export_lines, import_bytes, import_lines, labelled_pool, line, make_member
 from tests.loop import label_queue

@@ -8,12 +8,13 @@ from django.db import transaction
 from annotation.core.errors import Conflict, InvalidInput, NotFound
 from annotation.core.progress import silent
 from annotation.core.scores import Score
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import ModelKind
 from annotation.models import Project, RewardModel, Solution
 from annotation.services.access import CONSOLE
 from annotation.services.reward_models.catalogue import add_model, get_model, go_back, make_current
 from annotation.services.reward_models.scoring import score_missing, score_pool
-from annotation.services.reward_models.training import Recipe, train_and_score
+from annotation.services.reward_models.training import train_and_score
 from tests import plug_ins
 from tests.concurrency import at_once
 from tests.factories import import_lines, labelled_pool, line, make_round

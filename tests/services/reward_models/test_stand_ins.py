@@ -2,12 +2,13 @@
 
 import pytest
 
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import ModelKind, SourceFilter
 from annotation.models import Project, Review
 from annotation.services.access import CONSOLE
 from annotation.services.reward_models.queries import training_examples
 from annotation.services.reward_models.scoring import score_pool
-from annotation.services.reward_models.training import Recipe, train_model
+from annotation.services.reward_models.training import train_model
 from tests.factories import import_lines, line
 
 pytestmark = pytest.mark.django_db

@@ -2,6 +2,7 @@ import pytest
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.records import problem_key
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import ModelKind, SourceFilter
 from annotation.models import Label, Project, Review, RewardModel, Score
 from annotation.services.access import CONSOLE
@@ -9,7 +10,7 @@ from annotation.services.demo import ensure_demo
 from annotation.services.reward_models.catalogue import make_current
 from annotation.services.reward_models.queries import training_examples
 from annotation.services.reward_models.scoring import score_pool
-from annotation.services.reward_models.training import Recipe, is_validation_problem, train_model, trained_problem_keys
+from annotation.services.reward_models.training import is_validation_problem, train_model, trained_problem_keys
 from tests.factories import export_bytes, import_bytes, import_lines, labelled_pool, line, make_round
 
 pytestmark = pytest.mark.django_db

@@ -12,10 +12,12 @@ from django.db.models.lookups import GreaterThan, IContains
 
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import NO_ERROR
+from annotation.core.options import InvalidOption, Options, option
 from annotation.core.vocabulary import FinishReason, Outcome, ReportState, Source, Split
 from annotation.models import GoldItem, Label, Problem, Project, Report, Review, RewardModel, RoundItem, Solution
 
 _ID_PREFIX = 8
+_LONGEST_TEXT = 1_000
 
 
 class Flag(StrEnum):
@@ -53,24 +55,25 @@ _REVIEW_FLAGS = {
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Filter:
+class Filter(Options):
     """All that is given must hold, and all that concerns a review must hold for one and the same."""
 
-    text: str = ""
-    problem: int | None = None
-    split: Split | None = None
-    outcome: Outcome | None = None
-    # Whose scores. By default, the current model's.
-    model: str | None = None
-    min_score: float | None = None
-    max_score: float | None = None
-    round: int | None = None
-    annotator: str = ""
-    source: Source | None = None
-    flags: Sequence[Flag] = ()
-    order: Order = Order.STORED
+    text: str = option("Text or id", "A phrase, or the start of a native id.", "", main=True)
+    problem: int | None = option("Problem", "Only the problem with this id.", None)
+    split: Split | None = option("Split", "Only problems of this split.", None, blank="any", main=True)
+    outcome: Outcome | None = option("Outcome", "The verdict on the final answer.", None, blank="any", main=True)
+    model: str | None = option("Scores of", "By default, the current reward model.", None, blank="current model")
+    min_score: float | None = option("Score from", "The lowest solution score.", None)
+    max_score: float | None = option("Score to", "The highest solution score.", None)
+    round: int | None = option("Round number", "Only what this round holds.", None, main=True)
+    annotator: str = option("Reviewed by", "The name of a person or a model.", "")
+    source: Source | None = option("Labels from", "Only reviews by people, or by models.", None, blank="any")
+    flags: Sequence[Flag] = option("Show only", "All that are chosen must hold.", ())
+    order: Order = option("Sort by", "The order of the list.", Order.STORED, main=True)
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        if len(self.text) > _LONGEST_TEXT:
+            raise InvalidOption("{} is over {most:,} characters. Search for a part of it.", "text", most=_LONGEST_TEXT)
         bounds = [bound for bound in (self.min_score, self.max_score) if bound is not None]
         if not all(map(math.isfinite, bounds)) or bounds != sorted(bounds):
             raise InvalidInput("The score range is empty. Give finite numbers, the lower one first.")

@@ -3,56 +3,70 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from annotation.core.errors import InvalidInput
+from annotation.core.options import InvalidOption, Options, option
 from annotation.core.vocabulary import GraderName, Split
 from annotation.formats import READERS, ReadOptions, find_encoding
 from annotation.grading.steps import SPLIT_RULES
 
-# Pages, commands and the API explain the options in the same words.
-IMPORT_HELP = {
-    "format": "By default, detected from the content.",
-    "encoding": "The encoding of a text file that is not UTF-8 and has no byte-order mark, such as windows-1250.",
-    "map": "FIELD=COLUMN: which column of the file holds a field, where its name does not tell.",
-    "split_steps": f"Where text is cut into steps: {', '.join(SPLIT_RULES)}, or a separator of your own.",
-    "resplit": "Cut the steps anew. A solution keeps its total score; labelled solutions keep their cuts.",
-    "split": "The split of every problem, whatever the file says.",
-    "test_share": "The share of problems to hold out, among those for which the file names no split.",
-    "scores_as": 'The model that the file\'s scores go to. By default, "imported" or "imported-orm".',
-    "grader": "How final answers are graded, for a project that has no solutions yet.",
-    "no_labels": "Leave the file's labels out.",
-    "skip_bad": "Take the good records, and write the bad ones to a file.",
-    "dry_run": "Report what would be added, and store nothing.",
-}
+# Those that matter wherever a file is read, also where nothing is stored.
+READING = ("format", "encoding", "map", "split_steps", "resplit", "skip_bad")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class ImportOptions:
-    format: str | None = None
-    encoding: str | None = None
-    map: Sequence[str] = ()
-    split_steps: str = "auto"
-    resplit: bool = False
-    split: Split | None = None
-    test_share: float = 0.0
-    scores_as: str | None = None
-    grader: GraderName | None = None
-    no_labels: bool = False
-    skip_bad: bool = False
-    dry_run: bool = False
+class ImportOptions(Options):
+    format: str | None = option(
+        "Format", "By default, detected from the content.", None, choices=tuple(READERS), blank="detect"
+    )
+    encoding: str | None = option(
+        "Encoding", "Of a text file that is not UTF-8, such as windows-1250.", None, blank="UTF-8", main=True
+    )
+    map: Sequence[str] = option(
+        "Columns", "FIELD=COLUMN says which column holds a field, where its name does not.", (), metavar="FIELD=COLUMN"
+    )
+    split_steps: str = option(
+        "Cut into steps at",
+        f"{', '.join(SPLIT_RULES)}, or a separator of your own.",
+        "auto",
+        metavar="RULE",
+        strip=False,
+    )
+    resplit: bool = option(
+        "Replace the file's cuts",
+        "Cut the steps anew. A solution keeps its total score; labelled ones keep their cuts.",
+        False,
+    )
+    split: Split | None = option(
+        "Split", "The split of every problem, whatever the file says.", None, blank="as the file says, else train"
+    )
+    test_share: float = option(
+        "Test share", "Of problems with no split, the share to hold out for evaluation.", 0.0, within=(0, 1), main=True
+    )
+    scores_as: str | None = option(
+        "Name for the scores",
+        'The model that the file\'s scores go to. By default, "imported" or "imported-orm".',
+        None,
+    )
+    grader: GraderName | None = option(
+        "Answer grader",
+        "How final answers are graded, for a project with no solutions yet.",
+        None,
+        blank="as suits the file",
+    )
+    no_labels: bool = option("Ignore its labels", "Leave the file's labels out.", False)
+    skip_bad: bool = option("Skip bad records", "Take the good records, and write the bad ones to a file.", False)
+    dry_run: bool = option("Dry run", "Report what would be added, and store nothing.", False)
 
-    def __post_init__(self) -> None:
-        if self.format is not None and self.format not in READERS:
-            raise InvalidInput(f'There is no format "{self.format}". Choose one of: {", ".join(READERS)}.')
+    def check(self) -> None:
         if self.encoding:
             find_encoding(self.encoding)
         for pair in self.map:
             if "=" not in pair:
                 raise InvalidInput(f'The mapping "{pair}" has no "=". Write FIELD=COLUMN, such as problem=question.')
-        if not 0 <= self.test_share <= 1:
-            raise InvalidInput(f"The test share is {self.test_share}. Give a number from 0 to 1, such as 0.1.")
         if self.split and self.test_share:
-            raise InvalidInput("A split for every problem leaves nothing for a test share to decide. Give only one.")
+            message = "{} leaves nothing for {} to decide. Give only one."
+            raise InvalidOption(message, "split", "test_share")
         if self.scores_as is not None and not 0 < len(self.scores_as.strip()) <= 90:
-            raise InvalidInput("The name for the file's scores is empty or too long. Give 1 to 90 characters.")
+            raise InvalidOption("{} is empty or too long. Give 1 to 90 characters.", "scores_as")
 
     def for_reading(self, max_bytes: int | None = None) -> ReadOptions:
         return ReadOptions(
