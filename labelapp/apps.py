@@ -15,7 +15,8 @@ class LabelappConfig(AppConfig):
         # Tasks and signatures made anywhere in this process then go to our broker.
         import labelapp.celery  # noqa: F401
 
-        # Python would spend a fifth of a short command on collecting garbage as it exits.
+        # What is loaded by now stays, and at exit all goes. Looking for garbage took a fifth of a short command.
+        gc.freeze()
         atexit.register(gc.freeze)
 
         try:

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.models.jobs import Receipt
-from annotation.tasks.kinds import stands_for_a_repeat
 from annotation.services.receipts import SentRequest, hash_request
+from annotation.tasks.kinds import stands_for_a_repeat
 
 HEADER = "Idempotency-Key"
 METHODS = ("POST", "PUT")

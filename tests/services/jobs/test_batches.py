@@ -12,6 +12,7 @@ from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
 from annotation.core.progress import silent
+from annotation.core.training import Recipe
 from annotation.core.vocabulary import GraderName
 from annotation.grading import Grader
 from annotation.models import RewardModel, Solution
@@ -23,7 +24,7 @@ from annotation.services.jobs import batches
 from annotation.services.jobs.queue import queue_length
 from annotation.services.reward_models.catalogue import add_model
 from annotation.services.reward_models.scoring import score_missing
-from annotation.services.reward_models.training import Recipe, train_and_score
+from annotation.services.reward_models.training import train_and_score
 from annotation.tasks import batches as tasks
 from annotation.tasks import sweep
 from tests import plug_ins
