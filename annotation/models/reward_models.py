@@ -21,6 +21,8 @@ class RewardModel(models.Model):
     # What training needs to be repeated: the recipe, and the last review that it saw.
     inputs = models.JSONField(default=dict, blank=True)
     figures = models.JSONField(default=dict, blank=True)
+    # It combines the project's other models. Its score of a solution is from a fit without that solution's problem.
+    is_panel = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -70,6 +70,12 @@ class RoundItem(models.Model):
     withdrawn = models.BooleanField(default=False)
     # Not served while this review of a sibling shows its first error. See `annotation.services.labelling.prefixes`.
     settled_by = models.ForeignKey("Review", models.SET_NULL, null=True, blank=True, related_name="+")
+    # Where only some steps are asked: the panel's rating of each step, and null for those that the person is to rate.
+    preset = ArrayField(models.SmallIntegerField(null=True), null=True, blank=True)
+    # It is part of an audit, so it is never shown with suggestions.
+    blind = models.BooleanField(default=False, db_default=False)
+    # What a campaign's panel made of each step when it was picked.
+    suggested = ArrayField(models.SmallIntegerField(), null=True, blank=True)
 
     class Meta:
         constraints = [
