@@ -2336,7 +2336,7 @@ paths:
         name: annotator
         schema:
           type: string
-          minLength: 1
+        description: The name of a person or a model.
       - name: cursor
         required: false
         in: query
@@ -2361,18 +2361,22 @@ paths:
         schema:
           type: number
           format: double
+          nullable: true
+        description: The highest solution score.
       - in: query
         name: min_score
         schema:
           type: number
           format: double
+          nullable: true
+        description: The lowest solution score.
       - in: query
         name: model
         schema:
           type: string
+          nullable: true
           minLength: 1
-        description: The reward model whose scores are used. By default, the current
-          one.
+        description: By default, the current reward model.
       - in: query
         name: order
         schema:
@@ -2384,6 +2388,8 @@ paths:
           x-spec-enum-id: 3e0947dee8682972
           minLength: 1
         description: |-
+          The order of the list. Default: stored.
+
           * `stored` - stored
           * `highest_score` - highest_score
           * `lowest_score` - lowest_score
@@ -2395,10 +2401,14 @@ paths:
           - wrong
           - no_answer
           - unknown
+          - null
           type: string
           x-spec-enum-id: 114a51116ef50945
+          nullable: true
           minLength: 1
         description: |-
+          The verdict on the final answer.
+
           * `correct` - correct
           * `wrong` - wrong
           * `no_answer` - no_answer
@@ -2407,10 +2417,14 @@ paths:
         name: problem
         schema:
           type: integer
+          nullable: true
+        description: Only the problem with this id.
       - in: query
         name: round
         schema:
           type: integer
+          nullable: true
+        description: Only what this round holds.
       - in: path
         name: slug
         schema:
@@ -2422,10 +2436,14 @@ paths:
           enum:
           - human
           - model
+          - null
           type: string
           x-spec-enum-id: bfcac847a80d370b
+          nullable: true
           minLength: 1
         description: |-
+          Only reviews by people, or by models.
+
           * `human` - human
           * `model` - model
       - in: query
@@ -2434,18 +2452,20 @@ paths:
           enum:
           - train
           - test
+          - null
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
+          nullable: true
           minLength: 1
         description: |-
+          Only problems of this split.
+
           * `train` - train
           * `test` - test
       - in: query
         name: text
         schema:
           type: string
-          minLength: 1
-          maxLength: 1000
         description: A phrase, or the start of a native id.
       tags:
       - browse
@@ -2491,7 +2511,7 @@ paths:
         name: annotator
         schema:
           type: string
-          minLength: 1
+        description: The name of a person or a model.
       - name: cursor
         required: false
         in: query
@@ -2516,18 +2536,22 @@ paths:
         schema:
           type: number
           format: double
+          nullable: true
+        description: The highest solution score.
       - in: query
         name: min_score
         schema:
           type: number
           format: double
+          nullable: true
+        description: The lowest solution score.
       - in: query
         name: model
         schema:
           type: string
+          nullable: true
           minLength: 1
-        description: The reward model whose scores are used. By default, the current
-          one.
+        description: By default, the current reward model.
       - in: query
         name: order
         schema:
@@ -2539,6 +2563,8 @@ paths:
           x-spec-enum-id: 3e0947dee8682972
           minLength: 1
         description: |-
+          The order of the list. Default: stored.
+
           * `stored` - stored
           * `highest_score` - highest_score
           * `lowest_score` - lowest_score
@@ -2550,10 +2576,14 @@ paths:
           - wrong
           - no_answer
           - unknown
+          - null
           type: string
           x-spec-enum-id: 114a51116ef50945
+          nullable: true
           minLength: 1
         description: |-
+          The verdict on the final answer.
+
           * `correct` - correct
           * `wrong` - wrong
           * `no_answer` - no_answer
@@ -2562,10 +2592,14 @@ paths:
         name: problem
         schema:
           type: integer
+          nullable: true
+        description: Only the problem with this id.
       - in: query
         name: round
         schema:
           type: integer
+          nullable: true
+        description: Only what this round holds.
       - in: path
         name: slug
         schema:
@@ -2577,10 +2611,14 @@ paths:
           enum:
           - human
           - model
+          - null
           type: string
           x-spec-enum-id: bfcac847a80d370b
+          nullable: true
           minLength: 1
         description: |-
+          Only reviews by people, or by models.
+
           * `human` - human
           * `model` - model
       - in: query
@@ -2589,18 +2627,20 @@ paths:
           enum:
           - train
           - test
+          - null
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
+          nullable: true
           minLength: 1
         description: |-
+          Only problems of this split.
+
           * `train` - train
           * `test` - test
       - in: query
         name: text
         schema:
           type: string
-          minLength: 1
-          maxLength: 1000
         description: A phrase, or the start of a native id.
       tags:
       - browse
@@ -2646,7 +2686,7 @@ paths:
         name: annotator
         schema:
           type: string
-          minLength: 1
+        description: The name of a person or a model.
       - name: cursor
         required: false
         in: query
@@ -2671,18 +2711,22 @@ paths:
         schema:
           type: number
           format: double
+          nullable: true
+        description: The highest solution score.
       - in: query
         name: min_score
         schema:
           type: number
           format: double
+          nullable: true
+        description: The lowest solution score.
       - in: query
         name: model
         schema:
           type: string
+          nullable: true
           minLength: 1
-        description: The reward model whose scores are used. By default, the current
-          one.
+        description: By default, the current reward model.
       - in: query
         name: order
         schema:
@@ -2694,6 +2738,8 @@ paths:
           x-spec-enum-id: 3e0947dee8682972
           minLength: 1
         description: |-
+          The order of the list. Default: stored.
+
           * `stored` - stored
           * `highest_score` - highest_score
           * `lowest_score` - lowest_score
@@ -2705,10 +2751,14 @@ paths:
           - wrong
           - no_answer
           - unknown
+          - null
           type: string
           x-spec-enum-id: 114a51116ef50945
+          nullable: true
           minLength: 1
         description: |-
+          The verdict on the final answer.
+
           * `correct` - correct
           * `wrong` - wrong
           * `no_answer` - no_answer
@@ -2717,10 +2767,14 @@ paths:
         name: problem
         schema:
           type: integer
+          nullable: true
+        description: Only the problem with this id.
       - in: query
         name: round
         schema:
           type: integer
+          nullable: true
+        description: Only what this round holds.
       - in: path
         name: slug
         schema:
@@ -2732,10 +2786,14 @@ paths:
           enum:
           - human
           - model
+          - null
           type: string
           x-spec-enum-id: bfcac847a80d370b
+          nullable: true
           minLength: 1
         description: |-
+          Only reviews by people, or by models.
+
           * `human` - human
           * `model` - model
       - in: query
@@ -2744,18 +2802,20 @@ paths:
           enum:
           - train
           - test
+          - null
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
+          nullable: true
           minLength: 1
         description: |-
+          Only problems of this split.
+
           * `train` - train
           * `test` - test
       - in: query
         name: text
         schema:
           type: string
-          minLength: 1
-          maxLength: 1000
         description: A phrase, or the start of a native id.
       tags:
       - browse
@@ -3246,6 +3306,7 @@ paths:
         name: annotator
         schema:
           type: string
+          nullable: true
           minLength: 1
         description: Only what this person reviewed. A training format still holds
           the final labels, whoever gave them.
@@ -3253,8 +3314,8 @@ paths:
         name: guidelines
         schema:
           type: integer
-        description: Only what was reviewed under this version of the guidelines or
-          a later one.
+          nullable: true
+        description: Only what was reviewed under this or a later one.
       - in: path
         name: name
         schema:
@@ -3284,7 +3345,7 @@ paths:
           x-spec-enum-id: c732b5eb09027ec0
           minLength: 1
         description: |-
-          What a neutral step becomes in a format that has only two classes.
+          What they become in a format with only two classes. Default: positive.
 
           * `positive` - positive
           * `negative` - negative
@@ -3299,12 +3360,13 @@ paths:
         name: pseudonyms
         schema:
           type: boolean
-        description: Replace people's names by pseudonyms, which stay the same within
-          the project.
+        description: Replace people's names by ones that stay the same within the
+          project.
       - in: query
         name: round
         schema:
           type: integer
+          nullable: true
         description: Only what was reviewed in this round.
       - in: query
         name: set_aside
@@ -3317,6 +3379,7 @@ paths:
         schema:
           type: string
           format: date
+          nullable: true
         description: Only what was reviewed on or after this day (UTC).
       - in: path
         name: slug
@@ -3330,11 +3393,13 @@ paths:
           - human
           - model
           - all
+          - null
           type: string
           x-spec-enum-id: 1072523c8f019f98
+          nullable: true
           minLength: 1
         description: |-
-          Whose labels. By default, all for native and the project's setting for the others.
+          By default, all for native and the project's setting for the others.
 
           * `human` - human
           * `model` - model
@@ -3346,8 +3411,10 @@ paths:
           - train
           - test
           - all
+          - null
           type: string
           x-spec-enum-id: 2995fb4b86606f23
+          nullable: true
           minLength: 1
         description: |-
           By default, train for a training format and all for the others.
@@ -3365,6 +3432,7 @@ paths:
         schema:
           type: string
           format: date
+          nullable: true
         description: Only what was reviewed on or before this day (UTC).
       tags:
       - exports
@@ -5339,7 +5407,7 @@ paths:
           default: disputed
           minLength: 1
         description: |-
-          `disputed`: The grader and the file's own verdict disagree. The grader's outcome is in use. `doubted`: No solution reaches the reference answer, and most agree on another. The reference may be at fault. `unknown`: There is no reference answer, or the grader could not decide. `overruled`: An admin set the outcome, or a generator was cut off. Regrading leaves it alone.
+          `disputed`: The grader and the file's own verdict disagree. The grader's outcome is in use. `doubted`: No solution reaches the reference answer, and most agree on another one. `unknown`: There is no reference answer, or the grader could not decide. `overruled`: An admin set the outcome, or a generator was cut off. Regrading leaves it alone.
 
           * `disputed` - disputed
           * `doubted` - doubted
@@ -8399,8 +8467,10 @@ components:
           type: array
           items:
             type: integer
+            nullable: true
           readOnly: true
-          description: The ratings of the solution's own steps, from step 0.
+          description: Your ratings of the solution's own steps, from step 0. Null
+            only for a step that is not asked.
         labels:
           type: array
           items:
@@ -8436,6 +8506,12 @@ components:
           type: array
           items:
             type: string
+        ask:
+          type: array
+          items:
+            type: integer
+          nullable: true
+          description: The steps to rate. Null means all.
         reports:
           type: array
           items:
@@ -8496,6 +8572,7 @@ components:
           description: It was submitted without a place in its round, so it is kept
             but does not count.
       required:
+      - ask
       - comment
       - expires_at
       - finish_reason
@@ -8639,7 +8716,7 @@ components:
         labels:
           type: array
           items:
-            $ref: '#/components/schemas/Label'
+            $ref: '#/components/schemas/SourcedLabel'
         finish_reason:
           enum:
           - solution
@@ -8714,6 +8791,24 @@ components:
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
+        size:
+          type: integer
+          nullable: true
+          description: Take only the first so many. From 1 to 20,000.
+        overlap:
+          type: integer
+          description: 'How many label each solution. From 1 to 100. Default: 1.'
+        split:
+          enum:
+          - train
+          - test
+          type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          description: |-
+            Choose test only for an evaluation round. Default: train.
+
+            * `train` - train
+            * `test` - test
         filter:
           $ref: '#/components/schemas/FilterRequest'
         listing:
@@ -8736,23 +8831,6 @@ components:
             minLength: 1
           description: Native ids.
           maxItems: 20000
-        split:
-          enum:
-          - train
-          - test
-          type: string
-          x-spec-enum-id: 429a2c9e6782f7b7
-          description: |-
-            Choose test only for an evaluation round.
-
-            * `train` - train
-            * `test` - test
-        size:
-          type: integer
-          description: Take only the first so many.
-        overlap:
-          type: integer
-          description: How many people label each solution.
     ChosenItem:
       type: object
       properties:
@@ -8985,7 +9063,9 @@ components:
             - 1
             - 0
             - -1
-          description: Short for plain `labels`.
+            nullable: true
+          description: Short for plain `labels`. Null passes over a step that is not
+            asked.
         labels:
           type: array
           items:
@@ -9180,14 +9260,17 @@ components:
       properties:
         model:
           type: string
+          nullable: true
           minLength: 1
-          description: The reward model. By default, the current one.
+          description: By default, the current one.
         orm:
           type: string
+          nullable: true
           minLength: 1
           description: An outcome model to compare it with.
         teacher:
           type: string
+          nullable: true
           minLength: 1
           description: A PRM whose scores stand in for people's labels.
         split:
@@ -9197,7 +9280,7 @@ components:
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
           description: |-
-            The problems to evaluate on. By default, test.
+            The problems to evaluate on. Default: test.
 
             * `train` - train
             * `test` - test
@@ -9206,24 +9289,26 @@ components:
           items:
             type: integer
           description: The numbers of solutions to pick among, such as 1,4,16. By
-            default, doubling up to all that there are.
+            default, doubling up to all that there are. From 1 to 1,000,000.
         by:
           type: string
+          nullable: true
           minLength: 1
-          description: Break the result down by this metadata field, such as subject,
-            or by generator.
+          description: A metadata field, such as subject, or generator.
         threshold:
           type: number
           format: double
-          description: The score below which a step counts as negative. By default,
-            0.8 for a teacher, and for first error chosen on the other split.
+          nullable: true
+          description: A step below it is negative. By default 0.8 for a teacher,
+            and for first error chosen on the other split. From 0 to 1.
         seeds:
           type: integer
-          description: How many times to repeat the experiment, each with another
-            seed.
+          description: 'How many times to run the experiment, each with another seed.
+            From 1 to 50. Default: 6.'
         seed:
           type: integer
-          description: Repeats the random draws.
+          description: 'Repeats the random draws. From 0 to 2,147,483,647. Default:
+            0.'
     FilterRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -9231,58 +9316,76 @@ components:
       properties:
         text:
           type: string
-          minLength: 1
           description: A phrase, or the start of a native id.
-          maxLength: 1000
         problem:
           type: integer
+          nullable: true
+          description: Only the problem with this id.
         split:
           enum:
           - train
           - test
+          - null
           type: string
+          x-spec-enum-id: 429a2c9e6782f7b7
+          nullable: true
           description: |-
+            Only problems of this split.
+
             * `train` - train
             * `test` - test
-          x-spec-enum-id: 429a2c9e6782f7b7
         outcome:
           enum:
           - correct
           - wrong
           - no_answer
           - unknown
+          - null
           type: string
+          x-spec-enum-id: 114a51116ef50945
+          nullable: true
           description: |-
+            The verdict on the final answer.
+
             * `correct` - correct
             * `wrong` - wrong
             * `no_answer` - no_answer
             * `unknown` - unknown
-          x-spec-enum-id: 114a51116ef50945
         model:
           type: string
+          nullable: true
           minLength: 1
-          description: The reward model whose scores are used. By default, the current
-            one.
+          description: By default, the current reward model.
         min_score:
           type: number
           format: double
+          nullable: true
+          description: The lowest solution score.
         max_score:
           type: number
           format: double
+          nullable: true
+          description: The highest solution score.
         round:
           type: integer
+          nullable: true
+          description: Only what this round holds.
         annotator:
           type: string
-          minLength: 1
+          description: The name of a person or a model.
         source:
           enum:
           - human
           - model
+          - null
           type: string
+          x-spec-enum-id: bfcac847a80d370b
+          nullable: true
           description: |-
+            Only reviews by people, or by models.
+
             * `human` - human
             * `model` - model
-          x-spec-enum-id: bfcac847a80d370b
         flags:
           type: string
           description: 'With commas between them. All must hold: found_error, no_error,
@@ -9294,11 +9397,13 @@ components:
           - highest_score
           - lowest_score
           type: string
+          x-spec-enum-id: 3e0947dee8682972
           description: |-
+            The order of the list. Default: stored.
+
             * `stored` - stored
             * `highest_score` - highest_score
             * `lowest_score` - lowest_score
-          x-spec-enum-id: 3e0947dee8682972
     FinalAnswer:
       type: object
       properties:
@@ -9343,11 +9448,13 @@ components:
           enum:
           - human
           - model
+          - mixed
           type: string
           description: |-
             * `human` - human
             * `model` - model
-          x-spec-enum-id: bfcac847a80d370b
+            * `mixed` - mixed
+          x-spec-enum-id: faf1410fdb7c1790
         ratings:
           type: array
           items:
@@ -9659,33 +9766,38 @@ components:
             stay as they are.'
         system:
           type: string
-          description: A system prompt, if the model wants one.
+          description: Only if the model wants one.
         temperature:
           type: number
           format: double
-          description: Higher gives more varied samples.
+          description: 'Higher gives more varied samples. From 0 to 2. Default: 0.8.'
         max_tokens:
           type: integer
-          description: The length cap of a sample, reasoning included.
+          description: 'For one sample, reasoning included. From 1 to 1,000,000. Default:
+            2048.'
         seed:
           type: integer
-          description: Each sample's own seed follows from it.
+          description: 'Each sample''s own seed follows from it. From 0 to 2,147,483,647.
+            Default: 0.'
         n:
           type: integer
-          description: How many each problem should have, counting earlier ones from
-            the same settings.
+          description: 'How many each should have, counting earlier ones from the
+            same settings. From 1 to 10,000. Default: 4.'
         split:
           type: string
           minLength: 1
-          description: 'One of: train, test, all.'
+          description: 'Whose problems to solve. One of: train, test, all. Default:
+            all.'
         limit:
           type: integer
           nullable: true
-          description: Only this many problems, the first in import order.
+          description: Only this many problems, the first in import order. From 1
+            to 1,000,000,000.
         split_steps:
           type: string
           minLength: 1
-          description: 'One of: auto, blank-lines, lines, headings, think.'
+          description: 'Where a solution is cut into steps. One of: auto, blank-lines,
+            lines, headings, think. Default: auto.'
         keep_reasoning:
           type: boolean
           description: Make the model's reasoning part of the steps. Otherwise it
@@ -9693,7 +9805,7 @@ components:
         budget:
           type: integer
           nullable: true
-          description: The most requests to send, retries included.
+          description: The most requests to send, retries included. From 1 to 1,000,000,000.
       required:
       - provider
     GoldChangeRequest:
@@ -9717,39 +9829,50 @@ components:
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
-        file:
-          type: string
-          format: binary
         practice:
           type: boolean
-          default: false
           description: Make practice items, which show their answer and measure nobody.
         limit:
           type: integer
+          nullable: true
           description: Make gold of only this many, drawn from the whole file. The
-            rest are imported as usual.
+            rest are imported as usual. From 1 to 1,000,000,000.
         format:
           type: string
+          nullable: true
           minLength: 1
-          description: By default, detected from the content.
+          description: 'By default, detected from the content. One of: bigbench-mistake,
+            gsm8k, label-studio, math, math-shepherd, messages, mr-gsm8k, native,
+            preferences, prm800k, processbench, qwen-math, rlhflow, search-and-learn,
+            step-rows, table, trl, csv, xlsx.'
+        encoding:
+          type: string
+          nullable: true
+          minLength: 1
+          description: Of a text file that is not UTF-8, such as windows-1250.
         map:
           type: array
           items:
             type: string
             minLength: 1
-          description: 'FIELD=COLUMN: which column of the file holds a field, where
-            its name does not tell.'
+          description: FIELD=COLUMN says which column holds a field, where its name
+            does not.
         split:
           enum:
           - train
           - test
+          - null
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
+          nullable: true
           description: |-
             The split of every problem, whatever the file says.
 
             * `train` - train
             * `test` - test
+        file:
+          type: string
+          format: binary
       required:
       - file
     GoldItem:
@@ -10011,35 +10134,43 @@ components:
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
-        file:
-          type: string
-          format: binary
         format:
           type: string
+          nullable: true
           minLength: 1
-          description: By default, detected from the content.
+          description: 'By default, detected from the content. One of: bigbench-mistake,
+            gsm8k, label-studio, math, math-shepherd, messages, mr-gsm8k, native,
+            preferences, prm800k, processbench, qwen-math, rlhflow, search-and-learn,
+            step-rows, table, trl, csv, xlsx.'
+        encoding:
+          type: string
+          nullable: true
+          minLength: 1
+          description: Of a text file that is not UTF-8, such as windows-1250.
         map:
           type: array
           items:
             type: string
             minLength: 1
-          description: 'FIELD=COLUMN: which column of the file holds a field, where
-            its name does not tell.'
+          description: FIELD=COLUMN says which column holds a field, where its name
+            does not.
         split_steps:
           type: string
           minLength: 1
-          description: 'Where text is cut into steps: auto, blank-lines, lines, headings,
-            think, or a separator of your own.'
+          description: 'auto, blank-lines, lines, headings, think, or a separator
+            of your own. Default: auto.'
         resplit:
           type: boolean
           description: Cut the steps anew. A solution keeps its total score; labelled
-            solutions keep their cuts.
+            ones keep their cuts.
         split:
           enum:
           - train
           - test
+          - null
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
+          nullable: true
           description: |-
             The split of every problem, whatever the file says.
 
@@ -10048,10 +10179,11 @@ components:
         test_share:
           type: number
           format: double
-          description: The share of problems to hold out, among those for which the
-            file names no split.
+          description: 'Of problems with no split, the share to hold out for evaluation.
+            From 0 to 1. Default: 0.0.'
         scores_as:
           type: string
+          nullable: true
           minLength: 1
           description: The model that the file's scores go to. By default, "imported"
             or "imported-orm".
@@ -10061,10 +10193,12 @@ components:
           - exact
           - choice
           - file
+          - null
           type: string
           x-spec-enum-id: 201a4ce13b354298
+          nullable: true
           description: |-
-            How final answers are graded, for a project that has no solutions yet.
+            How final answers are graded, for a project with no solutions yet.
 
             * `math` - math
             * `exact` - exact
@@ -10079,6 +10213,9 @@ components:
         dry_run:
           type: boolean
           description: Report what would be added, and store nothing.
+        file:
+          type: string
+          format: binary
       required:
       - file
     Invitation:
@@ -10298,7 +10435,12 @@ components:
         carried:
           type: boolean
           description: Decided by the server.
+        assisted:
+          type: boolean
+          readOnly: true
+          description: Made with a suggestion in view.
       required:
+      - assisted
       - position
       - rating
     LabelRequest:
@@ -10875,8 +11017,10 @@ components:
           - train
           - test
           - all
+          - null
           type: string
           x-spec-enum-id: 2995fb4b86606f23
+          nullable: true
           description: |-
             By default, train for a training format and all for the others.
 
@@ -10888,49 +11032,55 @@ components:
           - human
           - model
           - all
+          - null
           type: string
           x-spec-enum-id: 1072523c8f019f98
+          nullable: true
           description: |-
-            Whose labels. By default, all for native and the project's setting for the others.
+            By default, all for native and the project's setting for the others.
 
             * `human` - human
             * `model` - model
             * `all` - all
         round:
           type: integer
+          nullable: true
           description: Only what was reviewed in this round.
         annotator:
           type: string
+          nullable: true
           minLength: 1
           description: Only what this person reviewed. A training format still holds
             the final labels, whoever gave them.
         since:
           type: string
           format: date
+          nullable: true
           description: Only what was reviewed on or after this day (UTC).
         until:
           type: string
           format: date
+          nullable: true
           description: Only what was reviewed on or before this day (UTC).
         guidelines:
           type: integer
-          description: Only what was reviewed under this version of the guidelines
-            or a later one.
+          nullable: true
+          description: Only what was reviewed under this or a later one.
+        unfinished:
+          type: boolean
+          description: Also reviews that are still being worked on.
         set_aside:
           type: boolean
           description: Also late, excluded and outdated reviews, marked so. native
             always has them.
         pseudonyms:
           type: boolean
-          description: Replace people's names by pseudonyms, which stay the same within
-            the project.
+          description: Replace people's names by ones that stay the same within the
+            project.
         prefix_once:
           type: boolean
           description: In a training format, count opening steps that solutions share
             once.
-        unfinished:
-          type: boolean
-          description: Also reviews that are still being worked on.
         neutral:
           enum:
           - positive
@@ -10939,7 +11089,7 @@ components:
           type: string
           x-spec-enum-id: c732b5eb09027ec0
           description: |-
-            What a neutral step becomes in a format that has only two classes.
+            What they become in a format with only two classes. Default: positive.
 
             * `positive` - positive
             * `negative` - negative
@@ -11731,60 +11881,68 @@ components:
       properties:
         size:
           type: integer
-          description: Solutions a round.
+          description: 'How many solutions people will label. From 1 to 1,000,000.
+            Default: 50.'
         refill_at:
           type: integer
-          description: Pick a round when the queue is down to this many reviews.
+          description: 'Pick a round when this many reviews are left. From 0 to 1,000,000.
+            Default: 10.'
         train_every:
           type: integer
-          description: Train the next PRM after this many new reviews by people.
+          description: 'Train the next PRM after this many new reviews by people.
+            From 1 to 100,000,000. Default: 40.'
         budget:
           type: integer
           nullable: true
           description: The most reviews that the autopilot's rounds may ask for, in
-            all. By default, no limit.
+            all. By default, no limit. From 1 to 100,000,000.
         approval:
           type: boolean
           description: Each round waits, paused, until an admin approves it.
         strategy:
           type: string
           minLength: 1
-          description: Which solutions to prefer.
+          description: 'Which solutions to prefer. convincing-wrong takes wrong answers
+            that the model scores highly. One of: convincing-wrong, random, uncertain,
+            disagreement, convincing-right. Default: convincing-wrong.'
         per_problem:
           type: integer
-          description: At most this many solutions of one problem.
+          description: 'The most to pick of one problem. From 1 to 1,000,000. Default:
+            2.'
         right_share:
           type: number
           format: double
-          description: The share of top-scoring right answers, so that something is
-            not always wrong.
+          description: 'Mixed in so that people do not learn to expect an error. From
+            0 to 1. Default: 0.2.'
         control:
           type: number
           format: double
-          description: The share picked at random, against which the strategy's gain
-            is measured.
+          description: 'Picked at random, to measure what the strategy gains. From
+            0 to 1. Default: 0.1.'
         overlap:
           type: integer
-          description: How many people label each solution.
+          description: 'How many label each solution. From 1 to 100. Default: 1.'
         backend:
           type: string
           minLength: 1
-          description: What trains each PRM.
+          description: 'What trains the model: builtin, transformers or a plug-in.
+            Default: builtin.'
         provider:
           type: string
           description: The registered model that fine-tuning starts from.
         validation_share:
           type: number
           format: double
-          description: The share of train problems that no PRM learns from, to compare
-            them on.
+          description: 'The share of train problems that no PRM learns from, to compare
+            them on. From 0.05 to 0.5. Default: 0.2.'
         reweight:
           type: boolean
           description: Train on the pool's mix of right and wrong answers. Unlabelled
             right ones stand in as positive.
         seed:
           type: integer
-          description: Repeats the picks and the training.
+          description: 'Repeats the picks and the training. From 0 to 2,147,483,647.
+            Default: 0.'
         enabled:
           type: boolean
           description: Switching off cancels a turn that is under way.
@@ -12040,42 +12198,43 @@ components:
       properties:
         size:
           type: integer
-          description: How many solutions.
+          description: How many solutions people will label. From 1 to 1,000,000.
         strategy:
           type: string
-          description: 'One of: convincing-wrong, random, uncertain, disagreement,
-            convincing-right.'
+          description: 'Which solutions to prefer. convincing-wrong takes wrong answers
+            that the model scores highly. One of: convincing-wrong, random, uncertain,
+            disagreement, convincing-right. Default: convincing-wrong.'
         model:
           type: string
           nullable: true
-          description: The reward model whose scores are used. By default, the current
-            one.
+          description: Whose scores are used. By default, the current model's.
         rival:
           type: string
           nullable: true
-          description: 'For disagreement: a second model. Without one, the PRM is
-            held against the outcome.'
+          description: For the strategy disagreement. Without one, the model is compared
+            with the outcome.
         per_problem:
           type: integer
-          description: At most this many solutions of one problem.
+          description: 'The most to pick of one problem. From 1 to 1,000,000. Default:
+            2.'
         right_share:
           type: number
           format: double
-          description: The share of top-scoring right answers, so that something is
-            not always wrong.
+          description: 'Mixed in so that people do not learn to expect an error. From
+            0 to 1. Default: 0.2.'
         control:
           type: number
           format: double
-          description: The share picked at random, against which the strategy's gain
-            is measured.
+          description: 'Picked at random, to measure what the strategy gains. From
+            0 to 1. Default: 0.1.'
         overlap:
           type: integer
-          description: How many people label each solution.
+          description: 'How many label each solution. From 1 to 100. Default: 1.'
         overlap_share:
           type: number
           format: double
-          description: The share of the solutions, drawn at random, that get this
-            overlap. The rest get one review.
+          description: 'Drawn at random. The other solutions get one review. From
+            0 to 1. Default: 1.0.'
         split:
           enum:
           - train
@@ -12083,14 +12242,14 @@ components:
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
           description: |-
-            Choose test only for an evaluation round.
+            Choose test only for an evaluation round. Default: train.
 
             * `train` - train
             * `test` - test
         seed:
           type: integer
           nullable: true
-          description: Repeats the random picks. By default, a new one.
+          description: Repeats the picks. By default, a new one. From 0 to 2,147,483,647.
       required:
       - size
     PlanRequest:
@@ -12100,45 +12259,46 @@ components:
       properties:
         size:
           type: integer
-          description: How many solutions.
+          description: How many solutions people will label. From 1 to 1,000,000.
         strategy:
           type: string
           minLength: 1
-          description: 'One of: convincing-wrong, random, uncertain, disagreement,
-            convincing-right.'
+          description: 'Which solutions to prefer. convincing-wrong takes wrong answers
+            that the model scores highly. One of: convincing-wrong, random, uncertain,
+            disagreement, convincing-right. Default: convincing-wrong.'
         model:
           type: string
           nullable: true
           minLength: 1
-          description: The reward model whose scores are used. By default, the current
-            one.
+          description: Whose scores are used. By default, the current model's.
         rival:
           type: string
           nullable: true
           minLength: 1
-          description: 'For disagreement: a second model. Without one, the PRM is
-            held against the outcome.'
+          description: For the strategy disagreement. Without one, the model is compared
+            with the outcome.
         per_problem:
           type: integer
-          description: At most this many solutions of one problem.
+          description: 'The most to pick of one problem. From 1 to 1,000,000. Default:
+            2.'
         right_share:
           type: number
           format: double
-          description: The share of top-scoring right answers, so that something is
-            not always wrong.
+          description: 'Mixed in so that people do not learn to expect an error. From
+            0 to 1. Default: 0.2.'
         control:
           type: number
           format: double
-          description: The share picked at random, against which the strategy's gain
-            is measured.
+          description: 'Picked at random, to measure what the strategy gains. From
+            0 to 1. Default: 0.1.'
         overlap:
           type: integer
-          description: How many people label each solution.
+          description: 'How many label each solution. From 1 to 100. Default: 1.'
         overlap_share:
           type: number
           format: double
-          description: The share of the solutions, drawn at random, that get this
-            overlap. The rest get one review.
+          description: 'Drawn at random. The other solutions get one review. From
+            0 to 1. Default: 1.0.'
         split:
           enum:
           - train
@@ -12146,14 +12306,14 @@ components:
           type: string
           x-spec-enum-id: 429a2c9e6782f7b7
           description: |-
-            Choose test only for an evaluation round.
+            Choose test only for an evaluation round. Default: train.
 
             * `train` - train
             * `test` - test
         seed:
           type: integer
           nullable: true
-          description: Repeats the random picks. By default, a new one.
+          description: Repeats the picks. By default, a new one. From 0 to 2,147,483,647.
       required:
       - size
     Policy:
@@ -12163,58 +12323,66 @@ components:
       properties:
         size:
           type: integer
-          description: Solutions a round.
+          description: 'How many solutions people will label. From 1 to 1,000,000.
+            Default: 50.'
         refill_at:
           type: integer
-          description: Pick a round when the queue is down to this many reviews.
+          description: 'Pick a round when this many reviews are left. From 0 to 1,000,000.
+            Default: 10.'
         train_every:
           type: integer
-          description: Train the next PRM after this many new reviews by people.
+          description: 'Train the next PRM after this many new reviews by people.
+            From 1 to 100,000,000. Default: 40.'
         budget:
           type: integer
           nullable: true
           description: The most reviews that the autopilot's rounds may ask for, in
-            all. By default, no limit.
+            all. By default, no limit. From 1 to 100,000,000.
         approval:
           type: boolean
           description: Each round waits, paused, until an admin approves it.
         strategy:
           type: string
-          description: Which solutions to prefer.
+          description: 'Which solutions to prefer. convincing-wrong takes wrong answers
+            that the model scores highly. One of: convincing-wrong, random, uncertain,
+            disagreement, convincing-right. Default: convincing-wrong.'
         per_problem:
           type: integer
-          description: At most this many solutions of one problem.
+          description: 'The most to pick of one problem. From 1 to 1,000,000. Default:
+            2.'
         right_share:
           type: number
           format: double
-          description: The share of top-scoring right answers, so that something is
-            not always wrong.
+          description: 'Mixed in so that people do not learn to expect an error. From
+            0 to 1. Default: 0.2.'
         control:
           type: number
           format: double
-          description: The share picked at random, against which the strategy's gain
-            is measured.
+          description: 'Picked at random, to measure what the strategy gains. From
+            0 to 1. Default: 0.1.'
         overlap:
           type: integer
-          description: How many people label each solution.
+          description: 'How many label each solution. From 1 to 100. Default: 1.'
         backend:
           type: string
-          description: What trains each PRM.
+          description: 'What trains the model: builtin, transformers or a plug-in.
+            Default: builtin.'
         provider:
           type: string
           description: The registered model that fine-tuning starts from.
         validation_share:
           type: number
           format: double
-          description: The share of train problems that no PRM learns from, to compare
-            them on.
+          description: 'The share of train problems that no PRM learns from, to compare
+            them on. From 0.05 to 0.5. Default: 0.2.'
         reweight:
           type: boolean
           description: Train on the pool's mix of right and wrong answers. Unlabelled
             right ones stand in as positive.
         seed:
           type: integer
-          description: Repeats the picks and the training.
+          description: 'Repeats the picks and the training. From 0 to 2,147,483,647.
+            Default: 0.'
       required:
       - approval
       - backend
@@ -12520,31 +12688,34 @@ components:
             stay as they are.'
         system:
           type: string
-          description: A system prompt, if the model wants one.
+          description: Only if the model wants one.
         temperature:
           type: number
           format: double
-          description: Higher gives more varied samples.
+          description: 'Higher gives more varied samples. From 0 to 2. Default: 0.8.'
         max_tokens:
           type: integer
-          description: The length cap of a sample, reasoning included.
+          description: 'For one sample, reasoning included. From 1 to 1,000,000. Default:
+            256.'
         seed:
           type: integer
-          description: Each sample's own seed follows from it.
+          description: 'Each sample''s own seed follows from it. From 0 to 2,147,483,647.
+            Default: 0.'
         count:
           type: integer
-          description: How many to sample at each step. Annotators see at most 5.
+          description: 'How many to sample at each step. From 1 to 5. Default: 4.'
         depth:
           type: integer
-          description: In the candidates mode, how many steps to stay ahead.
+          description: 'In the candidates mode, how many steps to stay ahead. From
+            1 to 3. Default: 2.'
+        budget:
+          type: integer
+          nullable: true
+          description: The most requests to send, retries included. From 1 to 1,000,000,000.
         round:
           type: integer
           nullable: true
           description: Only this round. By default, all open ones.
-        budget:
-          type: integer
-          nullable: true
-          description: The most requests to send, retries included.
       required:
       - provider
     Protocol:
@@ -12903,7 +13074,7 @@ components:
         labels:
           type: array
           items:
-            $ref: '#/components/schemas/Label'
+            $ref: '#/components/schemas/SourcedLabel'
         finish_reason:
           type: string
           nullable: true
@@ -13173,8 +13344,10 @@ components:
           type: array
           items:
             type: integer
+            nullable: true
           readOnly: true
-          description: The ratings of the solution's own steps, from step 0.
+          description: Your ratings of the solution's own steps, from step 0. Null
+            only for a step that is not asked.
         labels:
           type: array
           items:
@@ -13209,6 +13382,11 @@ components:
       description: Refuses a field that it does not know, since a misspelt option
         would otherwise be ignored in silence.
       properties:
+        encoding:
+          type: string
+          nullable: true
+          minLength: 1
+          description: Of a text file that is not UTF-8, such as windows-1250.
         model:
           type: string
           minLength: 1
@@ -13451,31 +13629,36 @@ components:
             stay as they are.'
         system:
           type: string
-          description: A system prompt, if the model wants one.
+          description: Only if the model wants one.
         temperature:
           type: number
           format: double
-          description: Higher gives more varied samples.
+          description: 'Higher gives more varied samples. From 0 to 2. Default: 0.8.'
         max_tokens:
           type: integer
-          description: The length cap of a sample, reasoning included.
+          description: 'For one sample, reasoning included. From 1 to 1,000,000. Default:
+            2048.'
         seed:
           type: integer
-          description: Each sample's own seed follows from it.
+          description: 'Each sample''s own seed follows from it. From 0 to 2,147,483,647.
+            Default: 0.'
         n:
           type: integer
-          description: How many each problem should have, counting earlier ones from
-            the same settings.
+          description: 'How many each should have, counting earlier ones from the
+            same settings. From 1 to 10,000. Default: 4.'
         split:
           type: string
-          description: 'One of: train, test, all.'
+          description: 'Whose problems to solve. One of: train, test, all. Default:
+            all.'
         limit:
           type: integer
           nullable: true
-          description: Only this many problems, the first in import order.
+          description: Only this many problems, the first in import order. From 1
+            to 1,000,000,000.
         split_steps:
           type: string
-          description: 'One of: auto, blank-lines, lines, headings, think.'
+          description: 'Where a solution is cut into steps. One of: auto, blank-lines,
+            lines, headings, think. Default: auto.'
         keep_reasoning:
           type: boolean
           description: Make the model's reasoning part of the steps. Otherwise it
@@ -13521,7 +13704,7 @@ components:
         labels:
           type: array
           items:
-            $ref: '#/components/schemas/Label'
+            $ref: '#/components/schemas/SourcedLabel'
         finish_reason:
           type: string
           nullable: true
@@ -13582,6 +13765,81 @@ components:
       - sent_back
       - source
       - versions
+    SourcedLabel:
+      type: object
+      description: For reviewers, who also see the labels that the panel gave.
+      properties:
+        rating:
+          type: integer
+          enum:
+          - 1
+          - 0
+          - -1
+          nullable: true
+        unsure:
+          type: boolean
+        error_kind:
+          type: string
+          maxLength: 100
+        critique:
+          type: string
+          maxLength: 10000
+        elapsed_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        active_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        position:
+          type: integer
+          maximum: 2000
+          minimum: 0
+          description: The step's index, from 0.
+        candidate:
+          type: integer
+          maximum: 100
+          minimum: 0
+        text:
+          type: string
+          nullable: true
+          description: Null for the solution's own step.
+          maxLength: 102400
+        written:
+          type: boolean
+        chosen:
+          type: boolean
+        carried:
+          type: boolean
+          description: Decided by the server.
+        assisted:
+          type: boolean
+          readOnly: true
+          description: Made with a suggestion in view.
+        source:
+          enum:
+          - human
+          - model
+          - null
+          type: string
+          x-spec-enum-id: bfcac847a80d370b
+          readOnly: true
+          nullable: true
+          description: |-
+            Null for the review's own source.
+
+            * `human` - human
+            * `model` - model
+      required:
+      - assisted
+      - position
+      - rating
+      - source
     StepRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -13655,7 +13913,9 @@ components:
             - 1
             - 0
             - -1
-          description: Short for plain `labels`.
+            nullable: true
+          description: Short for plain `labels`. Null passes over a step that is not
+            asked.
         labels:
           type: array
           items:
@@ -13717,8 +13977,10 @@ components:
           type: array
           items:
             type: integer
+            nullable: true
           readOnly: true
-          description: The ratings of the solution's own steps, from step 0.
+          description: Your ratings of the solution's own steps, from step 0. Null
+            only for a step that is not asked.
         labels:
           type: array
           items:
@@ -13776,29 +14038,34 @@ components:
             stay as they are.'
         system:
           type: string
-          description: A system prompt, if the model wants one.
+          description: Only if the model wants one.
         temperature:
           type: number
           format: double
-          description: Higher gives more varied samples.
+          description: 'Higher gives more varied samples. From 0 to 2. Default: 0.8.'
         max_tokens:
           type: integer
-          description: The length cap of a sample, reasoning included.
+          description: 'For one sample, reasoning included. From 1 to 1,000,000. Default:
+            256.'
         seed:
           type: integer
-          description: Each sample's own seed follows from it.
+          description: 'Each sample''s own seed follows from it. From 0 to 2,147,483,647.
+            Default: 0.'
         count:
           type: integer
-          description: How many to sample at each step. Annotators see at most 5.
+          description: 'How many to sample at each step. From 1 to 5. Default: 4.'
         depth:
           type: integer
-          description: In the candidates mode, how many steps to stay ahead.
+          description: 'In the candidates mode, how many steps to stay ahead. From
+            1 to 3. Default: 2.'
         ahead:
           type: integer
-          description: How many of the next waiting items to keep steps ready for.
+          description: 'How many waiting items to keep steps ready for. From 0 to
+            1,000. Default: 10.'
         daily_budget:
           type: integer
-          description: The most requests a day (UTC) for keeping steps ready.
+          description: 'The most requests a day (UTC). From 1 to 1,000,000,000. Default:
+            2000.'
         spent_today:
           type: integer
         error:
@@ -13825,29 +14092,34 @@ components:
             stay as they are.'
         system:
           type: string
-          description: A system prompt, if the model wants one.
+          description: Only if the model wants one.
         temperature:
           type: number
           format: double
-          description: Higher gives more varied samples.
+          description: 'Higher gives more varied samples. From 0 to 2. Default: 0.8.'
         max_tokens:
           type: integer
-          description: The length cap of a sample, reasoning included.
+          description: 'For one sample, reasoning included. From 1 to 1,000,000. Default:
+            256.'
         seed:
           type: integer
-          description: Each sample's own seed follows from it.
+          description: 'Each sample''s own seed follows from it. From 0 to 2,147,483,647.
+            Default: 0.'
         count:
           type: integer
-          description: How many to sample at each step. Annotators see at most 5.
+          description: 'How many to sample at each step. From 1 to 5. Default: 4.'
         depth:
           type: integer
-          description: In the candidates mode, how many steps to stay ahead.
+          description: 'In the candidates mode, how many steps to stay ahead. From
+            1 to 3. Default: 2.'
         ahead:
           type: integer
-          description: How many of the next waiting items to keep steps ready for.
+          description: 'How many waiting items to keep steps ready for. From 0 to
+            1,000. Default: 10.'
         daily_budget:
           type: integer
-          description: The most requests a day (UTC) for keeping steps ready.
+          description: 'The most requests a day (UTC). From 1 to 1,000,000,000. Default:
+            2000.'
       required:
       - provider
     TakenScores:
@@ -13895,9 +14167,11 @@ components:
           description: The PRM whose step scores become labels.
         size:
           type: integer
-          description: How many solutions people check.
+          description: How many solutions people check. From 1 to 20,000.
         seed:
           type: integer
+          description: 'Repeats the draw of the solutions to check. From 0 to 2,147,483,647.
+            Default: 0.'
       required:
       - size
       - teacher
@@ -13961,7 +14235,8 @@ components:
         negative_above:
           type: number
           format: double
-          description: A step is negative when the teacher's P(negative) is over this.
+          description: 'A step is negative when the teacher''s P(negative) is over
+            this. From 0 to 1. Default: 0.2.'
         supervision:
           enum:
           - process
@@ -13969,7 +14244,7 @@ components:
           type: string
           x-spec-enum-id: 6102e1efb70d8079
           description: |-
-            Process rates each step up to the first negative. Verdict keeps only whether there is one.
+            process rates each step up to the first negative. verdict keeps only whether there is one. Default: process.
 
             * `process` - process
             * `verdict` - verdict
@@ -14034,6 +14309,10 @@ components:
         name:
           type: string
           minLength: 1
+          description: The new model's name.
+        make_current:
+          type: boolean
+          description: The next rounds then come from this model.
         kind:
           enum:
           - prm
@@ -14041,38 +14320,42 @@ components:
           type: string
           x-spec-enum-id: 2deff8c9bace388a
           description: |-
-            A PRM learns from step labels, an ORM from final answers or, with the source model, from a teacher.
+            A PRM learns from step labels, an ORM from final answers or a teacher's labels. Default: prm.
 
             * `prm` - prm
             * `orm` - orm
         backend:
           type: string
           minLength: 1
-          description: '"builtin" (the default), "transformers", or a plug-in.'
+          description: 'What trains the model: builtin, transformers or a plug-in.
+            Default: builtin.'
         provider:
           type: string
-          minLength: 1
           description: The registered model that fine-tuning starts from.
         source:
           enum:
           - human
           - model
           - all
+          - null
           type: string
           x-spec-enum-id: 1072523c8f019f98
+          nullable: true
           description: |-
-            Whose labels. By default, the project's setting.
+            Whose labels to learn from. By default, the project's setting.
 
             * `human` - human
             * `model` - model
             * `all` - all
         seed:
           type: integer
-          description: The same labels and seed give the same model.
+          description: 'The same labels and seed give the same model. From 0 to 2,147,483,647.
+            Default: 0.'
         prefix_once:
           type: boolean
+          nullable: true
           description: Learn once from opening steps that solutions share. By default,
-            the project's reuse of prefixes.
+            as the project reuses them.
         reweight:
           type: boolean
           description: Train on the pool's mix of right and wrong answers. Unlabelled
@@ -14080,20 +14363,22 @@ components:
         validation_share:
           type: number
           format: double
+          nullable: true
           description: The share of problems kept back. By default 0.1, or 0 for the
-            built-in model.
+            built-in model. From 0 to 0.9.
         epochs:
           type: integer
-          description: Passes over the labels when fine-tuning.
+          nullable: true
+          description: Passes over the labels when fine-tuning. From 1 to 100.
         learning_rate:
           type: number
           format: double
-          description: The highest learning rate when fine-tuning.
+          nullable: true
+          description: The highest one when fine-tuning. From 1e-09 to 1.
         batch_size:
           type: integer
-          description: Solutions an update when fine-tuning.
-        make_current:
-          type: boolean
+          nullable: true
+          description: Solutions per update when fine-tuning. From 1 to 4,096.
       required:
       - name
     WebhookAttempt:
@@ -14127,8 +14412,10 @@ components:
           type: array
           items:
             type: integer
+            nullable: true
           readOnly: true
-          description: The ratings of the solution's own steps, from step 0.
+          description: Your ratings of the solution's own steps, from step 0. Null
+            only for a step that is not asked.
         labels:
           type: array
           items:
@@ -14164,12 +14451,19 @@ components:
           type: array
           items:
             type: string
+        ask:
+          type: array
+          items:
+            type: integer
+          nullable: true
+          description: The steps to rate. Null means all.
         reports:
           type: array
           items:
             $ref: '#/components/schemas/OwnReport'
           description: Your own on it.
       required:
+      - ask
       - expires_at
       - id
       - labels

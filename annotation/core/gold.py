@@ -8,7 +8,7 @@ from enum import StrEnum
 from annotation.core.consensus import final_reviews
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import Review, first_error, own_ratings
-from annotation.core.vocabulary import COMPLETE
+from annotation.core.vocabulary import COMPLETE, SourceFilter
 
 NO_ERROR = -1
 # Accuracy is tested anew after every answer, so each single test must be strict.
@@ -36,15 +36,22 @@ class Standing(StrEnum):
     FAILED = "failed"
 
 
-def known_first_error(reviews: Sequence[Review], step_count: int) -> int | None:
+def known_first_error(
+    reviews: Sequence[Review], step_count: int, source: SourceFilter = SourceFilter.ALL
+) -> int | None:
     """What the final labels say: a step, or `NO_ERROR`. None if they are unresolved or stop short of an answer."""
     named = set()
-    for review in final_reviews(reviews):
+    for review in final_reviews(reviews, source):
         if (error := first_error(review.labels)) is not None:
             named.add(error)
         elif 0 < step_count == len(own_ratings(review.labels)):
             named.add(NO_ERROR)
     return named.pop() if len(named) == 1 else None
+
+
+def answer_for_gold(reviews: Sequence[Review], step_count: int) -> int | None:
+    """As `known_first_error`, but None where the panel filled in a person's review: nobody has checked those steps."""
+    return None if any(review.mixed for review in final_reviews(reviews)) else known_first_error(reviews, step_count)
 
 
 def check_accepted(accepted: Collection[int], step_count: int) -> list[int]:

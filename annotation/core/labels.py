@@ -32,6 +32,10 @@ class Label:
     active_ms: int | None = None
     # What a file said about this label beyond the fields above.
     meta: dict[str, Any] = field(default_factory=dict)
+    # None for a label by the review's author. `Source.MODEL` for the panel's, of a step that they were not asked.
+    source: Source | None = None
+    # Made with a suggestion in view.
+    assisted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +99,15 @@ class Review:
         """Whether it has a say in its solution's final labels."""
         return self.finish_reason is not None and not any(getattr(self, mark) for mark in SET_ASIDE)
 
+    @property
+    def mixed(self) -> bool:
+        """Whether the panel's labels stand among its author's."""
+        return any(label.source for label in self.labels)
+
+    @property
+    def assisted(self) -> bool:
+        return any(label.assisted for label in self.labels)
+
 
 # The marks that keep a submitted review from counting.
 SET_ASIDE = ("late", "quality_control", "screening", "excluded", "outdated")
@@ -108,6 +121,22 @@ _plain_label = lru_cache(maxsize=4096, typed=True)(Label)
 def plain_labels(ratings: Iterable[int]) -> list[Label]:
     """Labels for the solution's own steps, from the first on."""
     return list(map(_plain_label, count(), ratings))
+
+
+def labels_with_gaps(ratings: Iterable[int | None]) -> list[Label]:
+    """As `plain_labels`, with none for a step whose rating is None."""
+    return [_plain_label(position, rating) for position, rating in enumerate(ratings) if rating is not None]
+
+
+def ratings_with_gaps(labels: Iterable[Label]) -> list[int | None]:
+    """As `own_ratings`, with None for a step that is passed over."""
+    rated = {label.position: label.rating for label in labels if label.text is None and label.rating is not None}
+    return [rated.get(position) for position in range(max(rated, default=-1) + 1)]
+
+
+def by_author(labels: Iterable[Label]) -> list[Label]:
+    """Without the panel's."""
+    return [label for label in labels if label.source is None]
 
 
 def plain_ratings(labels: Sequence[Label]) -> list[int] | None:
@@ -177,6 +206,11 @@ def own_ratings(labels: Iterable[Label]) -> list[int]:
 def first_error(labels: Iterable[Label]) -> int | None:
     """The position of the first of the solution's own steps that is rated negative."""
     return next((label.position for label in labels if label.text is None and label.rating == NEGATIVE), None)
+
+
+def complete_reason(labels: Iterable[Label]) -> FinishReason:
+    """Why a review of the solution's own steps ends, if it is complete."""
+    return FinishReason.SOLUTION if first_error(labels) is None else FinishReason.FOUND_ERROR
 
 
 def leaves_the_solution(labels: Sequence[Label]) -> bool:

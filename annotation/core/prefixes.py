@@ -21,7 +21,7 @@ def ratings_to_carry(
 ) -> list[int]:
     """The longest run of one person's ratings that covers the same opening steps. Among equals, the latest.
 
-    `earlier` holds their reviews in order, each as steps and ratings; None marks a rating that they were unsure of.
+    `earlier` holds their reviews in order, each as steps and ratings; None marks one that is not to be carried.
     """
     best: list[int] = []
     for other, ratings in earlier:

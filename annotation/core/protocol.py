@@ -36,16 +36,23 @@ class Protocol:
     error_kind: Need = Need.OPTIONAL
     critique: Need = Need.OPTIONAL
     error_kinds: tuple[str, ...] = DEFAULT_ERROR_KINDS
+    # The steps that must be rated, where not all are. The others may be. See `annotation.core.presets`.
+    ask: tuple[int, ...] | None = None
 
     def check_draft(self, labels: Sequence[Label], step_count: int) -> None:
         """Raises InvalidInput unless a review could begin with these labels."""
         positions = by_position(labels)
-        for expected, candidates in enumerate(positions):
+        due, last = iter(range(MAX_STEPS + 1) if self.ask is None else self.ask), -1
+        expected = next(due, step_count)
+        for candidates in positions:
             position = candidates[0].position
             if position >= (count := MAX_STEPS if self.mode is Mode.CANDIDATES else step_count):
                 raise _at(position, f"does not exist: there are steps 0 to {count - 1}. Send one rating a step.")
-            if position != expected:
+            if position > expected:
                 raise _at(position, f"is out of turn. Ratings run in order, so rate step {expected} first.")
+            if position <= last:
+                raise _at(position, f"is out of turn: it comes after step {last}. Send the ratings in order.")
+            expected, last = next(due, step_count) if position == expected else expected, position
             self._check_candidates(candidates)
             if self.mode is not Mode.CANDIDATES:
                 self._check_own_step(candidates)
@@ -68,13 +75,22 @@ class Protocol:
         if given in (FinishReason.GIVE_UP, FinishReason.BAD_PROBLEM):
             return given
         positions = by_position(labels)
-        found = _path_ends_badly(positions) if self.mode is Mode.CANDIDATES else self._erred(positions, step_count)
+        found = _path_ends_badly(positions) if self.mode is Mode.CANDIDATES else self._erred(labels, step_count)
         for candidates in positions:
             self._check_required(candidates)
         reason = FinishReason.FOUND_ERROR if found else FinishReason.SOLUTION
         if given not in (None, reason):
             raise InvalidInput(f'The finish reason "{given}" does not fit these ratings. Send "{reason}", or none.')
         return reason
+
+    def next_step(self, labels: Sequence[Label], step_count: int) -> int | None:
+        """The first of the solution's own steps that is still to be rated, if any."""
+        if self.mode is Mode.FIRST_ERROR and first_error(labels) is not None:
+            return None
+        last = labels[-1].position if labels else -1
+        return next(
+            (position for position in (range(step_count) if self.ask is None else self.ask) if position > last), None
+        )
 
     def owes_alternatives(self, labels: Sequence[Label]) -> list[int]:
         """The positions at which alternatives must be rated if there are any, and none is."""
@@ -138,17 +154,16 @@ class Protocol:
             if own.rating != NEGATIVE:
                 raise _at(own.position, f"has {name} but is not negative. Send only its rating.")
 
-    def _erred(self, positions: list[list[Label]], step_count: int) -> bool:
-        found = any(own.rating == NEGATIVE for own, *_ in positions)
-        if len(positions) < step_count and not (found and self.mode is Mode.FIRST_ERROR):
+    def _erred(self, labels: Sequence[Label], step_count: int) -> bool:
+        if (due := self.next_step(labels, step_count)) is not None:
             until = "the first negative or the last step" if self.mode is Mode.FIRST_ERROR else "the last step"
+            lack = f"there {'is' if due == 1 else 'are'} {counted(due, 'rating')} for {counted(step_count, 'step')}"
             raise _at(
-                len(positions),
-                f"is not rated: there {'is' if len(positions) == 1 else 'are'} {counted(len(positions), 'rating')} "
-                f"for {counted(step_count, 'step')}. "
+                due,
+                f"is not rated: {lack if self.ask is None else 'it is among the steps that are asked'}. "
                 f'Rate on until {until}, or give the finish reason "give_up".',
             )
-        return found
+        return first_error(labels) is not None
 
     def _check_required(self, candidates: list[Label]) -> None:
         own = candidates[0]

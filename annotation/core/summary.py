@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from annotation.core.labels import Label, first_error, leaves_the_solution
+from annotation.core.labels import Label, by_author, first_error, leaves_the_solution
 from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE
 
 # About 1,100 words a minute, which is past skimming.
@@ -13,6 +13,7 @@ CHARACTERS_A_SECOND = 100
 class Summary(NamedTuple):
     """Each field is a column of the review. Whoever writes labels writes these too."""
 
+    # This and the counts are of its author's labels, without the panel's.
     first_error: int | None
     # Of all its labels, and of the carried ones among them.
     positives: int
@@ -24,6 +25,9 @@ class Summary(NamedTuple):
     unsure: bool
     # It has a say on the solution's own steps.
     on_own_steps: bool
+    # As the properties of `annotation.core.labels.Review`.
+    mixed: bool
+    assisted: bool
 
 
 class RatingSpeed(NamedTuple):
@@ -35,10 +39,11 @@ class RatingSpeed(NamedTuple):
 
 
 def summarise(labels: Sequence[Label]) -> Summary:
-    ratings = [label.rating for label in labels]
+    own = by_author(labels)
+    ratings = [label.rating for label in own]
     again = [label.rating for label in labels if label.carried]
     return Summary(
-        first_error=first_error(labels),
+        first_error=first_error(own),
         positives=ratings.count(POSITIVE),
         neutrals=ratings.count(NEUTRAL),
         negatives=ratings.count(NEGATIVE),
@@ -47,6 +52,8 @@ def summarise(labels: Sequence[Label]) -> Summary:
         carried_negatives=again.count(NEGATIVE),
         unsure=any(label.unsure for label in labels),
         on_own_steps=not leaves_the_solution(labels),
+        mixed=len(own) < len(labels),
+        assisted=any(label.assisted for label in own),
     )
 
 

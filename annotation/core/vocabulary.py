@@ -27,6 +27,14 @@ class Source(StrEnum):
     MODEL = "model"
 
 
+# What a file with one source a row says of a person's review that holds labels of the panel.
+MIXED = "mixed"
+MIXED_NOTE = (
+    "Reviews in which a person rated only some steps are left out, since the panel rated the others. "
+    'Choose the source "all" to have them.'
+)
+
+
 class SourceFilter(StrEnum):
     HUMAN = "human"
     MODEL = "model"

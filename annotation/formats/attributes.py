@@ -3,13 +3,13 @@
 from typing import Any
 
 from annotation.core.labels import Label, Review
-from annotation.core.vocabulary import ReportKind
+from annotation.core.vocabulary import ReportKind, Source
 from annotation.formats import fields as as_
 from annotation.formats.fields import Fields
 
 _REVIEW_FLAGS = ("late", "excluded", "outdated", "adjudicated")
 REVIEW_ATTRIBUTES = (*_REVIEW_FLAGS, "guidelines", "report", "comment")
-LABEL_ATTRIBUTES = ("carried", "error_kind", "critique")
+LABEL_ATTRIBUTES = ("carried", "error_kind", "critique", "assisted")
 _report = as_.word(ReportKind)
 
 
@@ -26,7 +26,16 @@ def read_label_attributes(fields: Fields) -> dict[str, Any]:
         "carried": bool(fields.get("carried", as_.flag)),
         "error_kind": fields.get("error_kind", as_.verbatim) or "",
         "critique": fields.get("critique", as_.verbatim) or "",
+        "assisted": bool(fields.get("assisted", as_.flag)),
     }
+
+
+def read_label_source(fields: Fields) -> Source | None:
+    """Any other value stays an extra field."""
+    if as_.fold(str(fields.peek("source"))) != Source.MODEL:
+        return None
+    fields.skip("source")
+    return Source.MODEL
 
 
 def attributes_of(item: Review | Label) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from annotation.core.labels import Review, plain_labels
 from annotation.core.nouns import counted
-from annotation.core.vocabulary import NEGATIVE, POSITIVE, FinishReason, Source
+from annotation.core.vocabulary import MIXED, NEGATIVE, POSITIVE, FinishReason, Source
 from annotation.formats.fields import BadField, Fields, fold, word
 
 as_source = word(Source)
@@ -12,10 +12,21 @@ as_finish_reason = word(FinishReason)
 
 
 def read_source(fields: Fields, default: Source) -> Source:
-    """Other people's `source` may name a dataset, which stays an extra field."""
+    """Other people's `source` may name a dataset, which stays an extra field.
+
+    Where a file does not say which labels of a mixed review are a person's, none passes as such.
+    """
+    if fields.peek("source") == MIXED:
+        fields.skip("source")
+        return Source.MODEL
     if fold(str(fields.peek("source"))) in tuple(Source):
         return fields.need("source", as_source)
     return default
+
+
+def source_of(review: Review) -> str:
+    """For a file with one source a review."""
+    return MIXED if review.source is Source.HUMAN and review.mixed else review.source
 
 
 def implied_finish(ratings: Sequence[int], step_count: int, field: str) -> FinishReason:

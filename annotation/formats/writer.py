@@ -12,6 +12,7 @@ from annotation.core.prefixes import SeenPrefixes
 from annotation.core.records import Occurrence, Record
 from annotation.core.vocabulary import NEUTRAL, POSITIVE, FinishReason, Outcome
 from annotation.formats.options import WriteOptions
+from annotation.formats.reviews import source_of
 
 # "solution": every solution and lone problem, with its reviews. "review": a record for each review, holding just that
 # one. "labelled": a record for each final review, holding just that one.
@@ -95,6 +96,10 @@ class RatedPath:
     ratings: list[int]
     # With `prefix_once`, how many of the opening steps an earlier path had too.
     repeated: int = 0
+
+    @property
+    def source(self) -> str:
+        return source_of(self.review)
 
     def labels(self, options: WriteOptions) -> list[bool]:
         return [bool(is_good(rating, options)) for rating in self.ratings]

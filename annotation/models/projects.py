@@ -45,6 +45,19 @@ class Project(models.Model):
         "and skip solutions whose first error is already known.",
     )
     hide_answer = models.BooleanField(default=False, help_text="Keep the reference answer from annotators.")
+    suggest = models.BooleanField(
+        "show suggestions",
+        default=False,
+        db_default=False,
+        help_text="Show the panel's rating of each step, with a judge's critique. Such labels are marked as assisted.",
+    )
+    blind_share = models.FloatField(
+        "share kept blind",
+        default=0.2,
+        db_default=0.2,
+        validators=_SHARE,
+        help_text="The share of work that gets no suggestions, to measure how much they sway people.",
+    )
     lease_minutes = models.PositiveIntegerField(
         default=60,
         validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)],

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.core.labels import SET_ASIDE
-from annotation.core.vocabulary import RATINGS, FinishReason, ReportKind, Source
+from annotation.core.vocabulary import COMPLETE, RATINGS, FinishReason, ReportKind, Source
 from annotation.models.accounts import User
 from annotation.models.choices import choices, one_of
 from annotation.models.pool import Solution
@@ -31,7 +31,7 @@ class Review(models.Model):
     comment = models.TextField(blank=True)
     report = models.TextField(choices=choices(ReportKind), null=True, blank=True)
     meta = models.JSONField(default=dict, blank=True)
-    # The fields of `annotation.core.summary.Summary`. They have no defaults in SQL, so that no writer forgets them.
+    # The fields of `annotation.core.summary.Summary`. The counts have no defaults in SQL, so no writer forgets them.
     first_error = models.PositiveIntegerField(null=True, blank=True)
     positives = models.IntegerField(default=0)
     neutrals = models.IntegerField(default=0)
@@ -41,6 +41,8 @@ class Review(models.Model):
     carried_negatives = models.IntegerField(default=0)
     unsure = models.BooleanField(default=False)
     on_own_steps = models.BooleanField(default=False)
+    mixed = models.BooleanField(default=False, db_default=False)
+    assisted = models.BooleanField(default=False, db_default=False)
     # Those of `annotation.core.summary.RatingSpeed`.
     timed_ratings = models.IntegerField(default=0, db_default=0)
     too_fast = models.IntegerField(default=0, db_default=0)
@@ -90,6 +92,13 @@ class Review(models.Model):
             models.Index(fields=["project"], condition=~models.Q(sent_back=""), name="review_sent_back"),
         ]
 
+    @property
+    def own_finish_reason(self) -> str | None:
+        """By its author's labels alone, which is what they are told: an error that the panel found is not theirs."""
+        if self.mixed and self.finish_reason in COMPLETE:
+            return FinishReason.SOLUTION if self.first_error is None else FinishReason.FOUND_ERROR
+        return self.finish_reason
+
 
 class Label(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="labels", db_index=False)
@@ -106,6 +115,8 @@ class Label(models.Model):
     elapsed_ms = models.BigIntegerField(null=True, blank=True)
     active_ms = models.BigIntegerField(null=True, blank=True)
     meta = models.JSONField(default=dict, blank=True)
+    source = models.TextField(choices=choices(Source), null=True, blank=True)
+    assisted = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [

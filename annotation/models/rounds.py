@@ -131,6 +131,10 @@ class Assignment(models.Model):
     gold_answer = models.JSONField(null=True, blank=True)
     # The annotator's own ratings of the same opening steps, offered as a start.
     carried = ArrayField(models.SmallIntegerField(), default=list, blank=True)
+    # Its item's at the time. Hidden gold has one where the work around it does.
+    preset = ArrayField(models.SmallIntegerField(null=True), null=True, blank=True)
+    # `annotation.core.suggestions.Suggestions`, fixed when it is first handed out.
+    suggestions = models.JSONField(null=True, blank=True)
 
     class Meta:
         constraints = [

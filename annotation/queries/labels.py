@@ -19,7 +19,7 @@ REVIEW_COLUMNS = tuple(field.name for field in fields(Review) if field.name != "
 _LABELS = """
     SELECT review_id, position, rating, elapsed_ms, active_ms, CASE
         WHEN candidate > 0 OR text IS NOT NULL OR written OR chosen OR unsure OR carried
-            OR error_kind <> '' OR critique <> '' OR meta <> '{}'
+            OR error_kind <> '' OR critique <> '' OR meta <> '{}' OR source IS NOT NULL OR assisted
         THEN to_jsonb(label)
     END
     FROM annotation_label label WHERE review_id = ANY(%(reviews)s::int8[]) ORDER BY review_id, position, candidate

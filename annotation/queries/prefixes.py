@@ -22,12 +22,12 @@ _COUNTS = """
 _REVIEWS_OF = "LATERAL (SELECT * FROM annotation_review WHERE solution_id = {solution}.id OFFSET 0)"
 
 # The review that settles the solution `s`, if any. Its first error lies in steps that `s` shares; its annotator was
-# sure; it is not sent back; no further review of its solution is awaited; and nobody who read those same steps put the
-# error elsewhere.
+# sure and rated every step up to it; it is not sent back; no further review of its solution is awaited; and nobody who
+# rated those same steps put the error elsewhere.
 SETTLING_REVIEW = f"""
     SELECT review.id FROM annotation_solution twin, {_REVIEWS_OF.format(solution="twin")} review
     WHERE twin.problem_id = s.problem_id AND twin.id <> s.id AND {_COUNTS.format(review="review")}
-        AND review.first_error IS NOT NULL AND review.sent_back = ''
+        AND review.first_error IS NOT NULL AND review.sent_back = '' AND NOT review.mixed
         AND twin.steps[:review.first_error + 1] = s.steps[:review.first_error + 1]
         AND NOT EXISTS (
             SELECT FROM annotation_label WHERE review_id = review.id AND unsure AND position <= review.first_error
@@ -42,6 +42,10 @@ SETTLING_REVIEW = f"""
             SELECT FROM annotation_solution other, {_REVIEWS_OF.format(solution="other")} dissent
             WHERE other.problem_id = s.problem_id AND {_COUNTS.format(review="dissent")}
                 AND dissent.first_error IS DISTINCT FROM review.first_error
+                AND (NOT dissent.mixed OR dissent.first_error < review.first_error OR EXISTS (
+                    SELECT FROM annotation_label
+                    WHERE review_id = dissent.id AND position = review.first_error AND source IS NULL OFFSET 0
+                ))
                 AND other.steps[:review.first_error + 1] = s.steps[:review.first_error + 1]
             OFFSET 0
         )
@@ -50,7 +54,7 @@ SETTLING_REVIEW = f"""
 
 _OWN_RATINGS = """
     SELECT solution.steps, ARRAY(
-        SELECT CASE WHEN NOT unsure THEN rating END FROM annotation_label
+        SELECT CASE WHEN NOT (unsure OR assisted) AND source IS NULL THEN rating END FROM annotation_label
         WHERE review_id = review.id AND text IS NULL ORDER BY position
     )
     FROM annotation_assignment assignment,

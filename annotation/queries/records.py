@@ -59,9 +59,11 @@ class Scope:
         """Whether it asks for certain reviews, and so for only the solutions that have one."""
         return any(value is not None for value in (self.round, self.annotator, self.since, self.until, self.guidelines))
 
-    def reviews(self, project: models.Project) -> QuerySet[models.Review]:
+    def reviews(self, project: models.Project, *, mixed: bool = False) -> QuerySet[models.Review]:
+        """People's are without the `mixed` ones unless told. Consensus needs those, since one may be a ruling."""
         wanted = {
             "source": None if self.source is SourceFilter.ALL else self.source,
+            "mixed": False if self.source is SourceFilter.HUMAN and not mixed else None,
             "round": self.round,
             "annotator": self.annotator,
             "finished_at__gte": self.since,
@@ -106,14 +108,15 @@ def labelled_records(
     """
     settling = settling or ConsensusCounts()
     asked = scope.reviews(project).filter(counts=True)
-    heard = Scope(source=scope.source).reviews(project).filter(counts=True)
+    heard = Scope(source=scope.source).reviews(project, mixed=True).filter(counts=True)
     solutions = scope.solutions(project, reviewed=False).filter(Exists(asked.filter(solution=OuterRef("pk"))))
     sent_back = set(heard.exclude(sent_back="").values_list("solution", flat=True))
     for batch in in_batches(solutions.order_by("position").values_list("pk", flat=True)):
         records, reviews = load_solutions(project, batch), _by_solution(heard, batch)
         chosen = _by_solution(asked, batch) if scope.by_review else None
         for pk in batch:
-            finals = [final for final in final_reviews(reviews[pk]) if chosen is None or _speaks_for(final, chosen[pk])]
+            finals = final_reviews(reviews[pk], scope.source)
+            finals = [final for final in finals if chosen is None or _speaks_for(final, chosen[pk])]
             if finals:
                 settling.sent_back += pk in sent_back and not finals[0].adjudicated
             elif is_tied(reviews[pk]):

@@ -56,7 +56,7 @@ _COUNTS = f"""
 """
 
 _FREE = f"""
-    SELECT item.id, item.problem_id, item.solution_id FROM annotation_rounditem item
+    SELECT item.id, item.problem_id, item.solution_id, item.preset FROM annotation_rounditem item
     WHERE round_id = round.id AND {WAITING} AND NOT {REPORTED} ORDER BY round_id, item.id OFFSET 0
 """
 # Reviewers and admins may label too, but are only counted on where the round names them or they have taken part.

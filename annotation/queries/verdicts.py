@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 
 def reviewed_by_people(solutions: QuerySet[Solution]) -> QuerySet[Solution]:
-    return solutions.filter(Exists(_counted(SourceFilter.HUMAN).filter(solution=OuterRef("pk"))))
+    return solutions.filter(Exists(_counted(SourceFilter.HUMAN).filter(mixed=False, solution=OuterRef("pk"))))
 
 
 def first_errors(solutions: QuerySet[Solution], source: SourceFilter = SourceFilter.HUMAN) -> dict[int, int | None]:
@@ -42,7 +42,7 @@ def first_errors(solutions: QuerySet[Solution], source: SourceFilter = SourceFil
         for pk, review in load_reviews(_counted(source).filter(solution__in=batch)):
             reviews[pk].append(review)
         for pk, step_count in Solution.objects.filter(pk__in=batch).values_list("pk", "step_count"):
-            if (known := known_first_error(reviews[pk], step_count)) is not None:
+            if (known := known_first_error(reviews[pk], step_count, source)) is not None:
                 named[pk] = known
     return {pk: None if error == NO_ERROR else error for pk, error in sorted(named.items()) if error != _UNCLEAR}
 
@@ -62,7 +62,7 @@ def _counted(source: SourceFilter) -> QuerySet[Review]:
 def _named() -> Case:
     rated = Label.objects.filter(review=OuterRef("pk"), text=None).values("review")
     return Case(
-        When(Q(on_own_steps=False) | Q(finish_reason=FinishReason.BAD_PROBLEM), then=_UNCLEAR),
+        When(Q(on_own_steps=False) | Q(mixed=True) | Q(finish_reason=FinishReason.BAD_PROBLEM), then=_UNCLEAR),
         When(first_error__isnull=False, then="first_error"),
         When(solution__step_count=total(rated, Count("rating")), then=NO_ERROR),
         default=_UNCLEAR,

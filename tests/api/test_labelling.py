@@ -19,6 +19,7 @@ def test_next_gives_the_work_and_nothing_that_would_sway_the_annotator():
     assert work["problem"] == {"text": line(1)["problem"], "answer": "2"}
     assert (work["steps"], work["ratings"]) == (line(1)["steps"], [])
     assert work.keys() == {
+        "ask",
         "id",
         "solution",
         "problem",
@@ -74,7 +75,7 @@ def test_submit_statuses():
     [
         ('{"ratings": [1, 2]}', "ratings[1]: 2 is no rating"),
         ('{"ratings": [true]}', "ratings[0]"),
-        ('{"ratings": [null]}', "ratings[0]"),
+        ('{"ratings": [null]}', "Step 0 is not rated"),
         ('{"ratings": "1"}', "ratings"),
         ('{"rating": [-1]}', "rating: No such field"),
         ('{"ratings": [-1], "finish_reason": "tired"}', "finish_reason"),

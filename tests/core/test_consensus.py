@@ -124,3 +124,32 @@ def test_a_step_that_nobody_rated_is_kept_unrated():
     rated = {"a": [Label(0, None), Label(1, None), Label(2, -1)], "b": [Label(0, None), Label(1, 0), Label(2, -1)]}
     reviews = [Review(name, Source.HUMAN, labels, FinishReason.FOUND_ERROR) for name, labels in rated.items()]
     assert final_reviews(reviews)[0].labels == rated["b"]
+
+
+def mixed(name, ratings):
+    """A rating in a string is the panel's."""
+    labels = [Label(at, int(r), source=Source.MODEL if isinstance(r, str) else None) for at, r in enumerate(ratings)]
+    return replace(review(name, own_ratings(labels)), labels=labels)
+
+
+def test_a_whole_review_outranks_mixed_ones_then_the_latest_panel_then_judges():
+    judges = [review(name, [-1], Source.MODEL) for name in "jk"]
+    panels = [review(f"panel-{n}", [1] * n + [-1], Source.MODEL, meta={"campaign": n}) for n in (1, 2)]
+    partial = [mixed(name, ["1", 1, 1, -1]) for name in "ab"]
+    assert final(*panels, *judges) == [[1, 1, -1]]
+    assert final(*partial, *panels, *judges) == [[1, 1, 1, -1]]
+    assert final(review("c", [0, 0, 0, 0]), *partial, *panels) == [[0, 0, 0, 0]]
+
+
+def test_presets_never_outvote_a_person():
+    others = [mixed(name, ["1", "1", 1, "1"]) for name in "ab"]
+    [chosen] = final_reviews([*others, mixed("c", ["1", -1])])
+    assert [(label.rating, label.source) for label in chosen.labels] == [(1, Source.MODEL), (-1, None)]
+    assert chosen.finish_reason is FinishReason.FOUND_ERROR
+    assert final(mixed("a", ["-1", 1, "1"]), mixed("b", ["-1", 1, "1"]), mixed("c", [0, 1, "1"])) == [[0, 1, 1]]
+
+
+def test_people_who_split_on_an_asked_step_leave_it_unresolved_until_a_third_votes():
+    split = [mixed("a", ["1", -1]), mixed("b", ["1", 1, "1"])]
+    assert (final(*split), is_tied(split)) == ([], True)
+    assert final(*split, mixed("c", ["1", 1, "1"])) == [[1, 1, 1]]

@@ -3,12 +3,15 @@ from dataclasses import fields, replace
 import pytest
 
 from annotation.core.labels import Label
+from annotation.core.vocabulary import Source
 from annotation.models import Review
 from annotation.queries.labels import labels_by_review
 from annotation.services.labelling.label_store import replace_labels
 from tests.factories import label_next, make_member, make_queue
 
 UNUSUAL = {
+    "source": Source.MODEL,
+    "assisted": True,
     "rating": 0,
     "candidate": 1,
     "text": "Another",

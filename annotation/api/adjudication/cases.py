@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField
-from annotation.api.labelling.labels import LabelSerializer, RatingField
+from annotation.api.labelling.labels import LabelSerializer, RatingField, SourcedLabelSerializer
 from annotation.core.labels import plain_labels
 from annotation.core.limits import MAX_STEPS
 from annotation.core.vocabulary import FinishReason, Role, Source
@@ -37,7 +37,7 @@ class CaseReviewSerializer(Output):
     counts = serializers.BooleanField(source="row.counts")
     ratings = serializers.ListField(child=RatingField(), help_text="Of the solution's own steps.")
     first_error = serializers.IntegerField(allow_null=True)
-    labels = LabelSerializer(many=True, source="review.labels")
+    labels = SourcedLabelSerializer(many=True, source="review.labels")
     finish_reason = WordField(FinishReason, source="row.finish_reason")
     finished_at = serializers.DateTimeField(source="row.finished_at", allow_null=True)
     report = serializers.CharField(source="row.report", allow_null=True)

@@ -7,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Output, View, WordField
-from annotation.api.labelling.labels import LabelSerializer, RatingField
-from annotation.core.vocabulary import Outcome, Source, Split
+from annotation.api.labelling.labels import RatingField, SourcedLabelSerializer
+from annotation.core.vocabulary import MIXED, Outcome, Source, Split
 from annotation.services.browse.queries.solution import SHOWN_OCCURRENCES, Verdict
 from annotation.services.browse.solution import get_solution_detail
 
@@ -36,7 +36,7 @@ class ModelScoreSerializer(Output):
 
 class ReviewVersionSerializer(Output):
     source: Any = WordField(Source)
-    labels = LabelSerializer(many=True)
+    labels = SourcedLabelSerializer(many=True)
     finish_reason = serializers.CharField(allow_null=True, help_text="Null for a draft.")
     revised_at = serializers.DateTimeField(allow_null=True, help_text="Null for a first version.")
     elapsed_ms = serializers.IntegerField(allow_null=True)
@@ -56,7 +56,7 @@ class SolutionReviewSerializer(ReviewVersionSerializer):
 
 
 class FinalLabelsSerializer(Output):
-    source: Any = WordField(Source)
+    source: Any = serializers.ChoiceField([*map(str, Source), MIXED])
     ratings = serializers.ListField(child=RatingField())
     first_error = serializers.IntegerField(allow_null=True, help_text="From 0.")
     steps = serializers.ListField(child=serializers.CharField(), allow_null=True, help_text="Null for its own.")

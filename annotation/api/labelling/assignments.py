@@ -13,7 +13,7 @@ from annotation.api.labelling.labels import MAX_MS, LabelSerializer, RatingField
 from annotation.core.drafts import WriteId
 from annotation.core.errors import InvalidInput
 from annotation.core.gold import Purpose
-from annotation.core.labels import Label, own_ratings, plain_labels
+from annotation.core.labels import Label, labels_with_gaps, ratings_with_gaps
 from annotation.core.limits import MAX_REMARK
 from annotation.core.protocol import Mode, Need
 from annotation.core.vocabulary import FinishReason, ReportKind, Source
@@ -27,11 +27,13 @@ _LATE = "It was submitted without a place in its round, so it is kept but does n
 
 
 class LabelledSerializer(Output):
-    ratings = serializers.SerializerMethodField(help_text="The ratings of the solution's own steps, from step 0.")
+    ratings = serializers.SerializerMethodField(
+        help_text="Your ratings of the solution's own steps, from step 0. Null only for a step that is not asked."
+    )
     labels = LabelSerializer(many=True)
 
-    def get_ratings(self, labelled: Any) -> list[int]:
-        return own_ratings(labelled.labels)
+    def get_ratings(self, labelled: Any) -> list[int | None]:
+        return ratings_with_gaps(labelled.labels)
 
 
 class SavedSerializer(LabelledSerializer):
@@ -72,6 +74,9 @@ class WorkSerializer(SavedSerializer):
     solution = serializers.CharField()
     problem = ShownProblemSerializer(source="*")
     steps = serializers.ListField(child=serializers.CharField())
+    ask = serializers.ListField(
+        child=serializers.IntegerField(), allow_null=True, help_text="The steps to rate. Null means all."
+    )
     reports = OwnReportSerializer(many=True, help_text="Your own on it.")
 
 
@@ -87,7 +92,7 @@ class PastSerializer(Output):
     id = serializers.IntegerField()
     solution = serializers.CharField(source="solution.digest")
     state = WordField(LeaseState)
-    finish_reason = WordField(FinishReason, source="review.finish_reason", allow_null=True)
+    finish_reason = WordField(FinishReason, source="review.own_finish_reason", allow_null=True)
     finished_at = serializers.DateTimeField(source="review.finished_at", allow_null=True)
 
 
@@ -100,7 +105,7 @@ class PracticeFeedbackSerializer(Output):
 class SubmittedSerializer(LabelledSerializer):
     feedback = PracticeFeedbackSerializer(allow_null=True, help_text="For a practice item.")
     review = serializers.IntegerField(source="review.pk")
-    finish_reason = WordField(FinishReason, source="review.finish_reason")
+    finish_reason = WordField(FinishReason, source="review.own_finish_reason")
     version = serializers.IntegerField(source="review.version")
     late = serializers.BooleanField(source="review.late", help_text=_LATE)
     corrected = serializers.IntegerField(help_text="Your other reviews in which the same steps were corrected too.")
@@ -135,7 +140,11 @@ class StepSerializer(RatingSerializer, SourcedSerializer):
 
 
 class DraftSerializer(TimedSerializer, SourcedSerializer):
-    ratings = serializers.ListField(child=RatingField(), required=False, help_text="Short for plain `labels`.")
+    ratings = serializers.ListField(
+        child=RatingField(allow_null=True),
+        required=False,
+        help_text="Short for plain `labels`. Null passes over a step that is not asked.",
+    )
     labels = LabelSerializer(many=True, required=False)
     writer = serializers.CharField(required=False, max_length=64, help_text="A random id of this client or tab.")
     base = serializers.IntegerField(
@@ -151,7 +160,7 @@ class DraftSerializer(TimedSerializer, SourcedSerializer):
         write_id = [attrs.pop(name) for name in ("writer", "base", "version") if name in attrs]
         if len(write_id) not in (0, 3):
             raise serializers.ValidationError('Send "writer", "base" and "version" together, or none of them.')
-        labels = plain_labels(attrs.pop("ratings")) if "ratings" in attrs else attrs.get("labels")
+        labels = labels_with_gaps(attrs.pop("ratings")) if "ratings" in attrs else attrs.get("labels")
         return {**attrs, "labels": labels, "write_id": WriteId(*write_id) if write_id else None}
 
 

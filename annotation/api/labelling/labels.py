@@ -5,10 +5,10 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from annotation.api.base import Input
+from annotation.api.base import Input, WordField
 from annotation.core.labels import Label
 from annotation.core.limits import MAX_REMARK, MAX_STEP_BYTES, MAX_STEPS
-from annotation.core.vocabulary import RATINGS
+from annotation.core.vocabulary import RATINGS, Source
 
 MAX_MS = 10**12
 
@@ -51,6 +51,7 @@ class LabelSerializer(RatingSerializer):
     written = serializers.BooleanField(required=False)
     chosen = serializers.BooleanField(required=False)
     carried = serializers.BooleanField(required=False, help_text="Decided by the server.")
+    assisted = serializers.BooleanField(read_only=True, help_text="Made with a suggestion in view.")
 
     def validate(self, attrs: dict[str, Any]) -> Label:
         return Label(**attrs)
@@ -58,3 +59,9 @@ class LabelSerializer(RatingSerializer):
     def to_representation(self, instance: Label) -> dict[str, Any]:
         # Each is a JSON value already, and a reply can hold thousands.
         return {name: getattr(instance, name) for name, _ in self.fields.items()}
+
+
+class SourcedLabelSerializer(LabelSerializer):
+    """For reviewers, who also see the labels that the panel gave."""
+
+    source: Any = WordField(Source, allow_null=True, read_only=True, help_text="Null for the review's own source.")

@@ -72,7 +72,7 @@ def _row(path: RatedPath, options: WriteOptions) -> dict[str, Any]:
         "labels": path.labels(options),
         "ratings": path.ratings,
         "binary": review.binary,
-        "source": review.source,
+        "source": path.source,
         "finish_reason": review.finish_reason,
         "answer": problem.answer,
         "generator": first_occurrence(path.record).generator,

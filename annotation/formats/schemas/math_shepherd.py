@@ -80,7 +80,7 @@ def _row(path: RatedPath, options: WriteOptions) -> dict[str, Any]:
         "label": problem + " " + "\n".join(f"{step} {'+' if good else '-'}" for step, good in signed),
         "task": str(first_occurrence(path.record).meta.get("task", "")),
         "problem": problem,
-        "source": path.review.source,
+        "source": path.source,
     }
 
 

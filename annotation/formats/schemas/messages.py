@@ -53,7 +53,7 @@ def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
                 {"role": "user", "content": path.record.problem.text},
                 {"role": "assistant", "content": "\n\n".join(path.steps)},
             ],
-            "source": path.review.source,
+            "source": path.source,
         }
         for path in rated_paths(records, options)
         if path.review.finish_reason is FinishReason.SOLUTION and all(path.labels(options))

@@ -29,12 +29,13 @@ from annotation.formats.attributes import (
     LABEL_ATTRIBUTES,
     REVIEW_ATTRIBUTES,
     read_label_attributes,
+    read_label_source,
     read_review_attributes,
 )
 from annotation.formats.fields import Fields
 from annotation.formats.reviews import as_finish_reason, as_source, implied_finish
 
-_LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_ATTRIBUTES, "meta")
+_LABEL_DETAILS = ("written", "chosen", "unsure", *LABEL_ATTRIBUTES, "source", "meta")
 _REVIEW_DETAILS = ("binary", "quality_control", "screening", *REVIEW_ATTRIBUTES, "sent_back", "influenced", "meta")
 _label_details = attrgetter(*_LABEL_DETAILS)
 _ratings = as_.listing(as_.rating)
@@ -114,6 +115,7 @@ def _read_label(fields: Fields) -> Label:
         chosen=bool(fields.get("chosen", as_.flag)),
         unsure=bool(fields.get("unsure", as_.flag)),
         **read_label_attributes(fields),
+        source=read_label_source(fields),
         elapsed_ms=fields.get("elapsed_ms", as_.milliseconds),
         active_ms=fields.get("active_ms", as_.milliseconds),
         meta=_meta(fields),

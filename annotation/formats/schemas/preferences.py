@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import msgspec
 
-from annotation.core.labels import Label, Review, by_position, plain_labels, rated_path
+from annotation.core.labels import Label, Review, by_author, by_position, plain_labels, rated_path
 from annotation.core.records import Problem, Record
 from annotation.core.vocabulary import NEGATIVE, POSITIVE, UNNAMED, FinishReason, Source
 from annotation.formats import fields as as_
@@ -78,7 +78,7 @@ def _spool(
         rated = _Rated(record.problem.text, review.source, path[:sound], [])
         for key, candidates in zip(_prefix_keys(rated), by_position(review.labels), strict=False):
             rated.good.append([])
-            for label in candidates:
+            for label in by_author(candidates):
                 text = steps[label.position] if label.text is None else label.text
                 rating = POSITIVE if label.written and label.rating is None else label.rating
                 good = None if rating is None else is_good(rating, options)

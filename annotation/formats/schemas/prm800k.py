@@ -11,13 +11,13 @@ from typing import Any
 from annotation.core.labels import Review, rated_path
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import IMPORTED_PRM, Score
-from annotation.core.vocabulary import UNNAMED, FinishReason, ModelKind, Source, Split
+from annotation.core.vocabulary import MIXED, UNNAMED, FinishReason, ModelKind, Source, Split
 from annotation.formats import fields as as_
 from annotation.formats.attributes import attributes_of, read_review_attributes
 from annotation.formats.fields import BadField, Fields
 from annotation.formats.options import WriteOptions
 from annotation.formats.reader import Context, Reader
-from annotation.formats.reviews import as_finish_reason, read_source
+from annotation.formats.reviews import as_finish_reason, read_source, source_of
 from annotation.formats.schemas import prm800k_samples
 from annotation.formats.schemas.prm800k_steps import KEY, read_steps, stored_meta, write_steps
 from annotation.formats.solutions import read_split
@@ -40,7 +40,9 @@ def read(fields: Fields, context: Context) -> list[Record]:
     record, question = fields.need("question", as_.nested(_read_question))
     review = fields.need("label", as_.nested(lambda label: _read_label(label, record.steps or [])))
     annotator = fields.get("labeler", as_.text) or UNNAMED
+    says_whose = fields.peek("source") == MIXED and review.mixed
     source = read_source(fields, Source.MODEL if annotator.startswith(_MODEL_PREFIX) else Source.HUMAN)
+    source = Source.HUMAN if says_whose else source
     generation = fields.get("generation", as_.integer)
     review = replace(
         review,
@@ -108,7 +110,9 @@ def _line(record: Record, review: Review, options: WriteOptions) -> dict[str, An
         name: value for name, value in stored_meta(review.meta, "label").items() if name not in label
     }
     line |= attributes_of(review)
-    return line | ({"source": Source.MODEL} if is_model else {}) | ({"binary": True} if review.binary else {})
+    if (source := source_of(review)) != Source.HUMAN:
+        line["source"] = source
+    return line | ({"binary": True} if review.binary else {})
 
 
 def _would_read_as_train(record: Record, review: Review) -> bool:

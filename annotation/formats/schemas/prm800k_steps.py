@@ -8,11 +8,11 @@ from typing import Any
 from annotation.core.labels import Label, Review, by_position
 from annotation.core.vocabulary import NEGATIVE
 from annotation.formats import fields as as_
-from annotation.formats.attributes import LABEL_ATTRIBUTES, attributes_of, read_label_attributes
+from annotation.formats.attributes import LABEL_ATTRIBUTES, attributes_of, read_label_attributes, read_label_source
 from annotation.formats.fields import BadField, Fields
 
 KEY = "prm800k"
-_extras_of = attrgetter("written", "chosen", "unsure", "meta", *LABEL_ATTRIBUTES)
+_extras_of = attrgetter("written", "chosen", "unsure", "meta", "source", *LABEL_ATTRIBUTES)
 
 
 def stored_meta(meta: dict[str, Any], *path: str) -> dict[str, Any]:
@@ -50,6 +50,8 @@ def _read_step(fields: Fields, position: int, own_step: str | None) -> tuple[lis
             is_own = index == 0 and text == own_step
             rating = completion.get("rating", as_.rating)
             label = Label(position, rating, index, None if is_own else text, chosen=index == chosen and not is_own)
+            if source := read_label_source(completion):
+                label = replace(label, source=source)
             labels.append(_with_flag(label, completion, {}))
         except BadField as error:
             raise error.inside(f"completions[{index}]") from None
@@ -155,5 +157,5 @@ def _with_extras(completion: dict[str, Any], label: Label) -> dict[str, Any]:
     extras = {
         name: value for name, value in stored_meta(label.meta, "fields").items() if name not in ("text", "rating")
     }
-    extras |= attributes_of(label)
+    extras |= attributes_of(label) | ({"source": label.source} if label.source else {})
     return completion | {"flagged": _unflagged(label)} | extras | ({"flagged": True} if label.unsure else {})

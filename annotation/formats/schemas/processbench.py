@@ -58,7 +58,7 @@ def _row(path: RatedPath) -> dict[str, Any]:
         "steps": steps,
         "final_answer_correct": _IS_CORRECT.get(outcome) if outcome else None,
         "label": path.ratings.index(NEGATIVE) if NEGATIVE in path.ratings else _NO_ERROR,
-        "source": path.review.source,
+        "source": path.source,
     }
 
 

@@ -53,7 +53,7 @@ def _row(path: RatedPath, options: WriteOptions) -> dict[str, Any]:
     turns = []
     for step, good in zip([f"{problem} {path.steps[0]}", *path.steps[1:]], path.labels(options), strict=True):
         turns += [{"role": "user", "content": step}, {"role": "assistant", "content": "+" if good else "-"}]
-    return {"conversations": turns, "problem": problem, "source": path.review.source}
+    return {"conversations": turns, "problem": problem, "source": path.source}
 
 
 READER = Reader(name="rlhflow", detects=detects, read=read)

@@ -18,6 +18,7 @@ from annotation.formats.attributes import (
     REVIEW_ATTRIBUTES,
     attributes_of,
     read_label_attributes,
+    read_label_source,
     read_review_attributes,
 )
 from annotation.formats.fields import BadField, Fields
@@ -111,6 +112,7 @@ def _step_cells(positions: list[list[Label]], steps: Sequence[str]) -> Iterator[
                 "chosen": label.chosen or None,
                 "unsure": label.unsure or None,
                 **attributes_of(label),
+                **({"source": label.source} if label.source else {}),
             }
 
 
@@ -165,9 +167,10 @@ def _own_steps(rows: list[Fields]) -> list[str]:
 
 def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
     first = rows[0]
-    labels: list[Label] = []
+    sources = {row.get("source", as_source) for row in rows} - {None}
+    mixed, labels = len(sources) > 1, list[Label]()
     for _, same_step in groupby(_step_rows(rows), lambda row: row.need("step", as_.count)):
-        candidates = list(map(_read_label, same_step))
+        candidates = [_read_label(row, mixed=mixed) for row in same_step]
         # The solution's own step is listed whether or not it has a label.
         rated = [label for label in candidates if label != Label(label.position, None)] or candidates
         labels += [replace(label, candidate=index) for index, label in enumerate(rated)]
@@ -184,7 +187,7 @@ def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
         finish = implied_finish(ratings, len(steps), "rating")
     return Review(
         annotator=first.get("annotator", as_.text) or UNNAMED,
-        source=first.get("source", as_source) or Source.HUMAN,
+        source=Source.MODEL if sources == {Source.MODEL} else Source.HUMAN,
         labels=labels,
         finish_reason=finish,
         finished_at=first.get("finished_at", as_.moment),
@@ -196,7 +199,7 @@ def _read_review(rows: list[Fields], steps: list[str]) -> Review | None:
     )
 
 
-def _read_label(row: Fields) -> Label:
+def _read_label(row: Fields, *, mixed: bool) -> Label:
     kind = as_.fold(row.get("kind", as_.text) or "")
     if kind not in ("", _ALTERNATIVE, _WRITTEN):
         raise as_.expected(f"empty, {_ALTERNATIVE} or {_WRITTEN}", kind).inside("kind")
@@ -208,6 +211,7 @@ def _read_label(row: Fields) -> Label:
         chosen=bool(row.get("chosen", as_.flag)),
         unsure=bool(row.get("unsure", as_.flag)),
         **read_label_attributes(row),
+        source=read_label_source(row) if mixed else None,
     )
 
 

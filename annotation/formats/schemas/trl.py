@@ -57,7 +57,7 @@ def write(records: Iterable[Record], options: WriteOptions) -> Iterator[bytes]:
             "prompt": path.record.problem.text + "".join(f"{step}\n" for step in path.steps[: path.repeated]),
             "completions": path.steps[path.repeated :],
             "labels": path.labels(options)[path.repeated :],
-            "source": path.review.source,
+            "source": path.source,
         }
         for path in rated_paths(records, options)
     )

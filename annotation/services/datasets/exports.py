@@ -13,7 +13,7 @@ from annotation.core.nouns import counted
 from annotation.core.options import InvalidOption, Options, option
 from annotation.core.progress import Progress, silent
 from annotation.core.records import Record
-from annotation.core.vocabulary import UNNAMED, Role, Source, SourceFilter, Split
+from annotation.core.vocabulary import MIXED_NOTE, UNNAMED, Role, Source, SourceFilter, Split
 from annotation.formats import NeutralRule, SplitChoice, WriteOptions, Writer
 from annotation.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
 from annotation.models import Project
@@ -103,6 +103,8 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
         and project.reviews.filter(source="model").exists()
     ):
         notes.append('Model-made labels are left out. Choose the source "all" to have them.')
+    if scope.source is SourceFilter.HUMAN and project.reviews.filter(source=Source.HUMAN, mixed=True).exists():
+        notes.append(MIXED_NOTE)
     if options.split is None and scope.split and project.problems.filter(split=Split.TEST).exists():
         notes.append(HELD_OUT_NOTE)
 

@@ -10,7 +10,7 @@ from typing import IO, Any, BinaryIO
 from django.db import transaction
 
 from annotation.core.errors import InvalidInput
-from annotation.core.gold import check_accepted, known_first_error, read_accepted
+from annotation.core.gold import answer_for_gold, check_accepted, read_accepted
 from annotation.core.limits import MAX_UPLOAD_BYTES
 from annotation.core.nouns import counted
 from annotation.core.options import Options, option
@@ -188,5 +188,5 @@ def _solutions(project: Project, digests: list[str]) -> Iterator[tuple[str, int,
         for pk, review in load_reviews(Review.objects.filter(solution__in=[row[1] for row in rows], counts=True)):
             reviews[pk].append(review)
         for digest, pk, is_practice, step_count in rows:
-            by_model = all(review.source is Source.MODEL for review in reviews[pk])
-            yield digest, pk, is_practice, known_first_error(reviews[pk], step_count), by_model
+            by_model = all(review.source is Source.MODEL or review.mixed for review in reviews[pk])
+            yield digest, pk, is_practice, answer_for_gold(reviews[pk], step_count), by_model

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotation.core.errors import InvalidInput, NotFound
-from annotation.core.gold import check_accepted, known_first_error
+from annotation.core.gold import answer_for_gold, check_accepted
 from annotation.core.labels import Review
 from annotation.core.vocabulary import Role, Split
 from annotation.models import GoldItem, Project, RoundItem, Solution
@@ -34,7 +34,7 @@ class GoldSource:
         """The item's answers, or else what the final labels say, if anything."""
         if self.item:
             return self.item.accepted
-        known = known_first_error(self.reviews, self.solution.step_count)
+        known = answer_for_gold(self.reviews, self.solution.step_count)
         return [] if known is None else [known]
 
 

@@ -10,11 +10,12 @@ from django.utils import timezone
 from annotation.core.drafts import StoredDraft, WriteId
 from annotation.core.errors import NotFound
 from annotation.core.gold import Purpose
-from annotation.core.labels import VERSION_FIELDS, Label
+from annotation.core.labels import VERSION_FIELDS, Label, by_author, complete_reason
 from annotation.core.prefixes import carried_labels
+from annotation.core.presets import asking, with_presets
 from annotation.core.protocol import Protocol
 from annotation.core.summary import RatingSpeed, rating_speed, summarise
-from annotation.core.vocabulary import Role, Source
+from annotation.core.vocabulary import COMPLETE, Role, Source
 from annotation.db import prepared
 from annotation.db.locks import lock_person_and_problem
 from annotation.models import Assignment, Project, Review, RoundItem, Solution, User
@@ -57,13 +58,17 @@ class LockedAssignment:
     review: Review
     # What the person goes on from: the draft, the submitted version or, before the first write, the carried ratings.
     stored: StoredDraft
-    # The rows of the review's labels.
-    saved: Sequence[Label]
+    # The rows of the review's labels. The panel's are among them, which the person must not see.
+    rows: Sequence[Label]
     step_lengths: Sequence[int]
     # The person can read other people's reviews.
     sees_others: bool
     # The kind and comment of their last report on it that they have not withdrawn.
     report: list[str] | None
+
+    @property
+    def saved(self) -> list[Label]:
+        return by_author(self.rows)
 
     @property
     def step_count(self) -> int:
@@ -82,14 +87,19 @@ class LockedAssignment:
 
     def write(self, labels: Sequence[Label], write_id: WriteId | None, version: int) -> None:
         """Makes these the review's labels. Where it is submitted, call `keep_version` first."""
-        vars(self.review).update(summarise(labels)._asdict() | self._rating_speed(labels)._asdict())
+        rows = labels
+        if self.protocol.ask is not None:
+            complete = self.review.finish_reason in COMPLETE
+            rows = with_presets(labels, self.assignment.preset or (), self.protocol, complete=complete)
+            self.review.finish_reason = complete_reason(rows) if complete else self.review.finish_reason
+        vars(self.review).update(summarise(rows)._asdict() | self._rating_speed(labels)._asdict())
         self._save(write_id, version)
-        replace_labels(self.review, before=self.saved, after=labels, actor=self.actor)
+        replace_labels(self.review, before=self.rows, after=rows, actor=self.actor)
 
     def keep_version(self) -> None:
         """Puts the submitted version on record, before the next takes its place."""
         review = self.review
-        kept = {name: self.saved if name == "labels" else getattr(review, name) for name in VERSION_FIELDS}
+        kept = {name: self.rows if name == "labels" else getattr(review, name) for name in VERSION_FIELDS}
         review.versions = [*(review.versions or ()), msgspec.to_builtins(kept)]
         review.revised_at = timezone.now()
 
@@ -148,13 +158,13 @@ def lock_assignment(actor: User, assignment_id: int) -> LockedAssignment:
     review.screening = assignment.purpose in (Purpose.PRACTICE, Purpose.SCREENING)
     # An operator who is no member has the mark only on their reviews.
     review.excluded |= bool(excluded)
-    saved = labels_by_review([review.pk])[review.pk] if review.pk else []
-    labels = saved if review.pk else carried_labels(assignment.carried)
+    rows = labels_by_review([review.pk])[review.pk] if review.pk else []
+    labels = by_author(rows) if review.pk else carried_labels(assignment.carried)
     if review.draft is not None and not assignment.is_submitted:
         labels = msgspec.convert(review.draft, list[Label])
     protocol, stored = (
-        msgspec.convert(assignment.protocol, Protocol),
+        asking(msgspec.convert(assignment.protocol, Protocol), assignment.preset),
         StoredDraft(labels, review.writer, review.version),
     )
     sees_others = actor.is_superuser or role != Role.ANNOTATOR
-    return LockedAssignment(actor, assignment, protocol, review, stored, saved, step_lengths, sees_others, report)
+    return LockedAssignment(actor, assignment, protocol, review, stored, rows, step_lengths, sees_others, report)

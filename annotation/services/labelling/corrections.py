@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from annotation.core.gold import Purpose
-from annotation.core.labels import Label, first_error, own_ratings
+from annotation.core.labels import Label, complete_reason
 from annotation.core.prefixes import changed_ratings, corrected, shared_steps
 from annotation.core.protocol import Mode
 from annotation.core.vocabulary import COMPLETE, NEGATIVE, FinishReason, Source
@@ -27,7 +27,7 @@ def correct_copies(source: LockedAssignment, *, before: Sequence[Label], after: 
     """Takes changed ratings to the person's other solutions of the problem. Returns how many reviews changed."""
     # A first version can only change what was carried into it.
     reach = source.step_count if source.review.versions else len(before)
-    changes = [label for label in changed_ratings(before, after) if label.position < reach]
+    changes = [label for label in changed_ratings(before, after) if label.position < reach and not label.assisted]
     if not changes or source.review.late or not _is_linked(source):
         return 0
     actor, assignment = source.actor, source.assignment
@@ -99,9 +99,8 @@ def _end_anew(locked: LockedAssignment, labels: Sequence[Label]) -> None:
     cut_short = review.comment == _CUT_SHORT
     if review.finish_reason not in COMPLETE and not cut_short:
         return
-    erred = first_error(labels) is not None
-    if erred or len(own_ratings(labels)) == locked.step_count:
-        review.finish_reason = FinishReason.FOUND_ERROR if erred else FinishReason.SOLUTION
+    if locked.protocol.next_step(labels, locked.step_count) is None:
+        review.finish_reason = complete_reason(labels)
         review.comment = "" if cut_short else review.comment
         if review.sent_back == STEPS_LEFT and assignment.state != LeaseState.OPEN:
             review.sent_back, review.draft = "", None

@@ -34,7 +34,12 @@ def replace_labels(
     old = {(label.position, label.candidate): label for label in before}
     new = {(label.position, label.candidate): label for label in after}
     lists = {
-        "overwritten": [label for key, label in old.items() if key not in new or _revises(label, new[key], review)],
+        # The panel's ratings are on record in the assignment.
+        "overwritten": [
+            label
+            for key, label in old.items()
+            if label.source is None and (key not in new or _revises(label, new[key], review))
+        ],
         "removed": [label for key, label in old.items() if key not in new],
         "changed": [label for key, label in new.items() if old.get(key) != label],
     }

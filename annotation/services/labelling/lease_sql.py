@@ -89,14 +89,14 @@ CLAIM = f"""
     ), taken AS (
         UPDATE annotation_rounditem SET free_places = free_places - 1
         WHERE id = (SELECT coalesce(({_SIBLING}), ({_UNREAD}), ({_ANY})) FROM situation)
-        RETURNING id, round_id, solution_id, problem_id
+        RETURNING id, round_id, solution_id, problem_id, preset
     )
     INSERT INTO annotation_assignment (
         project_id, purpose, item_id, round, solution_id, problem_id, annotator_id, state, created_at, opened_at,
-        expires_at, protocol, guidelines, carried
+        expires_at, protocol, guidelines, carried, preset
     )
     SELECT %(project)s, 'work', id, (SELECT number FROM annotation_round WHERE id = round_id), solution_id, problem_id,
-        %(user)s, 'open', %(now)s, %(now)s, %(until)s, %(protocol)s::jsonb, %(guidelines)s, '{{}}'
+        %(user)s, 'open', %(now)s, %(now)s, %(until)s, %(protocol)s::jsonb, %(guidelines)s, '{{}}', preset
     FROM taken
     ON CONFLICT (item_id, annotator_id) DO UPDATE
     SET state = 'open', opened_at = excluded.opened_at, expires_at = excluded.expires_at, guidelines = (

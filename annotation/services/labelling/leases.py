@@ -99,10 +99,12 @@ def holds_place(assignment: Assignment, *, may_move: bool = True) -> bool:
         return False
     item = RoundItem.objects.select_related("round").get(pk=assignment.item_id)
     if may_move and item.round.state == RoundState.CLOSED:
-        item = RoundItem.objects.filter(solution=item.solution_id).select_related("round").latest("round")
+        latest = RoundItem.objects.filter(solution=item.solution_id).select_related("round").latest("round")
+        item = latest if _can_stand_for(assignment, latest) else item
     own = Assignment.objects.filter(annotator=assignment.annotator_id, problem=assignment.problem_id)
     others = own.filter(solution=assignment.solution_id).exclude(pk=assignment.pk)
-    if others.filter(Q(item=item) | ~Q(state=LeaseState.EXPIRED)).exists() or not _take_place(item.pk):
+    over = Q(state=LeaseState.EXPIRED) | Q(review__mixed=True, review__finish_reason__isnull=False)
+    if others.filter(Q(item=item) | ~over).exists() or not _take_place(item.pk):
         return False
     if item.pk != assignment.item_id:
         _move(assignment, item)
@@ -115,7 +117,7 @@ def move_to_round(round_: Round, assignment_ids: Collection[int]) -> None:
     picked = found.filter(Exists(round_.items.filter(solution=OuterRef("solution"))))
     for assignment in picked.order_by("pk").select_for_update(no_key=True):
         item = round_.items.select_related("round").get(solution=assignment.solution_id)
-        if _take_place(item.pk):
+        if _can_stand_for(assignment, item) and _take_place(item.pk):
             _free_place(assignment)
             _move(assignment, item)
 
@@ -124,6 +126,11 @@ def in_hand_after_closing(project: Project) -> list[int]:
     """For `move_to_round`. Read before picking, since one of them may be submitted meanwhile."""
     held = Assignment.objects.filter(project=project, state=LeaseState.OPEN, item__round__state=RoundState.CLOSED)
     return list(held.filter(review__finish_reason=None).values_list("pk", flat=True))
+
+
+def _can_stand_for(assignment: Assignment, item: RoundItem) -> bool:
+    """Work on some steps answers no item that asks others, and work that may have had suggestions no blind one."""
+    return assignment.preset in (None, item.preset) and not (item.blind and assignment.suggestions)
 
 
 def _move(assignment: Assignment, item: RoundItem) -> None:

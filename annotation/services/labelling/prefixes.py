@@ -2,6 +2,7 @@
 
 from django.db import connection
 
+from annotation.core.assist import ASSIST
 from annotation.core.selection import CHOSEN, CONTROL
 from annotation.db import prepared
 from annotation.models import Project, RoundItem
@@ -13,7 +14,7 @@ _UPDATE_SKIPPED = f"""
         SELECT item.id, ({SETTLING_REVIEW}) AS review
         FROM annotation_rounditem item JOIN annotation_solution s ON s.id = item.solution_id
         WHERE {{which}} AND (free_places > 0 OR settled_by_id IS NOT NULL) AND overlap = 1
-            AND reason NOT IN ('{CONTROL}', '{CHOSEN}')
+            AND reason NOT IN ('{CONTROL}', '{CHOSEN}', '{ASSIST}')
             AND (SELECT state FROM annotation_round WHERE id = round_id) <> 'closed'
     ), changed AS (
         SELECT id, review FROM judged JOIN annotation_rounditem item USING (id)

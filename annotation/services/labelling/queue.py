@@ -10,8 +10,9 @@ from django.db.models import Count, Q, QuerySet
 
 from annotation.core.errors import Conflict
 from annotation.core.gold import Purpose
-from annotation.core.labels import Label
+from annotation.core.labels import Label, by_author
 from annotation.core.prefixes import carried_labels, ratings_to_carry
+from annotation.core.presets import asking
 from annotation.core.protocol import Mode, Protocol
 from annotation.core.vocabulary import Source
 from annotation.core.worktime import Clock
@@ -61,6 +62,10 @@ class Work:
     # The person's own, each with its `id`, `report` and `comment`.
     reports: list[dict[str, Any]]
 
+    @property
+    def ask(self) -> tuple[int, ...] | None:
+        return self.protocol.ask
+
 
 @dataclass(frozen=True, slots=True)
 class OwnProgress:
@@ -83,10 +88,7 @@ _SHOWN = {
     "steps": "solution.steps",
     "expires_at": "own.expires_at",
     "version": "coalesce(review.version, 0)",
-    **{
-        name: f"CASE WHEN {_SUBMITTED} THEN review.{name} END"
-        for name in ("finish_reason", "finished_at", "report", "comment")
-    },
+    **{name: f"CASE WHEN {_SUBMITTED} THEN review.{name} END" for name in ("finished_at", "report", "comment")},
     "late": "coalesce(review.late, false)",
     "reports": """ARRAY(
         SELECT jsonb_build_object('id', id, 'report', kind, 'comment', comment) FROM annotation_report
@@ -94,7 +96,7 @@ _SHOWN = {
     )""",
 }
 _WORK = f"""
-    SELECT own.purpose, own.problem_id, own.protocol, own.carried, review.id,
+    SELECT own.purpose, own.problem_id, own.protocol, own.preset, own.carried, review.id,
         CASE WHEN NOT {_SUBMITTED} THEN review.draft END, {", ".join(_SHOWN.values())}
     FROM {OWN_ASSIGNMENT} JOIN annotation_problem problem ON problem.id = own.problem_id WHERE {IS_OWN}
 """
@@ -184,9 +186,9 @@ def _require_unsubmitted(assignment: Assignment) -> None:
 
 def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
     row = own_row(_WORK, actor, assignment_id)
-    purpose, problem_id, stored_protocol, stored_carried, review_id, draft, *columns = row
+    purpose, problem_id, stored_protocol, preset, stored_carried, review_id, draft, *columns = row
     shown, carried = dict(zip(_SHOWN, columns, strict=True)), stored_carried
-    protocol = msgspec.convert(stored_protocol, Protocol)
+    protocol = asking(msgspec.convert(stored_protocol, Protocol), preset)
     if carry and not review_id and protocol.mode is not Mode.CANDIDATES:
         earlier = own_ratings_of_problem(actor.pk, problem_id)
         carried = ratings_to_carry(shown["steps"], earlier, stop_at_error=protocol.mode is Mode.FIRST_ERROR)
@@ -195,7 +197,8 @@ def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
     if draft is not None:
         labels = msgspec.convert(draft, list[Label])
     else:
-        labels = labels_by_review([review_id])[review_id] if review_id else carried_labels(carried)
+        labels = by_author(labels_by_review([review_id])[review_id]) if review_id else carried_labels(carried)
     submitted = Assignment.objects.select_related("review").get(pk=assignment_id) if shown["finished_at"] else None
     stands = stands_because(submitted, submitted.review) if submitted else None
+    shown["finish_reason"] = submitted and submitted.review.own_finish_reason
     return Work(**shown, purpose=Purpose(purpose).as_shown, protocol=protocol, labels=labels, stands_because=stands)

@@ -60,7 +60,7 @@ class _Ending:
 
     def matches(self, review: Review) -> bool:
         derived = review.finish_reason in COMPLETE
-        same_reason = self.finish_reason == review.finish_reason or (self.finish_reason is None and derived)
+        same_reason = self.finish_reason == review.own_finish_reason or (self.finish_reason is None and derived)
         # A report that was made apart lends the review its comment.
         lent = review.report and not self.report and not self.comment and review.finish_reason != FinishReason.GIVE_UP
         same_remarks = lent or (self.report in (None, review.report) and self.comment == review.comment)

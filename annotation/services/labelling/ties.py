@@ -10,8 +10,8 @@ from annotation.core.consensus import is_tied
 from annotation.core.labels import Review
 from annotation.models.rounds import LeaseState
 
-_OF_LABEL = {name: name for name in ("position", "candidate", "rating", "text", "chosen")}
-_OF_REVIEW = ("annotator", "source", "finish_reason", "adjudicated")
+_OF_LABEL = {name: name for name in ("position", "candidate", "rating", "text", "chosen", "source")}
+_OF_REVIEW = ("annotator", "source", "finish_reason", "adjudicated", "meta")
 
 
 def settle_tie(project: models.Project, item: models.RoundItem | None) -> None:

@@ -56,15 +56,19 @@ def training_examples(
         return
     wanted = Scope(source=source).reviews(project)
     labelled = pool.filter(Exists(wanted.filter(solution=OuterRef("pk"))))
+    heard = Scope(source=source).reviews(project, mixed=True)
     correction, stand_ins = _correction(pool, labelled) if reweight else (Correction(), set())
     needed = Q(Exists(wanted.filter(solution__problem=OuterRef("problem"))))
     needed |= Q(problem__in=pool.filter(pk__in=stand_ins).values("problem"))
     for batch in sibling_batches(pool.filter(needed)):
         reviews = defaultdict(list)
-        for solution_id, review in load_reviews(wanted.filter(solution__in=[pk for _, ids in batch for pk in ids])):
+        for solution_id, review in load_reviews(heard.filter(solution__in=[pk for _, ids in batch for pk in ids])):
             reviews[solution_id].append(review)
         for attempts, ids in batch:
-            weighed = [(reviews[pk], correction.weights.get(outcome, 1.0)) for pk, outcome in ids.items()]
+            weighed = [
+                (final_reviews(reviews[pk], source), correction.weights.get(outcome, 1.0))
+                for pk, outcome in ids.items()
+            ]
             presumed = {index: correction.stand_in_weight for index, pk in enumerate(ids) if pk in stand_ins}
             yield _process_example(attempts, weighed, presumed, prefix_once)
 
@@ -94,7 +98,7 @@ def _process_example(
     targets = []
     seen = SeenPrefixes()
     for index, (steps, (reviews, weight)) in enumerate(zip(attempts.solutions, weighed, strict=True)):
-        for review in final_reviews(reviews):
+        for review in reviews:
             texts, ratings = rated_path(review.labels, steps)
             start = seen.add(attempts.problem, texts, ratings) if prefix_once else 0
             if texts == list(steps[: len(texts)]):

@@ -15,7 +15,7 @@ from annotation.core.progress import Progress, part, silent
 from annotation.core.providers import Provider
 from annotation.core.records import problem_key
 from annotation.core.training import Recipe
-from annotation.core.vocabulary import ModelKind, Role, Source, SourceFilter
+from annotation.core.vocabulary import MIXED_NOTE, ModelKind, Role, Source, SourceFilter
 from annotation.ml.backends import get_backend
 from annotation.ml.interfaces import Example, Setup, TrainableBackend, Tuning
 from annotation.models import Job, Project, RewardModel, User
@@ -118,8 +118,10 @@ def check_recipe(project: Project, name: str, recipe: Recipe) -> tuple[Trainable
         raise InvalidInput(f'The back end "{recipe.backend}" only scores. Add its model instead of training one.')
     catalogue.check_new_model(RewardModel(project=project, name=name, kind=recipe.kind, backend=recipe.backend))
     if recipe.kind is ModelKind.PRM and (recipe.source or project.label_source) == SourceFilter.HUMAN:
-        present = project.reviews.filter(finish_reason__isnull=False).values_list("source", flat=True).distinct()
-        if set(present) == {Source.MODEL}:
+        present = set(project.reviews.filter(finish_reason__isnull=False).values_list("source", "mixed").distinct())
+        if (Source.HUMAN, False) not in present and (Source.HUMAN, True) in present:
+            raise InvalidInput(f'The project "{project.slug}" has no review that is wholly human. {MIXED_NOTE}')
+        if present and (Source.HUMAN, False) not in present:
             raise InvalidInput(
                 f'The project "{project.slug}" has only model-made labels, and training is set to use human ones. '
                 'Choose the source "all", or have people label a round.'

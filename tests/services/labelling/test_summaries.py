@@ -32,9 +32,13 @@ def test_the_summary_counts_every_candidate_and_tells_carried_ratings_apart():
         Label(2, 1, candidate=1, text="Another", active_ms=4),
         Label(2, None, candidate=2, text="Mine", written=True),
     ]
-    assert summarise(labels) == Summary(2, 2, 1, 1, 1, 1, 0, unsure=True, on_own_steps=True)
+    assert summarise(labels) == Summary(
+        2, 2, 1, 1, 1, 1, 0, unsure=True, on_own_steps=True, mixed=False, assisted=False
+    )
     assert not summarise([Label(0, -1), Label(0, 1, candidate=1, text="Another", chosen=True)]).on_own_steps
-    assert summarise([]) == Summary(None, 0, 0, 0, 0, 0, 0, unsure=False, on_own_steps=False)
+    assert summarise([]) == Summary(
+        None, 0, 0, 0, 0, 0, 0, unsure=False, on_own_steps=False, mixed=False, assisted=False
+    )
 
 
 def test_drafts_submits_revisions_rulings_teachers_and_imports_keep_it_right():

@@ -51,7 +51,7 @@ def review_rows(ids: Sequence[int], model: RewardModel | None) -> list[Row]:
     rows = Review.objects.values(
         *("id", "annotator", "source", "finish_reason", "finished_at", "first_error", "round", "report", "comment"),
         *("counts", "late", "adjudicated", "excluded", "outdated", "quality_control", "screening", "unsure"),
-        "sent_back",
+        *("sent_back", "mixed"),
         digest=F("solution__digest"),
         problem_text=F("solution__problem__text"),
         outcome=F("solution__outcome"),

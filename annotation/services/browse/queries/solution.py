@@ -13,6 +13,7 @@ from annotation import models
 from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.labels import Label, Review, Version, first_error, rated_path
 from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE
+from annotation.formats.reviews import source_of
 from annotation.queries.labels import load_reviews
 
 RATING_NAMES: dict[int | None, str] = {POSITIVE: "positive", NEUTRAL: "neutral", NEGATIVE: "negative", None: "unrated"}
@@ -99,7 +100,7 @@ def detail(project: models.Project, solution: models.Solution) -> SolutionDetail
 def _final_labels(review: Review, steps: Sequence[str]) -> FinalLabels:
     texts, ratings = rated_path(review.labels, steps)
     error = ratings.index(NEGATIVE) if NEGATIVE in ratings else None
-    return FinalLabels(review.source, ratings, error, None if texts == steps[: len(texts)] else texts)
+    return FinalLabels(source_of(review), ratings, error, None if texts == steps[: len(texts)] else texts)
 
 
 def _verdict(reviews: Sequence[Review], final: Sequence[FinalLabels]) -> Verdict:

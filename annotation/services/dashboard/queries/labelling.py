@@ -46,7 +46,7 @@ def labelling(reviews: QuerySet[Review]) -> Labelling:
             found.days[day] += given - carried
         if counts and given.total():
             found.rounds[round_] += given
-    complete = reviews.filter(counts=True, finish_reason__in=COMPLETE)
+    complete = reviews.filter(counts=True, mixed=False, finish_reason__in=COMPLETE)
     # A review whose error is in a candidate step names no step of the solution.
     named = complete.exclude(finish_reason=FinishReason.FOUND_ERROR, first_error=None)
     found.first_errors.update(dict(named.values_list("first_error").annotate(count=Count("*"))))

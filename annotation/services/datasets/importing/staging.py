@@ -37,11 +37,12 @@ _TABLES = {
     "adjudicated bool, excluded bool, outdated bool, guidelines int4, plain_ratings int2[], "
     "revised_at timestamptz, sent_back text, influenced bool, versions text, "
     "first_error int4, positives int4, neutrals int4, negatives int4, carried_positives int4, carried_neutrals int4, "
-    "carried_negatives int4, unsure bool, on_own_steps bool",
+    "carried_negatives int4, unsure bool, on_own_steps bool, mixed bool, assisted bool",
     "staged_candidate": "n int8, text_hash text, after text, through text, text text",
     # Those of reviews that `plain_ratings` cannot stand for. `n` is the review's.
     "staged_label": "n int8, position int4, rating int2, candidate int2, text text, written bool, chosen bool, "
-    "unsure bool, carried bool, error_kind text, critique text, elapsed_ms int8, active_ms int8, meta text",
+    "unsure bool, carried bool, error_kind text, critique text, elapsed_ms int8, active_ms int8, meta text, "
+    "source text, assisted bool",
 }
 _COLUMNS = {table: dict(column.split() for column in columns.split(", ")) for table, columns in _TABLES.items()}
 # lz4 is many times faster than the default, but not every server has it. The planner needs only the sizes of these
@@ -191,7 +192,7 @@ class Staging:
             (
                 *(self.rows, label.position, label.rating, label.candidate, label.text, label.written, label.chosen),
                 *(label.unsure, label.carried, label.error_kind, label.critique, label.elapsed_ms, label.active_ms),
-                self._json(label.meta),
+                *(self._json(label.meta), label.source, label.assisted),
             )
             for label in review.labels
         )

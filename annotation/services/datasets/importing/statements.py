@@ -232,21 +232,21 @@ ADD_REPORTS = """
 _INTO_LABELS = """
     INSERT INTO annotation_label (
         review_id, position, rating, candidate, text, written, chosen, unsure, carried, error_kind, critique,
-        elapsed_ms, active_ms, meta
+        elapsed_ms, active_ms, meta, source, assisted
     )
 """
 
 ADD_PLAIN_LABELS = f"""
     {_INTO_LABELS}
     SELECT id, generate_series(0, cardinality(plain_ratings) - 1), unnest(plain_ratings), 0, NULL, false, false,
-        false, false, '', '', NULL, NULL, '{{}}'
+        false, false, '', '', NULL, NULL, '{{}}', NULL, false
     FROM merged_review JOIN staged_review USING (n)
 """
 
 ADD_OTHER_LABELS = f"""
     {_INTO_LABELS}
     SELECT id, position, rating, candidate, text, written, chosen, unsure, carried, error_kind, critique,
-        elapsed_ms, active_ms, meta::jsonb
+        elapsed_ms, active_ms, meta::jsonb, source, assisted
     FROM staged_label JOIN merged_review USING (n)
 """
 
