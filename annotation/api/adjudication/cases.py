@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View, WordField
-from annotation.api.labelling.labels import LabelSerializer, RatingField, SourcedLabelSerializer
+from annotation.api.labelling.labels import RatingField, SourcedLabelSerializer
 from annotation.core.labels import plain_labels
 from annotation.core.limits import MAX_STEPS
 from annotation.core.vocabulary import FinishReason, Role, Source
@@ -80,7 +80,7 @@ class EtagSerializer(Input):
 class RulingSerializer(EtagSerializer):
     accept = serializers.IntegerField(required=False, help_text="The id of the review to accept.")
     ratings = serializers.ListField(child=RatingField(), required=False, max_length=MAX_STEPS)
-    labels = LabelSerializer(many=True, required=False, help_text="Instead of `ratings`, with explanations.")
+    labels = SourcedLabelSerializer(many=True, required=False, help_text="Instead of `ratings`, with explanations.")
     finish_reason = WordField(FinishReason, required=False, help_text="`bad_problem` leaves it without labels.")
     comment = serializers.CharField(required=False, allow_blank=True)
 

@@ -28,6 +28,8 @@ from annotation.web.pages import actor_of, project_page
 _GROUP_SIZE = 10
 # The keys of the kinds of error, which follow the three ratings along the row of digits.
 _KIND_KEYS = "4567890"
+# The fields of a label that the page neither shows nor sends back.
+_NOT_SENT = ("meta", "source", "assisted")
 
 
 @login_required
@@ -143,7 +145,9 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
         "title": Truncator(work.problem).chars(80),
         "stepCount": len(work.steps),
         "protocol": asdict(work.protocol),
-        "labels": [{name: value for name, value in asdict(label).items() if name != "meta"} for label in work.labels],
+        "labels": [
+            {name: value for name, value in asdict(label).items() if name not in _NOT_SENT} for label in work.labels
+        ],
         "carried": [label.rating if label.carried else None for label in work.labels if not label.candidate],
         "version": work.version,
         "revising": work.finished_at is not None,

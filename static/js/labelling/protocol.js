@@ -28,7 +28,7 @@ export const rerated = (label, rating) => ({ ...label, rating, ...(rating === RA
  */
 export function canonicalJson(labels, without = []) {
   /** @param {[string, unknown]} entry */
-  const counts = ([name, value]) => (value || name === "rating") && name !== "carried" && !without.includes(name);
+  const counts = ([name, value]) => (value || name === "rating") && !["carried", "assisted", ...without].includes(name);
   return JSON.stringify(labels.map((label) => Object.entries(label).filter(counts).sort()));
 }
 
