@@ -42,7 +42,7 @@ def test_an_admin_invites_steers_and_reads_the_log(open_browser, ann):
     expect(page.locator("#preview strong")).to_have_text("neutral")
     expect(page.locator("#preview .katex")).to_have_count(1)
     press(page, "Save as version 2")
-    sees("ann: still on 1")
+    sees("ann: not yet")
     page.get_by_role("link", name="Version 2").click()
     sees("What changed from version 1")
 
@@ -51,8 +51,9 @@ def test_an_admin_invites_steers_and_reads_the_log(open_browser, ann):
     page.get_by_label("ann", exact=True).check()
     press(page, "Save")
     page.get_by_text("Served to ann").click()
+    page.get_by_role("link", name="Close the round…").click()
     press(page, "Close the round")
-    sees("returned 3 of its 3 solutions")
+    sees("Round 1 was closed at 0 of 3 reviews")
 
     page.goto("/p/p/audit/")
     page.get_by_label("What").select_option("round")

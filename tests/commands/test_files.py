@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from annotation.core.errors import InvalidInput
 from annotation.models import Project, Solution
@@ -35,7 +35,7 @@ def test_what_is_no_file_is_named(tmp_path, name):
 
 
 def test_an_unknown_format_lists_the_known_ones(tmp_path):
-    with pytest.raises(InvalidInput, match="search-and-learn"):
+    with pytest.raises(CommandError, match="search-and-learn"):
         call_command("import", tmp_path, "--project=p", "--format=pdf")
 
 

@@ -63,7 +63,7 @@ def test_convincing_right_takes_doubted_right_answers_and_the_right_share_the_be
         ({"strategy": "uncertain", "model": "orm"}, "is an ORM"),
         ({"strategy": "disagreement", "model": "orm"}, "is an ORM"),
         ({"strategy": "disagreement", "model": "orm", "rival": "orm"}, "another model to disagree with"),
-        ({"rival": "orm"}, "Only disagreement"),
+        ({"rival": "orm"}, "only for the strategy disagreement"),
     ],
 )
 def test_a_plan_that_its_models_cannot_serve_is_refused(plan, message):
