@@ -31,12 +31,15 @@ def gold_answers(assignments: QuerySet[Assignment]) -> Iterator[GoldAnswer]:
         purpose__in=(Purpose.SCREENING, Purpose.HIDDEN_GOLD),
         review__finish_reason__isnull=False,
     )
-    columns = ("annotator", "gold", "purpose", "gold__accepted", "carried", "gold_answer")
+    columns = ("annotator", "gold", "purpose", "gold__accepted", "carried", "preset", "gold_answer")
     of_review = ("review__finished_at", "review__first_error", "review__finish_reason")
     rows = answered.order_by("pk").values_list(*columns, *of_review)
-    for user, gold, purpose, accepted, carried, kept, at, *latest in rows:
+    for user, gold, purpose, accepted, carried, preset, kept, at, *latest in rows:
         error, reason = kept or latest
-        if (right := judge(accepted, error, reason, len(carried))) is not None:
+        right = judge(accepted, error, reason, len(carried))
+        # The accepted answers may have changed since, to steps that the person was not asked.
+        asked = not preset or any(position == NO_ERROR or preset[position] is None for position in accepted)
+        if right or (right is not None and asked):
             named = NO_ERROR if reason == FinishReason.SOLUTION else error
             yield GoldAnswer(user, gold, Purpose(purpose), right, at, named)
 

@@ -20,6 +20,7 @@ def test_next_gives_the_work_and_nothing_that_would_sway_the_annotator():
     assert (work["steps"], work["ratings"]) == (line(1)["steps"], [])
     assert work.keys() == {
         "ask",
+        "suggestions",
         "id",
         "solution",
         "problem",

@@ -5,7 +5,8 @@ Every case in cases.json is about a solution with the steps in STEPS, and has th
     protocol      the settings that differ from the defaults
     carried       the ratings that were carried over from another solution
     alternatives  by position, the alternative steps that exist
-    labels        the saved labels. A position is one label or a list of them, and a number is a bare rating
+    labels        the saved labels. A position is one label or a list of them, a number is a bare rating,
+                  and [] a step that is passed over
     rate, after   the ratings that the person then gives, and the labels that result
     finish        the finish reason, if the review can be submitted
     refused       otherwise the step that prevents it, and why: a key of REASONS

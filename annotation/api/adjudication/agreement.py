@@ -7,7 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Input, Output, View
-from annotation.services.adjudication.agreement import get_agreement
+from annotation.api.shares import GapSerializer, ShareSerializer
+from annotation.services.adjudication.agreement import get_agreement, get_sway
 
 
 class BootstrapSerializer(Input):
@@ -37,11 +38,28 @@ class AnnotatorAgreementSerializer(AgreementFiguresSerializer):
     annotator = serializers.CharField()
 
 
+class MatchesSerializer(Output):
+    reviews = serializers.IntegerField()
+    share = ShareSerializer(help_text="The ratings that equal the suggestion. It has no value with too few reviews.")
+
+
+class SwayComparisonSerializer(Output):
+    shown = MatchesSerializer()
+    hidden = MatchesSerializer(help_text="In the share of work that was kept blind at random.")
+    gap = GapSerializer(allow_null=True, help_text="Shown less hidden.")
+
+
+class SwaySerializer(Output):
+    all_steps = SwayComparisonSerializer()
+    negative_steps = SwayComparisonSerializer(help_text="Those for which a negative was suggested.")
+
+
 class AgreementSerializer(Output):
     project = AgreementFiguresSerializer()
     rounds = RoundAgreementSerializer(many=True)
     annotators = AnnotatorAgreementSerializer(many=True)
     seed = serializers.IntegerField()
+    sway = SwaySerializer(help_text="How far suggestions sway people.")
 
 
 class AgreementView(View):
@@ -51,6 +69,7 @@ class AgreementView(View):
         shown = asdict(get_agreement(actor=self.actor, slug=slug, **self.query(BootstrapSerializer)))
         shown["rounds"] = [{"round": number, **figures} for number, figures in shown["rounds"].items()]
         shown["annotators"] = [{"annotator": name, **figures} for name, figures in shown["annotators"].items()]
+        shown["sway"] = get_sway(actor=self.actor, slug=slug)
         return Response(AgreementSerializer(shown).data)
 
 

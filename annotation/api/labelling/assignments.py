@@ -66,6 +66,12 @@ class OwnReportSerializer(Output):
     comment = serializers.CharField()
 
 
+class SuggestionSerializer(Output):
+    position = serializers.IntegerField()
+    rating = RatingField()
+    critique = serializers.CharField(help_text="A judge's. Empty if there is none.")
+
+
 class WorkSerializer(SavedSerializer):
     id = serializers.IntegerField()
     purpose = serializers.ChoiceField([Purpose.WORK.value, Purpose.PRACTICE.value, Purpose.SCREENING.value])
@@ -77,6 +83,7 @@ class WorkSerializer(SavedSerializer):
     ask = serializers.ListField(
         child=serializers.IntegerField(), allow_null=True, help_text="The steps to rate. Null means all."
     )
+    suggestions = SuggestionSerializer(many=True, help_text="Where there are any, your labels are marked as assisted.")
     reports = OwnReportSerializer(many=True, help_text="Your own on it.")
 
 

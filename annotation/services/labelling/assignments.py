@@ -11,9 +11,10 @@ from annotation.core.drafts import StoredDraft, WriteId
 from annotation.core.errors import NotFound
 from annotation.core.gold import Purpose
 from annotation.core.labels import VERSION_FIELDS, Label, by_author, complete_reason
-from annotation.core.prefixes import carried_labels
+from annotation.core.prefixes import carried_labels, mark_carried
 from annotation.core.presets import asking, with_presets
 from annotation.core.protocol import Protocol
+from annotation.core.suggestions import SHOWN, mark_assisted, shown_steps
 from annotation.core.summary import RatingSpeed, rating_speed, summarise
 from annotation.core.vocabulary import COMPLETE, Role, Source
 from annotation.db import prepared
@@ -70,6 +71,11 @@ class LockedAssignment:
     def saved(self) -> list[Label]:
         return by_author(self.rows)
 
+    def marked(self, labels: Sequence[Label]) -> list[Label]:
+        """With the marks that the server decides, whatever the client says."""
+        shown = bool(shown_steps(self.assignment.suggestions))
+        return mark_assisted(mark_carried(labels, self.assignment.carried), shown=shown)
+
     @property
     def step_count(self) -> int:
         return self.assignment.solution.step_count
@@ -87,6 +93,8 @@ class LockedAssignment:
 
     def write(self, labels: Sequence[Label], write_id: WriteId | None, version: int) -> None:
         """Makes these the review's labels. Where it is submitted, call `keep_version` first."""
+        if self.review.pk is None and (shown := shown_steps(self.assignment.suggestions)):
+            self.review.meta = {SHOWN: msgspec.to_builtins(shown)}
         rows = labels
         if self.protocol.ask is not None:
             complete = self.review.finish_reason in COMPLETE

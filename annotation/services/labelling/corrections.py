@@ -8,6 +8,7 @@ from annotation.core.gold import Purpose
 from annotation.core.labels import Label, complete_reason
 from annotation.core.prefixes import changed_ratings, corrected, shared_steps
 from annotation.core.protocol import Mode
+from annotation.core.suggestions import mark_assisted, shown_steps
 from annotation.core.vocabulary import COMPLETE, NEGATIVE, FinishReason, Source
 from annotation.models import Assignment, Review
 from annotation.models.rounds import LeaseState
@@ -61,7 +62,9 @@ def _correct(locked: LockedAssignment, corrections: Sequence[Label], *, influenc
     assignment, review = locked.assignment, locked.review
 
     def apply(labels: Sequence[Label]) -> Sequence[Label]:
-        return corrected(labels, corrections, locked.protocol, only_carried=not assignment.project.reuse_prefixes)
+        only_carried = not assignment.project.reuse_prefixes
+        changed = corrected(labels, corrections, locked.protocol, only_carried=only_carried)
+        return mark_assisted(changed, shown=bool(shown_steps(assignment.suggestions)))
 
     _correct_offer(locked, corrections)
     # Under a new version and no writer, so that a tab which is still open must load it again.

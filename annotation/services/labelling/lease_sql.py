@@ -107,10 +107,11 @@ CLAIM = f"""
 """
 
 _GOLD = "SELECT FROM annotation_golditem WHERE project_id = %(project)s AND NOT retired"
-_NEW_PROBLEM_WAITS = f"""
-    SELECT NOT EXISTS ({_WAITING.format(wish=_IS_SIBLING)})
-        AND EXISTS ({_BY_ROUND.format(first=_WAITING.format(wish=_IN_ROUND) + "ORDER BY round_id, id LIMIT 1")})
-    FROM (SELECT {_ROUNDS} AS rounds OFFSET 0) situation
+_NEW_PROBLEM_WAITING = f"""
+    SELECT jsonb_build_array(id, preset) FROM annotation_rounditem WHERE id = (
+        SELECT ({_BY_ROUND.format(first=_WAITING.format(wish=_IN_ROUND) + "ORDER BY round_id, id LIMIT 1")})
+        FROM (SELECT {_ROUNDS} AS rounds OFFSET 0) situation WHERE NOT EXISTS ({_WAITING.format(wish=_IS_SIBLING)})
+    )
 """
 
 # Renews the person's open assignment, or else opens one that was sent back, and reads all that decides what else
@@ -128,7 +129,7 @@ RENEW = f"""
         RETURNING id
     )
     SELECT (SELECT id FROM renewed), has_gold, has_gold AND EXISTS ({_GOLD} AND practice),
-        has_gold AND ({_NEW_PROBLEM_WAITS}), CASE WHEN has_gold THEN ARRAY({_LAST_RUN}) END, {MEMBER}
+        CASE WHEN has_gold THEN ({_NEW_PROBLEM_WAITING}) END, CASE WHEN has_gold THEN ARRAY({_LAST_RUN}) END, {MEMBER}
     FROM (SELECT EXISTS ({_GOLD}) AS has_gold OFFSET 0) gold
     LEFT JOIN annotation_membership member ON member.project_id = %(project)s AND member.user_id = %(user)s
 """

@@ -19,14 +19,19 @@ from annotation.models.rounds import HELD, LeaseState, RoundState
 from annotation.services.labelling import lease_sql
 
 
+class WaitingItem(NamedTuple):
+    id: int
+    preset: list[int | None] | None
+
+
 class LeaseSummary(NamedTuple):
     # The person's open assignment.
     assignment: int | None
     has_gold: bool
     # The next three are only read where there is gold.
     has_practice: bool
-    # A claim would find work, and none that goes on with the person's last problem.
-    new_problem_waits: bool
+    # The first that a claim would find, unless one goes on with the person's last problem.
+    waiting: WaitingItem | None
     # The native ids of the run of solutions that they were served of their last problem.
     last_run: list[str] | None
     # None for an operator who is no member.
@@ -55,10 +60,10 @@ def release_all(project: Project, user: User) -> None:
 
 def renew_open(project: Project, user: User) -> LeaseSummary:
     row = _run(lease_sql.RENEW, project, user, until=lease_end(project))
-    assignment, has_gold, has_practice, new_problem_waits, last_run, *columns = row or ()
+    assignment, has_gold, has_practice, waiting, last_run, *columns = row or ()
     if member := lease_sql.MEMBER.take(iter(columns)):
         member.project, member.user = project, user
-    return LeaseSummary(assignment, has_gold, has_practice, new_problem_waits, last_run, member)
+    return LeaseSummary(assignment, has_gold, has_practice, waiting and WaitingItem(*waiting), last_run, member)
 
 
 def claim(project: Project, user: User) -> int | None:
@@ -69,12 +74,14 @@ def claim(project: Project, user: User) -> int | None:
 
 
 def open_gold(project: Project, user: User, gold: GoldItem, purpose: Purpose) -> int:
-    lease = {
+    lease: dict[str, Any] = {
         "purpose": purpose,
         "state": LeaseState.OPEN,
         "opened_at": timezone.now(),
         "expires_at": lease_end(project),
     }
+    if purpose is not Purpose.HIDDEN_GOLD:
+        lease["suggestions"] = None
     fresh = {
         "project": project,
         "solution": gold.solution,

@@ -1,5 +1,6 @@
 """Hands solutions to annotators, and takes them back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -14,6 +15,7 @@ from annotation.core.labels import Label, by_author
 from annotation.core.prefixes import carried_labels, ratings_to_carry
 from annotation.core.presets import asking
 from annotation.core.protocol import Mode, Protocol
+from annotation.core.suggestions import Suggestion, shown_steps
 from annotation.core.vocabulary import Source
 from annotation.core.worktime import Clock
 from annotation.db import prepared
@@ -26,8 +28,10 @@ from annotation.queries.prefixes import own_ratings_of_problem
 from annotation.services.access import get_project
 from annotation.services.labelling import leases, ledger, screening
 from annotation.services.labelling.assignments import IS_OWN, OWN_ASSIGNMENT, lock_assignment, own_row
+from annotation.services.labelling.disguise import disguise_gold
 from annotation.services.labelling.prefixes import update_skipped_siblings
 from annotation.services.labelling.revising import stands_because
+from annotation.services.labelling.suggestions import suggest_on_work
 from annotation.services.labelling.ties import settle_tie
 
 
@@ -61,6 +65,8 @@ class Work:
     stands_because: str | None
     # The person's own, each with its `id`, `report` and `comment`.
     reports: list[dict[str, Any]]
+    # Empty unless they are shown.
+    suggestions: Sequence[Suggestion]
 
     @property
     def ask(self) -> tuple[int, ...] | None:
@@ -89,6 +95,7 @@ _SHOWN = {
     "expires_at": "own.expires_at",
     "version": "coalesce(review.version, 0)",
     **{name: f"CASE WHEN {_SUBMITTED} THEN review.{name} END" for name in ("finished_at", "report", "comment")},
+    "suggestions": "own.suggestions",
     "late": "coalesce(review.late, false)",
     "reports": """ARRAY(
         SELECT jsonb_build_object('id', id, 'report', kind, 'comment', comment) FROM annotation_report
@@ -117,12 +124,16 @@ def next_work(*, actor: User, slug: str) -> Work | None:
         screening.check_guidelines_seen(project, holding.member)
         if gold := screening.claim_gold(project, actor, holding):
             claimed, purpose = gold
+            if purpose is Purpose.HIDDEN_GOLD and holding.waiting:
+                disguise_gold(project, claimed, like=holding.waiting)
             carry = project.reuse_prefixes and purpose is Purpose.HIDDEN_GOLD
             return _load_work(actor, claimed, carry=carry)
         refusal = screening.refusal_of_work(project, holding.member)
         if refusal is None:
-            work = leases.claim(project, actor)
-            return _load_work(actor, work, carry=project.reuse_prefixes) if work else None
+            if not (work := leases.claim(project, actor)):
+                return None
+            suggest_on_work(project, work)
+            return _load_work(actor, work, carry=project.reuse_prefixes)
     # Outside the transaction, which may have recorded the end of their screening.
     raise refusal
 
@@ -200,5 +211,6 @@ def _load_work(actor: User, assignment_id: int, *, carry: bool = False) -> Work:
         labels = by_author(labels_by_review([review_id])[review_id]) if review_id else carried_labels(carried)
     submitted = Assignment.objects.select_related("review").get(pk=assignment_id) if shown["finished_at"] else None
     stands = stands_because(submitted, submitted.review) if submitted else None
+    shown["suggestions"] = shown_steps(shown["suggestions"])
     shown["finish_reason"] = submitted and submitted.review.own_finish_reason
     return Work(**shown, purpose=Purpose(purpose).as_shown, protocol=protocol, labels=labels, stands_because=stands)

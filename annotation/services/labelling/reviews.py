@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation.core.drafts import WriteId, next_version
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.labels import Label, same_judgement, with_saved_details
-from annotation.core.prefixes import carried_labels, mark_carried
+from annotation.core.prefixes import carried_labels
 from annotation.core.vocabulary import COMPLETE, FinishReason, ReportKind, Source
 from annotation.core.worktime import Clock
 from annotation.models import Assignment, Review, User
@@ -208,7 +208,7 @@ def _save(
     source: Source | None = None,
 ) -> Saved:
     assignment, stored = locked.assignment, locked.stored
-    labels = mark_carried(labels, assignment.carried)
+    labels = locked.marked(labels)
     if assignment.is_submitted:
         # A save that the submit overtook on its way here is no fault.
         overtaken = write_id and write_id.writer == stored.writer and write_id.version <= stored.version
@@ -236,7 +236,7 @@ def _labels_or_stored(
     if labels is None:
         return locked.stored.labels
     whole = with_saved_details(labels, locked.stored.labels) if only_ratings else labels
-    return mark_carried(whole, locked.assignment.carried)
+    return locked.marked(whole)
 
 
 def _sent_before(locked: LockedAssignment, labels: Sequence[Label], ending: _Ending) -> bool:

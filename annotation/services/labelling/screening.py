@@ -164,19 +164,23 @@ def _answers(member: Membership, purpose: Purpose) -> dict[int | None, bool]:
 
 def _hidden_gold_due(project: Project, user: User, holding: leases.LeaseSummary) -> bool:
     """Each solution that a person is served has one chance of being followed by gold."""
-    drawn = any(_secret_number(project, user, last) < project.gold_rate * 2**56 for last in holding.last_run or ["-"])
+    drawn = any(is_drawn(project, user, last, project.gold_rate) for last in holding.last_run or ["-"])
     # With no real work left, or amid a problem's solutions, whatever came would be known for gold.
-    return drawn and holding.new_problem_waits
+    return drawn and holding.waiting is not None
 
 
 def _draw(project: Project, user: User, due: Q) -> GoldItem | None:
     """Practice comes first, in the order that it was made. Each person meets the rest in an order of their own."""
-    shuffled = shuffled_by("solution__digest", _secret_number(project, user))
+    shuffled = shuffled_by("solution__digest", secret_number(project, user))
     in_order = Case(When(practice=True, then="pk")).asc(nulls_last=True)
     items = unseen_gold(project, user.pk).filter(due).select_related("solution").defer("solution__steps")
     return items.order_by(in_order, shuffled).first()
 
 
-def _secret_number(project: Project, user: User, salt: str = "") -> int:
+def is_drawn(project: Project, user: User, salt: str, chance: float) -> bool:
+    return secret_number(project, user, salt) < chance * 2**56
+
+
+def secret_number(project: Project, user: User, salt: str = "") -> int:
     """56 bits that nobody can foresee, and that a simulation can repeat."""
     return int.from_bytes(hashlib.blake2b(f"{project.secret} {user.username} {salt}".encode(), digest_size=7).digest())

@@ -40,6 +40,8 @@ SETTINGS = (
     "pause_on_low_accuracy",
     "break_ties",
     "hide_answer",
+    "suggest",
+    "blind_share",
     "reuse_prefixes",
     "error_kinds",
     "guidelines",

@@ -4,8 +4,9 @@ from django.urls import path
 
 from annotation.core.agreement import DRAWS
 from annotation.core.shares import MIN_CASES
+from annotation.core.suggestions import Comparison, Matches
 from annotation.services.access import get_project
-from annotation.services.adjudication.agreement import get_agreement
+from annotation.services.adjudication.agreement import get_agreement, get_sway
 from annotation.web.pages import actor_of, project_page
 
 
@@ -16,9 +17,16 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
     # In a template, `annotators.items` would find a person named "items".
     people = list(measured.annotators.items())
     context = {"agreement": measured, "people": people, "draws": DRAWS, "fewest": MIN_CASES}
-    return project_page(
-        request, get_project(actor=actor, slug=slug), "agreement", "adjudication/agreement/page.html", **context
-    )
+    project, sway = get_project(actor=actor, slug=slug), get_sway(actor=actor, slug=slug)
+    if project.suggest or sway.all_steps.shown.reviews:
+        context["sway"] = [_row("All", sway.all_steps), _row("Suggested as negative", sway.negative_steps)]
+    return project_page(request, project, "agreement", "adjudication/agreement/page.html", **context)
+
+
+def _row(title: str, comparison: Comparison) -> tuple[str, list[Matches], str]:
+    gap = comparison.gap
+    points = f"{100 * gap.value:+.0f} ({100 * gap.low:+.0f} to {100 * gap.high:+.0f})" if gap else ""
+    return title, [comparison.shown, comparison.hidden], points
 
 
 urlpatterns = [path("p/<slug:slug>/agreement/", agreement, name="agreement")]

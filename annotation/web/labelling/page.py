@@ -14,6 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotation.core.gold import NO_ERROR
 from annotation.core.protocol import Mode
+from annotation.core.suggestions import Suggestion
 from annotation.models import User
 from annotation.services.access import get_project
 from annotation.services.labelling.candidate_steps import list_candidates
@@ -115,7 +116,7 @@ def _workspace(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
     kinds = work.protocol.error_kinds
     return workspace | {
         "work": work,
-        "step_groups": [] if work.protocol.mode is Mode.CANDIDATES else _step_groups(work.steps),
+        "step_groups": [] if work.protocol.mode is Mode.CANDIDATES else _step_groups(work),
         "kinds": [(kind, _KIND_KEYS[index : index + 1]) for index, kind in enumerate(kinds)],
         "carried": sum(label.carried for label in work.labels),
         "place": place_of(actor=actor, work=work),
@@ -123,10 +124,11 @@ def _workspace(actor: User, slug: str, work: Work | None) -> dict[str, Any]:
     }
 
 
-def _step_groups(steps: list[str]) -> list[list[tuple[int, str]]]:
+def _step_groups(work: Work) -> list[list[tuple[int, str, Suggestion | None]]]:
     """Numbered steps in groups, which the browser skips whole while they are out of view."""
-    numbered = list(enumerate(steps))
-    return [numbered[start : start + _GROUP_SIZE] for start in range(0, len(steps), _GROUP_SIZE)]
+    suggested = {suggestion.position: suggestion for suggestion in work.suggestions}
+    numbered = [(position, step, suggested.get(position)) for position, step in enumerate(work.steps)]
+    return [numbered[start : start + _GROUP_SIZE] for start in range(0, len(numbered), _GROUP_SIZE)]
 
 
 def _state(actor: User, work: Work) -> dict[str, Any]:
@@ -149,6 +151,7 @@ def _state(actor: User, work: Work) -> dict[str, Any]:
             {name: value for name, value in asdict(label).items() if name not in _NOT_SENT} for label in work.labels
         ],
         "carried": [label.rating if label.carried else None for label in work.labels if not label.candidate],
+        "suggested": {suggestion.position: suggestion.rating for suggestion in work.suggestions},
         "version": work.version,
         "revising": work.finished_at is not None,
         "purpose": work.purpose,

@@ -42,10 +42,14 @@ class LinesField(forms.CharField):
 _SECTIONS = {
     "Project": ("name", "label_source"),
     "Protocol": ("mode", "hide_answer"),
+    "Suggestions": ("suggest", "blind_share"),
     "After a negative": ("alternatives", "correction", "error_kind", "critique", "error_kinds"),
     "Queue": ("lease_minutes", "reuse_prefixes", "break_ties"),
     "Quality": ("screening_items", "pass_mark", "gold_rate", "screening", "pause_on_low_accuracy"),
 }
+
+# Few need to change these.
+_FOLDED = ("blind_share",)
 
 SettingsForm = type(
     "SettingsForm",
@@ -58,10 +62,15 @@ SettingsForm = type(
 )
 
 
-def _sections(form: forms.Form) -> dict[str, list[forms.BoundField]]:
+def _sections(form: forms.Form) -> dict[str, tuple[list[forms.BoundField], list[forms.BoundField]]]:
+    """Each with its open fields and its folded ones."""
     left = {field.name: field for field in form}
     sections = {heading: [left.pop(name) for name in names] for heading, names in _SECTIONS.items()}
-    return sections | ({"Other": list(left.values())} if left else {})
+    sections |= {"Other": list(left.values())} if left else {}
+    return {
+        heading: ([one for one in fields if one.name not in _FOLDED], [one for one in fields if one.name in _FOLDED])
+        for heading, fields in sections.items()
+    }
 
 
 @login_required

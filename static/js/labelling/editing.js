@@ -1,6 +1,6 @@
 // What each key or button does to the open review. An action may return the part of the panel to go to:
 // "critique" or "write", even if that field is not available yet.
-import { letterOf, RATINGS } from "./protocol.js";
+import { letterOf, RATINGS, ratingName } from "./protocol.js";
 import { announce } from "./status.js";
 import { StepReview } from "./step_review.js";
 
@@ -32,6 +32,10 @@ export const EDITS = {
   positive: (review) => rate(review, "positive"),
   neutral: (review) => rate(review, "neutral"),
   negative: (review) => rate(review, "negative"),
+  accept(review) {
+    const name = !review.candidate && ratingName(review.work.suggested[review.current]);
+    if (name) return rate(review, /** @type {keyof typeof RATINGS} */ (name));
+  },
   unsure(review) {
     if (!review.canRate && !review.selectedLabel) return;
     review.toggleUnsure();
@@ -72,6 +76,8 @@ export const EDITS = {
 export const MOVES = {
   up: (review) => review.move(-1),
   down: (review) => review.move(1),
+  "up-any": (review) => review.move(-1, true),
+  "down-any": (review) => review.move(1, true),
   resume: (review) => review.resume(),
   select: (review, [position, candidate]) => review.select(position, candidate),
 };

@@ -38,13 +38,15 @@ function actionOf({ code = "", key = "", shiftKey, ctrlKey, metaKey, altKey, tar
   if (target.closest(FIELDS)) return key === "Escape" ? ["leave-field"] : null;
   if (shiftKey && code === "Slash" && !/\p{L}/u.test(key)) return ["help"];
   if (shiftKey && key === "Backspace") return ["redo"];
+  // Space presses a focused control, and scrolls wherever nothing is suggested.
+  if (key === " ") return !shiftKey && target.matches(".step[aria-current]:has(> .suggestion), body:has(.step[aria-current] > .suggestion)") ? ["accept"] : null;
   const byPosition = code.match(/^Digit(.)$/) ?? (OTHER_SCRIPT.test(key) ? code.match(/^Key(.)$/) : null);
   if (key === "?") return ["help"];
   const meaning = meaningOf((byPosition?.[1] ?? key).toLowerCase());
   // Enter presses a focused control, and arrows scroll a focused box.
   if (meaning?.[0] === "submit" && target.closest("a, button, summary")) return null;
-  if (["up", "down"].includes(meaning?.[0]) && target.matches('[tabindex="0"]')) return null;
-  return meaning;
+  if (!["up", "down"].includes(meaning?.[0])) return meaning;
+  return target.matches('[tabindex="0"]') ? null : [shiftKey ? `${meaning[0]}-any` : meaning[0]];
 }
 
 /** @param {KeyboardEvent} event */
@@ -61,7 +63,7 @@ export function listenToKeys(act, isStrayText) {
     const dialog = dialogs.find(({ open }) => open);
     if ((!dialog && isCharacter(event) && isStrayText(event, action)) || !action) return;
     // A key that is held down must not rate steps that nobody has read.
-    if (event.repeat && action !== "up" && action !== "down") event.preventDefault();
+    if (event.repeat && !/^(up|down)/.test(action)) event.preventDefault();
     else if (dialog?.id === action) dialog.close();
     else if (dialog && action === "confirm") dialog.querySelector(".primary")?.click();
     else if (!dialog && act(action, detail) !== false) event.preventDefault();

@@ -292,7 +292,7 @@ function act(action, detail) {
     loadNext();
   } else if (action in MOVES) {
     // With no step below, the arrow scrolls a long one.
-    if (isBusy() || (action === "down" && review.atEnd)) return false;
+    if (isBusy() || (action.startsWith("down") && review.atEnd)) return false;
     edit(() => MOVES[action](review, detail));
     if (action === "resume") guard.dismiss();
   } else if (!isLocked()) {
@@ -312,10 +312,14 @@ listenToKeys(act, (event, action) => {
   return Boolean(verdict);
 });
 
-container.addEventListener("click", ({ target }) => {
+let hasJustAccepted = false;
+container.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("[data-action]");
   const step = target.closest("[data-step]");
   const choice = target.closest("[data-candidate]");
+  // The second click of a double click would accept the next step's suggestion unread.
+  if (clicks > 1 && hasJustAccepted) return;
+  hasJustAccepted = button?.dataset.action === "accept";
   if (button) act(button.dataset.action, button.closest("[data-kept]")?.dataset.kept ?? Number(button.dataset.index));
   else if (!step || !getSelection().isCollapsed) return;
   else if (choice) act("select", [Number(step.dataset.step), Number(choice.dataset.candidate)]);

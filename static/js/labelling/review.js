@@ -22,6 +22,8 @@ export class Review {
   #earlier = [];
   /** @type {Label[][]} */
   #later = [];
+  /** @type {Set<number> | null} */
+  #asked = null;
 
   /** @param {Work} work @param {Label[]} labels @param {ReviewContext} context */
   constructor(work, labels, { cache, kept, sourceOf, timesOf }) {
@@ -55,6 +57,12 @@ export class Review {
 
   get lastPosition() {
     return this.labels.at(-1)?.position ?? -1;
+  }
+
+  /** Whether the step must be rated. Any other may be. @param {number} position */
+  isAsked(position) {
+    this.#asked ??= this.protocol.ask && new Set(this.protocol.ask);
+    return this.#asked?.has(position) ?? true;
   }
 
   get canUndo() {

@@ -49,7 +49,10 @@ export class ReviewView {
     for (let position = 0; position <= Math.max(lastShown, this.#lastShown); position++) {
       const step = this.#steps[position];
       if (step.hidden !== position > lastShown) step.hidden = position > lastShown;
-      showMarks(step, stepLabels[position], position === current && !byCandidates && !review.candidate && review.pendingUnsure && "unsure");
+      const isUnsure = position === current && !byCandidates && !review.candidate && review.pendingUnsure;
+      const isAsked = review.isAsked(position);
+      step.classList.toggle("unasked", !isAsked);
+      showMarks(step, stepLabels[position], isUnsure && "unsure", !isAsked && !stepLabels[position] && "not asked");
     }
     this.#lastShown = lastShown;
     if (current !== this.#current) {
@@ -144,11 +147,12 @@ export class ReviewView {
   /** @param {Review} review @param {NextAction} nextAction @param {ViewState} state */
   #drawDock(review, nextAction, { locked, feedback }) {
     const byCandidates = review.protocol.mode === "candidates";
-    const { work, current, lastPosition } = review;
+    const { work, current } = review;
     const total = byCandidates ? "" : ` of ${work.stepCount}`;
+    const rated = review.labels.filter(({ candidate }) => !candidate).length;
     const button = (/** @type {string} */ action) => /** @type {HTMLButtonElement} */ (this.#find(`.dock [data-action="${action}"]`));
-    this.#find(".place").textContent = current === null ? `${lastPosition + 1}${total} rated` : `Step ${current + 1}${total}`;
-    if (work.stepCount && !byCandidates) this.#find("progress").setAttribute("value", String(lastPosition + 1));
+    this.#find(".place").textContent = current === null ? `${rated}${total} rated` : `Step ${current + 1}${total}`;
+    if (work.stepCount && !byCandidates) this.#find("progress").setAttribute("value", String(review.frontier ?? review.lastShown + 1));
     for (const rating of ["positive", "neutral", "negative"]) button(rating).disabled = locked || !review.canRate;
     button("unsure").disabled = locked || !(review.canRate || review.selectedLabel);
     button("unsure").ariaPressed = String(review.isUnsure);

@@ -23,13 +23,19 @@ export class StepReview extends Review {
     return this.protocol.mode === "first_error";
   }
 
-  get frontier() {
-    const next = this.lastPosition + 1;
-    return next < this.work.stepCount && !(this.#stopsAtError && this.#negatives.length) ? next : null;
+  get #hasStopped() {
+    return this.#stopsAtError && this.#negatives.length > 0;
   }
 
+  get frontier() {
+    let next = this.lastPosition + 1;
+    while (next < this.work.stepCount && !this.isAsked(next)) next++;
+    return next < this.work.stepCount && !this.#hasStopped ? next : null;
+  }
+
+  /** The steps after the last asked one are shown too, since one of them may be wrong. */
   get lastShown() {
-    return this.frontier ?? this.lastPosition;
+    return this.frontier ?? (this.#hasStopped ? this.lastPosition : this.work.stepCount - 1);
   }
 
   get atEnd() {
@@ -37,11 +43,13 @@ export class StepReview extends Review {
   }
 
   get stepLabels() {
-    return this.labels.filter(({ candidate }) => !candidate);
+    const own = [];
+    for (const label of this.labels) if (!label.candidate) own[label.position] = label;
+    return own;
   }
 
   get panel() {
-    const above = (this.current ?? this.lastShown + 1) - 1;
+    const above = this.labels.findLast((label) => label.position < (this.current ?? Infinity))?.position;
     const position = [this.current, this.#justRated, above].find((near) => isNegative(this.at(near)[0]));
     if (position === undefined) return null;
     const labels = this.at(position);
@@ -116,12 +124,18 @@ export class StepReview extends Review {
     this.select(position, (choices.find(isUnrated) ?? choices[0]).candidate);
   }
 
-  /** Moves one up (-1) or down (1). Below the last step lies the end of a finished review. @param {number} by */
-  move(by) {
+  /**
+   * Moves one up (-1) or down (1), past steps that are neither asked nor rated unless `anyStep`.
+   * Below the last step lies the end of a finished review.
+   * @param {number} by
+   */
+  move(by, anyStep = false) {
     if (this.candidate && this.candidate + by <= this.panel.choices.length) return this.select(this.current, this.candidate + by);
-    const position = Math.max(0, (this.current ?? this.lastShown + 1) + by);
-    if (position > this.lastShown) this.resume();
-    else this.select(position);
+    const { current, lastShown, stepLabels } = this;
+    let position = (current ?? lastShown + 1) + by;
+    while (position >= 0 && position <= lastShown && !(anyStep || this.isAsked(position) || stepLabels[position])) position += by;
+    if (position > lastShown) this.resume();
+    else this.select(position < 0 ? current : position);
   }
 
   get canRate() {

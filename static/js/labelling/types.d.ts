@@ -22,19 +22,19 @@ type Notes = { seen?: KeptText[]; aside?: KeptText[]; kind?: string; reason?: st
 /** As in annotation/core/labels.py. */
 type Label = Times & {
   position?: number; candidate?: number; rating: number | null; text?: string | null; error_kind?: string; critique?: string;
-  written?: boolean; chosen?: boolean; unsure?: boolean; carried?: boolean;
+  written?: boolean; chosen?: boolean; unsure?: boolean; carried?: boolean; assisted?: boolean;
 };
 
 /** As in annotation/core/protocol.py. */
 type Protocol = Record<"alternatives" | "correction" | "error_kind" | "critique", Need> & {
-  mode: "first_error" | "every_step" | "candidates"; error_kinds: string[];
+  mode: "first_error" | "every_step" | "candidates"; error_kinds: string[]; ask: number[] | null;
 };
 
 /** An assignment, as `_state` in annotation/web/labelling/page.py gives it. */
 type Work = {
   id: number; title: string; stepCount: number; protocol: Protocol; labels: Label[]; carried: number[]; version: number;
   revising: boolean; readOnly: boolean; purpose: string; feedback: Feedback | null; finishReason: string | null;
-  reports: OwnReport[]; comment: string; firstCandidates: string[]; html: [string, string][];
+  reports: OwnReport[]; comment: string; firstCandidates: string[]; html: [string, string][]; suggested: Record<number, number>;
   urls: Record<"draft" | "submit" | "submitAndGoOn" | "review" | "reopen" | "skip" | "resume" | "time" | "reports" | "candidates" | "preview", string>;
 };
 
@@ -103,7 +103,7 @@ interface ModeRules {
   select(position: number | null, candidate?: number | null): void;
   /** Selects the frontier. */
   resume(): void;
-  move(by: number): void;
+  move(by: number, anyStep?: boolean): void;
 }
 
 type Review = import("./review.js").Review;

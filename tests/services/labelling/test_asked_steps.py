@@ -6,7 +6,9 @@ from annotation.core.assist import ASSIST
 from annotation.core.errors import InvalidInput
 from annotation.core.labels import labels_with_gaps
 from annotation.core.vocabulary import MIXED_NOTE, FinishReason, ModelKind, SourceFilter
-from annotation.models import LabelRevision, Review, Round, RoundItem, Solution, Submission
+from annotation.models import Assignment, GoldItem, LabelRevision, Review, Round, RoundItem, Solution, Submission
+from annotation.models.rounds import RoundState
+from annotation.queries.gold import gold_answers
 from annotation.queries.progress import project_progress
 from annotation.queries.verdicts import first_errors
 from annotation.services.access import CONSOLE
@@ -18,6 +20,7 @@ from annotation.services.gold.items import get_source
 from annotation.services.labelling.queue import get_work, next_work
 from annotation.services.labelling.reviews import revise_review, submit_review
 from annotation.services.reward_models.queries import training_examples
+from annotation.services.rounds.control import update_round
 from tests.factories import (
     api_client,
     export_bytes,
@@ -30,6 +33,7 @@ from tests.factories import (
     make_project,
     make_queue,
 )
+from tests.gold import add_gold
 from tests.services.labelling.test_prefixes import queue, solution, take
 
 pytestmark = pytest.mark.django_db
@@ -211,3 +215,39 @@ def test_judges_that_disagree_are_no_case_beside_a_person_or_the_panel(above, ca
     judges = [{"annotator": f"j{n}", "source": "model", "ratings": [1] * n + [-1]} for n in range(2)]
     import_lines([line(reviews=[*judges, *(review | {"ratings": [1, 1, -1]} for review in above)])])
     assert len(get_queue(**P).causes) == cases
+
+
+@pytest.mark.parametrize(("preset", "asked"), [([1, 1, None], 1), ([None, 1, None], 2), (None, None)])
+def test_hidden_gold_asks_as_many_steps_as_the_work_and_those_that_it_is_judged_by(preset, asked):
+    make_queue(1, gold_rate=1)
+    RoundItem.objects.update(preset=preset)
+    add_gold(1)
+    ann = make_member()
+    work = take(ann)
+    assert Assignment.objects.get().purpose == "hidden_gold"
+    assert (work.ask and len(work.ask)) == asked
+    ask = work.ask or range(3)
+    assert 1 in ask
+    answer(ann, [1 if 0 in ask else None, -1])
+    assert [one.right for one in gold_answers(Assignment.objects.all())] == [True]
+
+
+def test_gold_whose_answer_moves_to_a_step_that_was_not_asked_measures_nobody():
+    asked_queue((1, 1, None), gold_rate=1)
+    add_gold(1)
+    answer(make_member(), [None, 1])
+    assert [one.right for one in gold_answers(Assignment.objects.all())] == [False]
+    GoldItem.objects.update(accepted=[2])
+    assert list(gold_answers(Assignment.objects.all())) == []
+
+
+def test_lapsed_work_on_some_steps_takes_no_place_of_an_item_that_asks_all():
+    asked_queue()
+    ann = make_member()
+    work = take(ann)
+    Assignment.objects.update(state="expired")
+    RoundItem.objects.update(free_places=1)
+    update_round(**P, number=1, state=RoundState.CLOSED)
+    serve_again()
+    submit_review(actor=ann, assignment_id=work.id, labels=labels_with_gaps([None, -1]))
+    assert take(make_member("bob")).ask is None
