@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import Q
+
 from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress
 from annotation.core.vocabulary import SourceFilter
@@ -35,7 +37,8 @@ def overlap_notes(model: RewardModel, problem_keys: Collection[str]) -> list[str
 
 def whose_labels(project: Project) -> str:
     """Model-made labels must not pass as human ones."""
-    if project.label_source == SourceFilter.HUMAN or not project.reviews.filter(source="model").exists():
+    by_models = project.reviews.filter(Q(source="model") | Q(mixed=True))
+    if project.label_source == SourceFilter.HUMAN or not by_models.exists():
         return "human labels"
     mixed = project.label_source == SourceFilter.ALL and project.reviews.filter(source="human").exists()
     return "human and model-made labels" if mixed else "model-made labels"

@@ -16,6 +16,7 @@ from annotation.services.adjudication.cases import get_queue
 from annotation.services.adjudication.queries.agreement import opinions
 from annotation.services.adjudication.rulings import accept_review, send_back
 from annotation.services.datasets.exports import ExportOptions, export_project
+from annotation.services.evaluation.inputs import whose_labels
 from annotation.services.gold.items import get_source
 from annotation.services.labelling.queue import get_work, next_work
 from annotation.services.labelling.reviews import revise_review, submit_review
@@ -142,6 +143,8 @@ def test_presets_never_pass_as_human_labels():
         assert sum(len(example.targets) for example in training_examples(project, ModelKind.PRM, source)) == targets
         assert list(first_errors(Solution.objects.all(), source).values()) == errors
     assert project_progress(project).labels == {"positive": 1, "neutral": 0, "negative": 1}
+    project.label_source = SourceFilter.ALL
+    assert whose_labels(project) == "human and model-made labels"
     assert get_source(**P, solution=work.solution).accepted == []
     import_bytes(export_bytes("trl", source=SourceFilter.ALL), "q")
     assert Review.objects.get(project__slug="q").source == "model"
