@@ -8337,11 +8337,16 @@ components:
             $ref: '#/components/schemas/AnnotatorAgreement'
         seed:
           type: integer
+        sway:
+          allOf:
+          - $ref: '#/components/schemas/Sway'
+          description: How far suggestions sway people.
       required:
       - annotators
       - project
       - rounds
       - seed
+      - sway
     AgreementEstimate:
       type: object
       properties:
@@ -8512,6 +8517,11 @@ components:
             type: integer
           nullable: true
           description: The steps to rate. Null means all.
+        suggestions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Suggestion'
+          description: Where there are any, your labels are marked as assisted.
         reports:
           type: array
           items:
@@ -8589,6 +8599,7 @@ components:
       - solution
       - state
       - steps
+      - suggestions
       - version
     AuditEvent:
       type: object
@@ -10535,6 +10546,19 @@ components:
       - first_error
       - id
       - solution
+    Matches:
+      type: object
+      properties:
+        reviews:
+          type: integer
+        share:
+          allOf:
+          - $ref: '#/components/schemas/Share'
+          description: The ratings that equal the suggestion. It has no value with
+            too few reviews.
+      required:
+      - reviews
+      - share
     MeasuredGoldItem:
       type: object
       properties:
@@ -10920,6 +10944,19 @@ components:
         hide_answer:
           type: boolean
           description: Keep the reference answer from annotators.
+        suggest:
+          type: boolean
+          title: Show suggestions
+          description: Show the panel's rating of each step, with a judge's critique.
+            Such labels are marked as assisted.
+        blind_share:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          title: Share kept blind
+          description: The share of work that gets no suggestions, to measure how
+            much they sway people.
         reuse_prefixes:
           type: boolean
           description: Serve a problem's solutions together, carry a person's ratings
@@ -12140,6 +12177,19 @@ components:
         hide_answer:
           type: boolean
           description: Keep the reference answer from annotators.
+        suggest:
+          type: boolean
+          title: Show suggestions
+          description: Show the panel's rating of each step, with a judge's critique.
+            Such labels are marked as assisted.
+        blind_share:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          title: Share kept blind
+          description: The share of work that gets no suggestions, to measure how
+            much they sway people.
         reuse_prefixes:
           type: boolean
           description: Serve a problem's solutions together, carry a person's ratings
@@ -12654,6 +12704,19 @@ components:
         hide_answer:
           type: boolean
           description: Keep the reference answer from annotators.
+        suggest:
+          type: boolean
+          title: Show suggestions
+          description: Show the panel's rating of each step, with a judge's critique.
+            Such labels are marked as assisted.
+        blind_share:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+          title: Share kept blind
+          description: The share of work that gets no suggestions, to measure how
+            much they sway people.
         reuse_prefixes:
           type: boolean
           description: Serve a problem's solutions together, carry a person's ratings
@@ -13318,7 +13381,7 @@ components:
         labels:
           type: array
           items:
-            $ref: '#/components/schemas/LabelRequest'
+            $ref: '#/components/schemas/SourcedLabelRequest'
           description: Instead of `ratings`, with explanations.
         finish_reason:
           enum:
@@ -13840,6 +13903,61 @@ components:
       - position
       - rating
       - source
+    SourcedLabelRequest:
+      type: object
+      description: For reviewers, who also see the labels that the panel gave.
+      properties:
+        rating:
+          type: integer
+          enum:
+          - 1
+          - 0
+          - -1
+          nullable: true
+        unsure:
+          type: boolean
+        error_kind:
+          type: string
+          maxLength: 100
+        critique:
+          type: string
+          maxLength: 10000
+        elapsed_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        active_ms:
+          type: integer
+          maximum: 1000000000000
+          minimum: 0
+          format: int64
+          nullable: true
+        position:
+          type: integer
+          maximum: 2000
+          minimum: 0
+          description: The step's index, from 0.
+        candidate:
+          type: integer
+          maximum: 100
+          minimum: 0
+        text:
+          type: string
+          nullable: true
+          description: Null for the solution's own step.
+          maxLength: 102400
+        written:
+          type: boolean
+        chosen:
+          type: boolean
+        carried:
+          type: boolean
+          description: Decided by the server.
+      required:
+      - position
+      - rating
     StepRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -14023,6 +14141,24 @@ components:
       - ratings
       - review
       - version
+    Suggestion:
+      type: object
+      properties:
+        position:
+          type: integer
+        rating:
+          type: integer
+          enum:
+          - 1
+          - 0
+          - -1
+        critique:
+          type: string
+          description: A judge's. Empty if there is none.
+      required:
+      - critique
+      - position
+      - rating
     Supply:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -14122,6 +14258,36 @@ components:
             2000.'
       required:
       - provider
+    Sway:
+      type: object
+      properties:
+        all_steps:
+          $ref: '#/components/schemas/SwayComparison'
+        negative_steps:
+          allOf:
+          - $ref: '#/components/schemas/SwayComparison'
+          description: Those for which a negative was suggested.
+      required:
+      - all_steps
+      - negative_steps
+    SwayComparison:
+      type: object
+      properties:
+        shown:
+          $ref: '#/components/schemas/Matches'
+        hidden:
+          allOf:
+          - $ref: '#/components/schemas/Matches'
+          description: In the share of work that was kept blind at random.
+        gap:
+          allOf:
+          - $ref: '#/components/schemas/Gap'
+          nullable: true
+          description: Shown less hidden.
+      required:
+      - gap
+      - hidden
+      - shown
     TakenScores:
       type: object
       properties:
@@ -14457,6 +14623,11 @@ components:
             type: integer
           nullable: true
           description: The steps to rate. Null means all.
+        suggestions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Suggestion'
+          description: Where there are any, your labels are marked as assisted.
         reports:
           type: array
           items:
@@ -14475,6 +14646,7 @@ components:
       - sent_back
       - solution
       - steps
+      - suggestions
       - version
     Yield:
       type: object
