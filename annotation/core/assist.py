@@ -1,8 +1,11 @@
 """Assisted labelling: what an admin asks for, and how far it is."""
 
+import math
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
+from annotation.core.nouns import counted
 from annotation.core.options import Options, option, same_as
 from annotation.core.selection import MAX_SEED, Plan
 
@@ -10,6 +13,9 @@ from annotation.core.selection import MAX_SEED, Plan
 ASSIST = "assist"
 # In the meta of the reviews that a campaign's panel made: the campaign's number.
 CAMPAIGN = "campaign"
+# With fewer labelled solutions, or fewer steps that are negative or that are not, the panel cannot be fitted.
+MIN_SOLUTIONS = 10
+MIN_OF_EACH = 3
 
 
 class CampaignState(StrEnum):
@@ -41,3 +47,83 @@ class Goal(Options):
     )
     overlap: int = same_as(Plan, "overlap", main=False)
     seed: int | None = option("Random seed", "Repeats the draws. By default, a new one.", None, within=(0, MAX_SEED))
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    solutions: int = 0
+    steps: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Figures:
+    """What an advance found."""
+
+    # If the dataset were finished now.
+    error_bound: float = 1.0
+    # The solutions with a person's label and the steps that people rated, and the rest.
+    people: Work = Work()
+    panel: Work = Work()
+    # What the audit drew by chance. People's counts include it, once it is answered.
+    audit: Work = Work()
+    # The ratings that people are expected to make beyond the work in the queue. None while the panel has no fit.
+    steps_to_come: int | None = None
+    # Solutions in the queue, and solutions that were skipped, given up, reported or disputed.
+    pending: int = 0
+    stalled: int = 0
+    disputed: int = 0
+    # The native ids of the first few stalled ones.
+    stalled_ids: tuple[str, ...] = ()
+    # Solutions of the pool that have been held out or ruled bad since.
+    dropped: int = 0
+    members: tuple[str, ...] = ()
+    # The steps rated by people and the bound, at some of the advances so far.
+    history: tuple[tuple[int, float], ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Certificate:
+    campaign: int
+    max_error: float
+    confidence: float
+    error_bound: float
+    people: Work
+    panel: Work
+    audit: Work
+    members: tuple[str, ...]
+    stops_at_error: bool
+    seed: int
+    certified_on: date
+    # Train solutions that were imported after the campaign began.
+    not_covered: int
+
+    @property
+    def claim(self) -> str:
+        # Rounded up, since it is a bound.
+        bound = math.ceil(round(self.error_bound * 10_000, 6)) / 10_000
+        return (
+            f"Certified on {self.certified_on} by campaign {self.campaign}: with {self.confidence * 100:g}% confidence, "
+            f"at most {bound:.2%} of the steps of {counted(self.people.solutions + self.panel.solutions, 'solution')} "
+            f"are mislabelled. People rated {counted(self.people.steps, 'step')}, and a panel of "
+            f"{counted(len(self.members), 'model')} labelled {self.panel.steps:,}."
+        )
+
+    @property
+    def assumptions(self) -> list[str]:
+        reach = (
+            "Steps count up to a person's first negative, and one that the labels do not reach is mislabelled."
+            if self.stops_at_error
+            else "Every step counts."
+        )
+        assumed = [
+            "A step is mislabelled when the dataset and a person would disagree on whether it is negative. "
+            f"Positive against neutral is not certified. {reach}",
+            "People's own final labels count as right, and they are taken to rate a step alike whenever it is asked.",
+            f"The bound rests on a random audit of {counted(self.audit.steps, 'step')} with the seed {self.seed}, "
+            "and assumes nothing about the models. Work that was skipped or given up counts as mislabelled.",
+            "It holds for these solutions together. The errors of a part, such as the panel's labels alone, "
+            "may be denser.",
+        ]
+        if self.not_covered:
+            assumed.append(f"It does not cover {counted(self.not_covered, 'train solution')} imported since it began.")
+        return assumed

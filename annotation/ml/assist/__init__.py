@@ -1,0 +1,1 @@
+"""Assisted labelling on arrays: the panel, the audit, and what to ask people next."""
