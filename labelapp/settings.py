@@ -218,6 +218,7 @@ CELERY_BEAT_SCHEDULE = {
     "resume": {"task": "annotation.resume", "schedule": 2.0, "options": {"expires": 2}},
     "webhooks": {"task": "annotation.webhooks", "schedule": 4.0, "options": {"expires": 4}},
     "sweep": {"task": "annotation.sweep", "schedule": 30.0, "options": {"expires": 30}},
+    "assist": {"task": "annotation.assist", "schedule": 3.0, "options": {"expires": 3}},
     "autopilot": {"task": "annotation.autopilot", "schedule": 10.0, "options": {"expires": 10}},
 }
 

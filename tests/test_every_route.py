@@ -77,6 +77,8 @@ RULES = {
         model add-model upload-scores api:model api:add-model api:scores api:scores-file api:previous-model
         api:provider-choices generate propose stop-supply api:generations api:proposals api:step-supply
         synthetic synthetic-check synthetic-remove api:synthetic api:synthetic-checks
+        assist assist-advance assist-stop panel
+        api:assist api:assist-advance api:assist-stop api:assist-forecast api:assist-panel
         autopilot autopilot-stop autopilot-approve autopilot-reject
         api:autopilot api:autopilot-decisions api:autopilot-round
         webhooks webhook webhook-switch webhook-secret webhook-remove webhook-test webhook-resend

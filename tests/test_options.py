@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.management import call_command, load_command_class
 from rest_framework.test import APIClient
 
+from annotation.core.assist import Goal
 from annotation.core.autopilot import Policy
 from annotation.core.errors import InvalidInput
 from annotation.core.model_labels import Teaching
@@ -40,6 +41,7 @@ class Offer(NamedTuple):
 
 OFFERS = [
     Offer((Plan,), "rounds/", "POST rounds/", "select", {"size": 1}),
+    Offer((Goal,), "assist/", "POST assist/", "assist start"),
     Offer((Policy,), "autopilot/", "PATCH autopilot/", "autopilot set"),
     Offer((NewModel, Recipe), "models/", "POST models/", "train", {"name": "m"}, ("backend", "provider")),
     Offer((Teaching,), "synthetic/", "POST synthetic/", "synthetic label", {"teacher": "imported"}),
@@ -53,7 +55,7 @@ OFFERS = [
         "evaluation/label-efficiency/",
         "POST evaluations/label-efficiency/",
         "evaluate report",
-        not_on_page=("model", "orm", "split", "n", "by"),
+        not_on_page=("model", "orm", "split", "n", "by", "max_error", "confidence", "ask", "models"),
     ),
 ]
 each_offer = pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: offer.command)

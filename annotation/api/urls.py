@@ -13,6 +13,7 @@ _MODULES = (
     "adjudication.agreement",
     "adjudication.cases",
     "adjudication.reports",
+    "assist",
     "autopilot",
     "browse.search",
     "browse.solution",

@@ -16,6 +16,10 @@ CAMPAIGN = "campaign"
 # With fewer labelled solutions, or fewer steps that are negative or that are not, the panel cannot be fitted.
 MIN_SOLUTIONS = 10
 MIN_OF_EACH = 3
+TOO_FEW_LABELS = (
+    f"There are too few labels to fit the panel: it takes {MIN_SOLUTIONS} train solutions that people have labelled, "
+    f"with {MIN_OF_EACH} steps that are negative and {MIN_OF_EACH} that are not."
+)
 
 
 class CampaignState(StrEnum):
@@ -50,6 +54,37 @@ class Goal(Options):
 
 
 @dataclass(frozen=True, slots=True)
+class Agreement:
+    """With people, on whether a step is negative. Each count is of steps that both have rated."""
+
+    name: str
+    steps: int
+    agreed: int
+    # Those that people call negative, those among them that it does too, and others that it calls negative.
+    errors: int
+    found: int
+    false_alarms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Calibration:
+    """The steps to which the panel gives a chance in this range, and how many of them people call negative."""
+
+    low: float
+    high: float
+    steps: int
+    errors: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PanelFigures:
+    solutions: int
+    panel: Agreement
+    members: list[Agreement]
+    calibration: list[Calibration]
+
+
+@dataclass(frozen=True, slots=True)
 class Work:
     solutions: int = 0
     steps: int = 0
@@ -77,6 +112,8 @@ class Figures:
     # Solutions of the pool that have been held out or ruled bad since.
     dropped: int = 0
     members: tuple[str, ...] = ()
+    # The solutions that people had labelled when the panel was last stored as a model.
+    stored_at: int = 0
     # The steps rated by people and the bound, at some of the advances so far.
     history: tuple[tuple[int, float], ...] = ()
 
@@ -99,13 +136,12 @@ class Certificate:
 
     @property
     def claim(self) -> str:
-        # Rounded up, since it is a bound.
-        bound = math.ceil(round(self.error_bound * 10_000, 6)) / 10_000
+        pool = counted(self.people.solutions + self.panel.solutions, "solution")
         return (
-            f"Certified on {self.certified_on} by campaign {self.campaign}: with {self.confidence * 100:g}% confidence, "
-            f"at most {bound:.2%} of the steps of {counted(self.people.solutions + self.panel.solutions, 'solution')} "
-            f"are mislabelled. People rated {counted(self.people.steps, 'step')}, and a panel of "
-            f"{counted(len(self.members), 'model')} labelled {self.panel.steps:,}."
+            f"With {self.confidence * 100:g}% confidence, at most {rounded_up(self.error_bound)} of the steps of "
+            f"{pool} are mislabelled. People rated {counted(self.people.steps, 'step')}, and a panel of "
+            f"{counted(len(self.members), 'model')} labelled {self.panel.steps:,}. "
+            f"Certified on {self.certified_on} by campaign {self.campaign}."
         )
 
     @property
@@ -127,3 +163,7 @@ class Certificate:
         if self.not_covered:
             assumed.append(f"It does not cover {counted(self.not_covered, 'train solution')} imported since it began.")
         return assumed
+
+
+def rounded_up(bound: float) -> str:
+    return f"{math.ceil(round(bound * 10_000, 6)) / 10_000:.2%}"

@@ -1,5 +1,6 @@
 """What a user can choose about reading and writing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -33,9 +34,10 @@ class WriteOptions:
     model: str | None = None
     # In a training format, opening steps that several solutions share with the same ratings are written once.
     prefix_once: bool = False
-    # These two go on the dataset card.
+    # These three go on the dataset card.
     title: str = "Step labels"
     method: str = ""
+    certificate: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.neutral not in NEUTRAL_RULES:

@@ -30,6 +30,8 @@ def _value(option: Option) -> dict[str, Any]:
         return {"choices": option.choices, "metavar": "NAME" if option.kind is str else None}
     if option.many and option.kind is int:
         return {"type": _numbers, "metavar": "N,..."}
+    if option.many and "," in option.metavar:
+        return {"type": _names, "metavar": option.metavar}
     read, metavar = _TYPES[option.kind]
     return {"type": read, "metavar": option.metavar or metavar, "action": "append" if option.many else "store"}
 
@@ -39,3 +41,7 @@ def _numbers(text: str) -> tuple[int, ...]:
         return read_numbers(text)
     except ValueError as error:
         raise ArgumentTypeError(str(error)) from error
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",") if name.strip())

@@ -3,7 +3,6 @@
 import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.utils.timezone
-from django.conf import settings
 from django.db import migrations, models
 
 
@@ -41,20 +40,14 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("figures", models.JSONField(blank=True, default=dict)),
+                ("last_position", models.BigIntegerField()),
+                ("progress", models.JSONField(blank=True, default=dict)),
                 ("labels_seen", models.TextField(blank=True)),
+                ("queue_seen", models.TextField(blank=True)),
+                ("advances", models.PositiveIntegerField(default=0)),
+                ("rests_until", models.DateTimeField(default=django.utils.timezone.now)),
                 ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("ended_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "job",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="annotation.job",
-                    ),
-                ),
                 (
                     "project",
                     models.ForeignKey(
@@ -62,16 +55,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="campaigns",
                         to="annotation.project",
-                    ),
-                ),
-                (
-                    "started_by",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],

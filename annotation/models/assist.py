@@ -4,16 +4,14 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
-from annotation.core.assist import RUNNING, CampaignState, Goal
+from annotation.core.assist import RUNNING, CampaignState, Figures, Goal
 from annotation.core.protocol import Mode
-from annotation.models.accounts import User
 from annotation.models.choices import choices, one_of
-from annotation.models.jobs import Job
 from annotation.models.projects import Project
 
 
 class Campaign(models.Model):
-    """Whoever changes a campaign holds its project's `Lock.CAMPAIGN`. Its rounds name it in their plans."""
+    """Whoever changes a campaign locks its row. Its rounds name it in their plans."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="campaigns", db_index=False)
     number = models.PositiveIntegerField()
@@ -22,14 +20,17 @@ class Campaign(models.Model):
     settings = models.JSONField()
     # The project's at the start. It decides which steps a person would rate.
     mode = models.TextField(choices=choices(Mode))
+    # Of the pool's last solution, in import order.
+    last_position = models.BigIntegerField()
     # `annotation.core.assist.Figures`, as of its last advance.
-    figures = models.JSONField(default=dict, blank=True)
-    # Tells whether people's labels have changed since then. See `annotation.queries.certificates`.
+    progress = models.JSONField(default=dict, blank=True)
+    # What that advance saw, by which a later change is told. See `annotation.queries.campaigns`.
     labels_seen = models.TextField(blank=True)
-    # The advance that beat started last.
-    job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
-    # Its jobs run in this admin's name. Null when it was started from the command line.
-    started_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    queue_seen = models.TextField(blank=True)
+    # How many advances have been stored. One that was worked out from an earlier state is dropped.
+    advances = models.PositiveIntegerField(default=0)
+    # Beat leaves it alone until then, so that a large campaign does not keep a worker busy.
+    rests_until = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True, blank=True)
 
@@ -47,10 +48,14 @@ class Campaign(models.Model):
     def goal(self) -> Goal:
         return msgspec.convert(self.settings, Goal)
 
+    @property
+    def figures(self) -> Figures:
+        return msgspec.convert(self.progress, Figures)
+
 
 class CampaignRecord(models.Model):
     """Apart from the campaign's row, because it grows with the pool."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
-    # An npz file: the pool's solution ids, the panel's fixed labels, and every draw of the audit.
+    # `annotation.ml.assist.record.Record`, as an npz file.
     arrays = models.BinaryField()

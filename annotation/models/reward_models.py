@@ -34,6 +34,15 @@ class RewardModel(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def made_by(self) -> str:
+        return self.backend or ("a panel" if self.is_panel else "imported scores")
+
+    @property
+    def is_imported(self) -> bool:
+        """Its scores were computed elsewhere, so more of them can be added."""
+        return not self.backend and not self.is_panel
+
 
 class Score(models.Model):
     """The columns of `annotation.core.scores.Score`. A row never changes."""

@@ -16,10 +16,11 @@ from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.labels import Review, leaves_the_solution
 from annotation.core.records import Occurrence, Problem, Record
 from annotation.core.scores import Score
-from annotation.core.vocabulary import GraderName, ModelKind, Outcome, SourceFilter, Split
+from annotation.core.vocabulary import GraderName, ModelKind, Outcome, Source, SourceFilter, Split
 from annotation.db import prepared
 from annotation.db.batches import among, in_batches
 from annotation.queries.labels import load_reviews
+from annotation.queries.solutions import bad_problems
 
 _PROBLEM_COLUMNS = ("text", "answer", "reference_solution", "split", "external_id", "meta")
 _IDS = "ANY(%(ids)s::int8[])"
@@ -111,11 +112,14 @@ def labelled_records(
     heard = Scope(source=scope.source).reviews(project, mixed=True).filter(counts=True)
     solutions = scope.solutions(project, reviewed=False).filter(Exists(asked.filter(solution=OuterRef("pk"))))
     sent_back = set(heard.exclude(sent_back="").values_list("solution", flat=True))
+    # People would rate no step of a problem that was ruled bad, and a model's labels must not stand in for theirs.
+    of_bad = set(project.solutions.filter(problem__in=bad_problems(project)).values_list("pk", flat=True))
     for batch in in_batches(solutions.order_by("position").values_list("pk", flat=True)):
         records, reviews = load_solutions(project, batch), _by_solution(heard, batch)
         chosen = _by_solution(asked, batch) if scope.by_review else None
         for pk in batch:
             finals = final_reviews(reviews[pk], scope.source)
+            finals = [final for final in finals if pk not in of_bad or final.source is Source.HUMAN]
             finals = [final for final in finals if chosen is None or _speaks_for(final, chosen[pk])]
             if finals:
                 settling.sent_back += pk in sent_back and not finals[0].adjudicated

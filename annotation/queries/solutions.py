@@ -1,7 +1,10 @@
 """Looks a solution up by its native id."""
 
+from django.db.models import QuerySet
+
 from annotation.core.errors import NotFound
-from annotation.models import Project, Solution
+from annotation.core.vocabulary import ReportKind, ReportState
+from annotation.models import Project, Report, Solution
 
 
 def find_solution(project: Project, digest: str, *, lock: bool = False) -> Solution:
@@ -10,3 +13,9 @@ def find_solution(project: Project, digest: str, *, lock: bool = False) -> Solut
     if solution is None:
         raise NotFound(f'The project "{project.slug}" has no solution {digest!a}. Give its native id.')
     return solution
+
+
+def bad_problems(project: Project) -> QuerySet[Report, int]:
+    """The ids of those that a reviewer has ruled bad."""
+    upheld = project.reports.filter(kind=ReportKind.BAD_PROBLEM, state=ReportState.UPHELD)
+    return upheld.values_list("problem", flat=True)

@@ -4,6 +4,7 @@ from celery import shared_task
 from django.conf import settings
 
 from annotation.models.generation import StepSupply
+from annotation.services.assist.control import advance_by_id, due_campaigns
 from annotation.services.autopilot.schedule import queue_due_turns
 from annotation.services.generation import steps
 from annotation.services.jobs.queue import queue_length
@@ -45,6 +46,19 @@ def top_up() -> None:
 @waiting_out_outages()
 def autopilot() -> None:
     queue_due_turns()
+
+
+@shared_task(name="annotation.assist")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
+def assist() -> None:
+    for campaign_id in due_campaigns():
+        advance.delay(campaign_id)
+
+
+@shared_task(name="annotation.advance")  # type: ignore[untyped-decorator]
+@waiting_out_outages()
+def advance(campaign_id: int) -> None:
+    advance_by_id(campaign_id)
 
 
 @shared_task(name="annotation.webhooks")  # type: ignore[untyped-decorator]

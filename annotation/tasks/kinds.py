@@ -9,6 +9,7 @@ from django.conf import settings
 from annotation.core.progress import Progress
 from annotation.models import Job
 from annotation.models.jobs import UNFINISHED
+from annotation.services.assist.control import advance_campaign, fit_panel, forecast_work
 from annotation.services.autopilot import run_turn
 from annotation.services.datasets.imports import import_upload
 from annotation.services.datasets.outcomes import change_grader, correct_answer
@@ -55,6 +56,10 @@ KINDS = {
     "synthetic": Kind("Label with a model", label_with_model, atomic=False, slow=True),
     "evaluate": Kind("Evaluate", evaluate, atomic=False, slow=True),
     "evaluation-report": Kind("Write the report", make_report, atomic=False, slow=True),
+    # Someone waits for the next two, so they do not queue behind model work.
+    "assist": Kind("Advance the campaign", advance_campaign, atomic=False),
+    "forecast": Kind("Estimate the work", forecast_work, atomic=False),
+    "panel": Kind("Fit the panel", fit_panel, atomic=False, slow=True),
     "autopilot": Kind("Autopilot", run_turn, atomic=False, slow=True),
 }
 

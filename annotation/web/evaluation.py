@@ -13,13 +13,14 @@ from annotation.core.options import options_of
 from annotation.core.vocabulary import ModelKind, Role
 from annotation.models import Project
 from annotation.services.access import get_project
+from annotation.services.assist.queries.members import possible_members
 from annotation.services.evaluation.experiments import EXPERIMENTS, find_experiment, latest_evaluation, start_evaluation
 from annotation.services.evaluation.options import EvaluationOptions
 from annotation.services.evaluation.report import list_reports, start_report
 from annotation.services.rounds.chosen import choose_round
 from annotation.web.forms import bind, errors_on
 from annotation.web.last_run import last_arguments
-from annotation.web.options import OptionsForm
+from annotation.web.options import Menu, OptionsForm
 from annotation.web.pages import actor_of, project_page
 
 _REPORTS_SHOWN = 10
@@ -27,7 +28,13 @@ _REPORTS_SHOWN = 10
 
 def _form(request: HttpRequest, project: Project, shown: Collection[str], last: dict[str, Any]) -> OptionsForm:
     models = project.reward_models.order_by("-pk").values_list("name", "name")
-    menus = {"model": models, "orm": models.filter(kind=ModelKind.ORM), "teacher": models.filter(kind=ModelKind.PRM)}
+    menus: dict[str, Menu] = {
+        "model": models,
+        "orm": models.filter(kind=ModelKind.ORM),
+        "teacher": models.filter(kind=ModelKind.PRM),
+    }
+    if "models" in shown:
+        menus["models"] = [(name, name) for name in possible_members(project)]
     options = options_of(EvaluationOptions, only=shown)
     return bind(request, OptionsForm, options=options, menus=menus, initial=last.get("options"))
 

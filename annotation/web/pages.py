@@ -19,7 +19,7 @@ _TABS = {
         ("outcomes", "Outcomes", Role.ADMIN),
         ("export", "Export", Role.ADMIN),
     ],
-    "Rounds": [("rounds", "Rounds", Role.ADMIN)],
+    "Rounds": [("rounds", "Rounds", Role.ADMIN), ("assist", "Assisted labelling", Role.ADMIN)],
     "Label": [("label", "Label", Role.ANNOTATOR)],
     "Your work": [("history", "History", Role.ANNOTATOR), ("own-figures", "Your figures", Role.ANNOTATOR)],
     "Quality": [
@@ -30,6 +30,7 @@ _TABS = {
     ],
     "Models": [
         ("models", "Models", Role.ADMIN),
+        ("panel", "Panel", Role.ADMIN),
         ("evaluation", "Evaluation", Role.ADMIN),
         ("autopilot", "Autopilot", Role.ADMIN),
         ("synthetic", "Model labels", Role.ADMIN),

@@ -7,6 +7,7 @@ _MODULES = (
     "adjudication.agreement",
     "adjudication.cases",
     "adjudication.reports",
+    "assist",
     "autopilot",
     "browse.search",
     "browse.solution",

@@ -114,7 +114,7 @@ class QueueView(_ReviewerView):
         responses=QueuedCaseSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        """The solutions that wait for a ruling, in import order."""
+        """The solutions that wait for a ruling: suspect labels first, and then in import order."""
         cause = self.query(CauseSerializer).get("cause")
         queue = cases.get_queue(actor=self.actor, slug=slug)
         listed = cases.describe(queue, self.paginate_queryset(queue.solutions(cause).defer("steps")) or [])

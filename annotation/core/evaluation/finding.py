@@ -41,6 +41,7 @@ class Finding:
     tables: list[Table] = field(default_factory=list)
     # Warnings, and what was left out.
     notes: list[str] = field(default_factory=list)
+    has_intervals: bool = True
     # JSON values, for programs.
     figures: dict[str, Any] = field(default_factory=dict)
 

@@ -67,6 +67,7 @@ def write_card(tallies: dict[Split, Tally], options: WriteOptions) -> str:
         *("|---|--:|--:|--:|--:|--:|", *counts, ""),
         *("## Label sources", "", "| source | solutions | annotator names |", "|---|--:|--:|", *sources, ""),
         *("## Method", "", options.method.strip() or _METHOD, ""),
+        *(("## Certificate", "", "\n\n".join(options.certificate), "") if options.certificate else ()),
         *("## Columns", "", "| column | meaning |", "|---|---|"),
         "| `prompt`, `answer` | The problem and its reference answer. |",
         "| `completions` | The labelled steps, in order. Steps that nobody labelled are left out. |",

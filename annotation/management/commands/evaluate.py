@@ -1,14 +1,13 @@
 from argparse import ArgumentParser
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from annotation.core.errors import InvalidInput
-from annotation.core.evaluation.finding import Finding, Table
+from annotation.core.evaluation.finding import Finding
 from annotation.core.options import options_of
-from annotation.core.plots import Kind, Plot, render
-from annotation.management.base import ProjectCommand, progress_bar
+from annotation.management.base import ProjectCommand, flag_of, progress_bar
 from annotation.management.files import write_file
+from annotation.management.findings import as_text, check_plot_file, draw_first_plot
 from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
 from annotation.services.evaluation.experiments import EXPERIMENTS, evaluate
@@ -33,9 +32,10 @@ class Command(ProjectCommand):
         taken = (*EXPERIMENTS[name].options, "plot") if name in EXPERIMENTS else (*_OPTIONS, "output")
         for option in (*_OPTIONS, "plot", "output"):
             if options[option] is not None and option not in taken:
-                raise InvalidInput(f"{name} has no use for --{option}. It takes: --{', --'.join(taken)}.")
-        if plot and plot.suffix.lower() not in (".svg", ".png"):
-            raise InvalidInput(f"{plot} is neither .svg nor .png. Give the file one of those endings.")
+                raise InvalidInput(
+                    f"{name} has no use for {flag_of(option)}. It takes: {', '.join(map(flag_of, taken))}."
+                )
+        check_plot_file(plot)
         wanted = EvaluationOptions.read(options)
         if name == "report":
             with progress_bar() as progress:
@@ -48,28 +48,5 @@ class Command(ProjectCommand):
             result = evaluate(actor=CONSOLE, slug=slug, name=name, options=wanted, progress=progress)
         finding = Finding.from_json(result)
         if plot:
-            bare = Plot(title=finding.title, kind=Kind.LINES, x_label="Too few to plot", y_label="", x=[], series=[])
-            write_file([render(finding.plots[0] if finding.plots else bare, plot.suffix.lower()[1:])], plot)
-            if not finding.plots:
-                finding.notes.append(f"There is too little to plot, so {plot} holds only the axes.")
-        self.report(options, result, _as_text(finding), finding.notes)
-
-
-def _as_text(finding: Finding) -> str:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table as Grid
-
-    plotted = [
-        Table(plot.title, [plot.x_label, *(series.name for series in plot.series)], [[x, *c] for x, c in plot.rows])
-        for plot in finding.plots
-    ]
-    text = StringIO()
-    # Names and problems are users' text, not markup.
-    console = Console(file=text, width=200, markup=False, emoji=False, highlight=False, soft_wrap=False)
-    for table in (*plotted, *finding.tables):
-        grid = Grid(*table.header, title=table.title, title_justify="left", box=box.SIMPLE_HEAD)
-        for row in table.rows:
-            grid.add_row(*row)
-        console.print(grid)
-    return "\n".join([finding.summary, finding.basis, "", *map(str.rstrip, text.getvalue().splitlines())]).rstrip()
+            draw_first_plot(finding, plot)
+        self.report(options, result, as_text(finding), finding.notes)

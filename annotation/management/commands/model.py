@@ -55,13 +55,12 @@ class Command(ProjectCommand):
 
     def _list(self, slug: str, options: dict[str, Any]) -> None:
         rows = [
-            {name: getattr(model, name) for name in ("name", "kind", "backend", "scored", "figures")}
+            {name: getattr(model, name) for name in ("name", "kind", "backend", "made_by", "scored", "figures")}
             | {"current": model.pk == model.project.current_model_id}
             for model in catalogue.list_models(actor=CONSOLE, slug=slug)
         ]
         lines = [
-            f"{'*' if row['current'] else ' '} {row['name']}: {row['kind']}, {row['backend'] or 'imported scores'}, "
-            f"{row['scored']:,} scored"
+            f"{'*' if row['current'] else ' '} {row['name']}: {row['kind']}, {row['made_by']}, {row['scored']:,} scored"
             for row in rows
         ]
         self.report(options, {"models": rows}, "\n".join(lines) or "The project has no models yet.")

@@ -72,7 +72,7 @@ class Audit:
 
 
 def most_loss(levels: Array, most: Array, charge: float) -> float:
-    """The greatest sum of losses, each at most `most`, that the charge leaves room for: the lowest levels fill first."""
+    """The greatest sum of losses, each at most `most`, that the charge leaves room for. Low levels fill first."""
     order = np.argsort(levels, kind="stable")
     levels, most = levels[order], most[order]
     room = np.maximum(charge - (np.cumsum(levels * most) - levels * most), 0)

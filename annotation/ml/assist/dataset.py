@@ -38,7 +38,7 @@ class Dataset:
 
     @cached_property
     def strays(self) -> Array:
-        """Solutions with labels from another campaign's panel. This audit knows nothing of them, so they count whole."""
+        """Solutions with labels from another campaign's panel. This audit has not seen them, so they count whole."""
         pool, answers = self.losses.pool, self.answers
         presets = ~answers.by_person & (pool.position < answers.lengths[pool.owner])
         strays: Array = pool.total(presets & ((answers.ratings == NEGATIVE) != (self.record.labels == NEGATIVE))) > 0

@@ -47,7 +47,8 @@ class Losses(ABC):
 
     def cost(self, chances: Array) -> Array:
         """The chance that a person gets to each step."""
-        return np.exp(self.pool.before(np.log1p(-chances)) * self.pool.stops_at_error)
+        reached: Array = np.exp(self.pool.before(np.log1p(-chances)) * self.pool.stops_at_error)
+        return reached
 
     def together(self, by_step: Array, group: Array, groups: int) -> Array:
         """The loss of groups of steps, each within one solution."""
@@ -103,7 +104,8 @@ class NamedFirstError(Losses):
     def _loss(self, named: Array, real: Array, sizes: Array) -> Array:
         """A solution's size stands for no error."""
         held, rated = np.minimum(named + 1, sizes), np.minimum(real + 1, sizes)
-        return np.select([real < named, real > named], [1 + self.max_error * (held - rated), rated - named])
+        loss: Array = np.select([real < named, real > named], [1 + self.max_error * (held - rated), rated - named])
+        return loss
 
     def _on_first(self, by_solution: Array) -> Array:
         return np.where(self.pool.position == 0, by_solution[self.pool.owner], 0)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import expit, logit
-from sklearn.linear_model import LogisticRegression
 
 from annotation.core.assist import MIN_OF_EACH, MIN_SOLUTIONS
 from annotation.core.vocabulary import NEGATIVE, NEUTRAL, POSITIVE
@@ -32,7 +31,7 @@ class Panel:
         self._features = _features(pool)
 
     def can_fit(self, answers: Answers) -> bool:
-        solutions = np.count_nonzero(self.pool.total(answers.by_person))
+        solutions = int(np.count_nonzero(self.pool.total(answers.by_person)))
         return solutions >= MIN_SOLUTIONS and _has_both(answers.ratings[answers.by_person] == NEGATIVE)
 
     def chances(self, answers: Answers) -> Array:
@@ -90,8 +89,16 @@ class Panel:
 
 
 def _regress(features: Array, negative: Array) -> Array:
-    model = LogisticRegression(solver="newton-cholesky", tol=1e-3, fit_intercept=False)
-    weights: Array = model.fit(features, negative).coef_[0]
+    """Newton's method. A replay makes tens of thousands of small fits, which take scikit-learn ten times as long."""
+    weights = np.zeros(features.shape[1])
+    for _ in range(30):
+        chances = expit(features @ weights)
+        scaled = features * np.sqrt(chances * (1 - chances))[:, None]
+        slope = features.T @ (negative - chances) - weights
+        step = np.linalg.solve(scaled.T @ scaled + np.eye(len(weights)), slope)
+        weights += step
+        if slope @ step < 0.01:
+            break
     return weights
 
 

@@ -11,6 +11,7 @@ from annotation.ml.assist.pool import Array
 _STEPS_UP = np.array([0, 0.003, 0.008, 0.02, 0.04, 0.08, 0.15, 0.25, 0.4, 0.6])
 # About the least that a draw's factor may be, so that one bad answer cannot undo the audit.
 _LEAST_FACTOR = 0.2
+_LEAST_CHANCE = 1e-4
 # A plan is worked out on so many pieces, spread evenly from the surest to the most doubtful.
 _SAMPLE = 400
 
@@ -83,8 +84,9 @@ def _offers(pieces: Pieces, level: float) -> tuple[Array, Array]:
     rise = np.maximum(level - before, 0)
     # Below this chance, the worst answer would make the toss's factor negative.
     least = -np.expm1(-rise * (most - mean))
+    least = np.maximum(least, _LEAST_CHANCE)
     least = least / (1 - _LEAST_FACTOR * (1 - least))
-    possible = (least > 0) & (least < 0.97)
+    possible = (rise > 0) & (least < 0.97)
     tosses = Tosses(before, rise * possible, np.where(possible, least + (1 - least) * _STEPS_UP, 1), mean)
     # The loss is taken to be either nothing or one typical size.
     typical = np.clip(pieces.square[:, None] / np.maximum(mean, 1e-9), mean, most)

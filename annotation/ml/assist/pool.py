@@ -30,7 +30,8 @@ class Pool:
 
     @cached_property
     def starts(self) -> Array:
-        return np.cumsum(self.sizes) - self.sizes
+        starts: Array = np.cumsum(self.sizes) - self.sizes
+        return starts
 
     @cached_property
     def owner(self) -> Array:
@@ -67,9 +68,10 @@ class Pool:
         """A pool of these solutions, and the indices of their steps in this one."""
         sizes = self.sizes[solutions]
         steps = np.arange(sizes.sum()) + np.repeat(self.starts[solutions] - (np.cumsum(sizes) - sizes), sizes)
-        return Pool(
-            sizes, self.problems[solutions], self.votes[steps], self.neutral[steps], self.members, self.stops_at_error
-        ), steps
+        voting = ~np.isnan(self.votes[steps]).all(0)
+        members = [name for name, votes in zip(self.members, voting, strict=True) if votes]
+        votes, problems = self.votes[steps][:, voting], self.problems[solutions]
+        return Pool(sizes, problems, votes, self.neutral[steps], members, self.stops_at_error), steps
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,7 +63,7 @@ def mislabelled(pool: Pool, ratings: Array, lengths: Array, truth: Answers) -> i
 
 
 def best_single_member(pool: Pool, truth: Answers) -> tuple[str, float] | None:
-    """The member that mislabels the fewest steps, at the threshold that suits it in hindsight, and its share of them."""
+    """The member that mislabels the fewest steps, at its best threshold in hindsight, and its share of them."""
     found = []
     for name, votes in zip(pool.members, pool.votes.T, strict=True):
         for threshold in np.unique(np.nanquantile(votes, np.linspace(0, 1, 41), method="lower")):

@@ -104,14 +104,19 @@ def describe(queue: Queue, solutions: Iterable[Solution]) -> list[QueuedCase]:
 def next_case(*, actor: Actor, slug: str, after: str, cause: Cause | None = None) -> str | None:
     """The native id of the case that follows this solution, going round to the first. None if there is no other."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
-    position = find_solution(project, after).position
-    # Looking through the next few reviewed solutions is usually enough, and costs the same in a project of any size.
-    reviewed = project.solutions.filter(Exists(models.Review.objects.filter(solution=OuterRef("pk"))))
-    near = list(reviewed.filter(position__gt=position).order_by("position").values_list("pk", flat=True)[:500])
-    if found := find_queue(project, near).solutions(cause).values_list("digest", flat=True).first():
-        return found
-    others = find_queue(project).solutions(cause).values_list("digest", flat=True)
-    return others.filter(position__gt=position).first() or others.filter(position__lt=position).first()
+    current = find_solution(project, after)
+    if not project.reward_models.filter(is_panel=True).exists():
+        # The order is then that of import, so looking through the next few reviewed solutions is usually enough, and
+        # costs the same in a project of any size.
+        reviewed = project.solutions.filter(Exists(models.Review.objects.filter(solution=OuterRef("pk"))))
+        later = reviewed.filter(position__gt=current.position).order_by("position")
+        near = find_queue(project, list(later.values_list("pk", flat=True)[:500]))
+        if found := near.solutions(cause).values_list("digest", flat=True).first():
+            return found
+    queue = find_queue(project)
+    place = queue.placed(Solution.objects.filter(pk=current.pk)).values_list("place", flat=True).get()
+    others = queue.solutions(cause).values_list("digest", flat=True)
+    return others.filter(place__gt=place).first() or others.filter(place__lt=place).first()
 
 
 def list_rulings(*, actor: Actor, slug: str) -> QuerySet[models.Review]:

@@ -64,6 +64,12 @@ EXPERIMENTS = {
             "How often does a correct final answer rest on a wrong step?",
             ("model", "seed"),
         ),
+        Experiment(
+            "assist",
+            "Assisted labelling",
+            "How much of the work that people did here would a campaign have saved?",
+            ("max_error", "ask", "confidence", "models", "seeds", "seed"),
+        ),
     )
 }
 

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
-from annotation.core.options import InvalidOption, Options, option
+from annotation.core.assist import Ask, Goal
+from annotation.core.options import InvalidOption, Options, option, same_as
 from annotation.core.selection import MAX_SEED
 from annotation.core.vocabulary import Split
 
@@ -28,8 +29,12 @@ class EvaluationOptions(Options):
         None,
         within=(0, 1),
     )
+    max_error: float = same_as(Goal, "max_error")
+    confidence: float = same_as(Goal, "confidence")
+    ask: Ask = same_as(Goal, "ask")
+    models: tuple[str, ...] = same_as(Goal, "models")
     seeds: int = option(
-        "Repetitions", "How many times to run the experiment, each with another seed.", 6, within=(1, 50)
+        "Repetitions", "How many times to run the experiment, each with another seed.", 6, within=(1, 1000)
     )
     seed: int = option("Random seed", "Repeats the random draws.", 0, within=(0, MAX_SEED))
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from django.contrib.staticfiles import finders
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
@@ -15,6 +16,7 @@ from annotation.core.progress import Progress, part, silent
 from annotation.core.shares import enough
 from annotation.models import Job, Project, User
 from annotation.models.jobs import JobState
+from annotation.queries.campaigns import certificate_of, latest_campaign
 from annotation.queries.progress import project_progress
 from annotation.services import audit
 from annotation.services.access import Actor
@@ -29,6 +31,13 @@ def make_report(*, actor: Actor, slug: str, options: EvaluationOptions, progress
     """What `report_html` takes. A part whose data is missing says what to import or label."""
     project = checked_project(actor, slug, options)
     parts = {"dataset": _dataset(project), "agreement": _agreement(actor, slug, options.seed)}
+    if certificate := certificate_of(latest_campaign(project)):
+        parts["certificate"] = Finding(
+            title="Certificate",
+            summary=certificate.claim,
+            notes=certificate.assumptions,
+            figures={"certificate": msgspec.to_builtins(certificate)},
+        )
     for index, experiment in enumerate(EXPERIMENTS.values()):
         share = part(progress, index / len(EXPERIMENTS), (index + 1) / len(EXPERIMENTS))
         try:

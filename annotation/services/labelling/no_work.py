@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
+from annotation.core.assist import RUNNING
 from annotation.core.round_status import Phase
 from annotation.core.vocabulary import Role
 from annotation.models import Assignment, Project, RoundItem, User
 from annotation.models.problem_reports import STOPS_PROBLEM, Report
 from annotation.models.rounds import HELD, WAITING, LeaseState, RoundState
+from annotation.queries.campaigns import is_outdated
 from annotation.queries.round_status import round_statuses
 from annotation.services.access import get_project
 
@@ -43,6 +45,9 @@ def why_no_work(*, actor: User, slug: str) -> NoWork:
     if paused := next((status for status in own if status.paused), None):
         text = f"Round {paused.number} is paused. It goes on when an admin resumes it."
         return NoWork("Labelling is paused", text, link=for_admins(paused.number))
+    campaign = project.campaigns.filter(state__in=RUNNING).first()
+    if campaign and (is_outdated(campaign) or not campaign.advances):
+        return NoWork("More may be on its way", "The next solutions are being picked.", may_change=True)
     if _skipped_some(project, actor, running):
         text = "What is left, you have skipped. You can take it up again from your history."
         return NoWork("You have skipped the rest", text, link=("Your history", reverse("history", args=[slug])))
@@ -50,6 +55,9 @@ def why_no_work(*, actor: User, slug: str) -> NoWork:
         text = "What is left belongs to a problem that is reported as bad. It waits until a reviewer decides."
         link = ("Reports", reverse("reports", args=[slug])) if Role(project.role).covers(Role.REVIEWER) else None
         return NoWork("The rest waits for a reviewer", text, link=link)
+    if campaign:
+        link = ("See the campaign", reverse("assist", args=[slug])) if project.role == Role.ADMIN else None
+        return NoWork("Nothing for you just now", "More may be picked as others finish.", may_change=True, link=link)
     if left:
         why = "needs a review by someone else" if own else "is served to other people only"
         text = f"What is left {why}. More arrives when an admin picks the next round."

@@ -4,21 +4,18 @@ from typing import Any, TypedDict
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone
 
 from annotation.core.errors import InvalidInput, NotFound
-from annotation.core.labels import plain_labels
 from annotation.core.model_labels import Supervision, TeacherCheck, Teaching, teacher_ratings
 from annotation.core.progress import Progress, part, silent
-from annotation.core.summary import summarise
-from annotation.core.vocabulary import NEGATIVE, FinishReason, ModelKind, Role, Source, Split
-from annotation.db.bulk import copy_rows
+from annotation.core.vocabulary import NEGATIVE, ModelKind, Role, Source, Split
 from annotation.db.locks import Lock, lock_until_commit
 from annotation.db.shuffle import shuffled_by
-from annotation.models import Job, Label, Project, Review, RewardModel, Score, User
+from annotation.models import Job, Project, Review, RewardModel, Score, User
 from annotation.services import audit
 from annotation.services.access import Actor, get_project
 from annotation.services.jobs.queue import enqueue
+from annotation.services.labelling.model_reviews import store_model_reviews
 from annotation.services.model_labels.queries import TeacherLabels, solutions_of, taught_reviews, teacher_labels
 from annotation.services.reward_models.catalogue import find_model
 from annotation.services.reward_models.scoring import score_missing
@@ -26,13 +23,6 @@ from annotation.services.rounds.chosen import choose_round
 from annotation.services.rounds.creation import PickedRound
 
 _BATCH = 2000
-# What is the same in all of a teacher's labels: each column's type and value.
-_PLAIN_LABEL: dict[str, tuple[str, Any]] = {
-    "candidate": ("int2", 0),
-    **dict.fromkeys(("written", "chosen", "unsure", "carried"), ("bool", False)),
-    **dict.fromkeys(("error_kind", "critique"), ("text", "")),
-    "meta": ("jsonb", {}),
-}
 
 
 class LabellingResult(TypedDict):
@@ -146,39 +136,14 @@ def _lock_labels(project: Project) -> None:
 def _label(
     project: Project, scores: QuerySet[Score], teaching: Teaching, meta: dict[str, Any], taught: LabellingResult
 ) -> None:
-    by_step, now = teaching.supervision is Supervision.PROCESS, timezone.now()
-    reviews, rated = [], []
-    for solution_id, steps, classes in scores.values_list("solution", "steps", "classes"):
-        ratings = teacher_ratings(steps or (), classes, teaching.negative_above)
-        wrong = NEGATIVE in ratings
-        rated.append(ratings if by_step else [])
-        reviews.append(
-            Review(
-                project_id=project.pk,
-                solution_id=solution_id,
-                annotator=teaching.teacher,
-                source=Source.MODEL,
-                finish_reason=FinishReason.FOUND_ERROR if wrong else FinishReason.SOLUTION,
-                finished_at=now,
-                binary=classes is None,
-                meta=meta,
-                **summarise(plain_labels(rated[-1]))._asdict(),
-            )
-        )
-        taught["with_error"] += wrong
-    earlier = taught_reviews(project, teaching.teacher).filter(solution__in=[review.solution_id for review in reviews])
+    by_step = teaching.supervision is Supervision.PROCESS
+    rated = [
+        (solution_id, teacher_ratings(steps or (), classes, teaching.negative_above), classes is None)
+        for solution_id, steps, classes in scores.values_list("solution", "steps", "classes")
+    ]
+    earlier = taught_reviews(project, teaching.teacher).filter(solution__in=[row[0] for row in rated])
     taught["replaced"] += earlier.only("pk").delete()[1].get(Review._meta.label, 0)
-    Review.objects.bulk_create(reviews)
-    columns = {"review_id": "int8", "position": "int4", "rating": "int2"}
-    plain = [value for _, value in _PLAIN_LABEL.values()]
-    copy_rows(
-        Label._meta.db_table,
-        columns | {name: kind for name, (kind, _) in _PLAIN_LABEL.items()},
-        (
-            (review.pk, position, rating, *plain)
-            for review, ratings in zip(reviews, rated, strict=True)
-            for position, rating in enumerate(ratings)
-        ),
-    )
-    taught["reviews"] += len(reviews)
-    taught["labels"] += sum(map(len, rated))
+    store_model_reviews(project, teaching.teacher, meta, rated, verdict_only=not by_step)
+    taught["reviews"] += len(rated)
+    taught["with_error"] += sum(NEGATIVE in ratings for _, ratings, _ in rated)
+    taught["labels"] += sum(len(ratings) for _, ratings, _ in rated) if by_step else 0

@@ -5,6 +5,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
+from annotation.core.assist import RUNNING
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.slugs import in_latin_letters
 from annotation.core.vocabulary import Role
@@ -84,6 +85,8 @@ def update_project(*, actor: Actor, slug: str, **settings: Any) -> Project:
         settings["guidelines"] = project.guidelines if text.strip() == project.guidelines.strip() else text
     before = {name: getattr(project, name) for name in SETTINGS}
     changed = {name: settings[name] for name in SETTINGS if settings.get(name, before[name]) != before[name]}
+    if "mode" in changed and project.campaigns.filter(state__in=RUNNING).exists():
+        raise Conflict("The mode decides which steps the running campaign counts. Let it end, or stop it first.")
     for name, value in changed.items():
         setattr(project, name, value)
     check_fields(project)

@@ -67,6 +67,8 @@ def score_pool(
 
 def find_scorer(*, actor: Actor, slug: str, name: str) -> RewardModel:
     model = find_model(get_project(actor=actor, slug=slug, need=Role.ADMIN), name)
+    if model.is_panel:
+        raise InvalidInput(f'"{name}" is a panel, which scores when it is fitted. Fit a new one for new solutions.')
     if not model.backend:
         raise InvalidInput(
             f'"{name}" is a set of imported scores, so it cannot score anything new. '

@@ -72,7 +72,7 @@ def receiving_model(project: Project, name: str, kind: ModelKind | None) -> Rewa
     if model is None:
         model = RewardModel(project=project, name=name, kind=kind or ModelKind.PRM)
         check_new_model(model)
-    elif model.backend:
+    elif not model.is_imported:
         raise InvalidInput(f'The model "{name}" computes its own scores. Give these another name.')
     elif kind and kind != model.kind:
         raise InvalidInput(f'The model "{name}" is of the kind {model.kind}. Give these scores another name.')

@@ -49,7 +49,7 @@ def create_round(
     plan: Plan,
     notes: list[str],
     in_hand: list[int],
-    **recorded: str,
+    **recorded: str | int,
 ) -> PickedRound:
     round_ = Round.objects.create(
         project=project,

@@ -7,12 +7,14 @@ from enum import StrEnum
 from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, QuerySet
+from django.db.models.expressions import RawSQL
 
 from annotation.core.vocabulary import SourceFilter
 from annotation.db.planner import reading_everything
 from annotation.models import Project, Solution
 from annotation.services.adjudication.queries.agreement import VOICES
+from annotation.services.adjudication.queries.suspects import SUSPECT_FROM, find_suspects
 
 # How sure the current PRM must be of a step for its disagreement to count.
 CONFIDENT = 0.95
@@ -25,6 +27,7 @@ class Cause(StrEnum):
     SENT_BACK = "sent_back"
     MISSED_ERROR = "missed_error"
     PRM_DISAGREES = "prm_disagrees"
+    SUSPECT = "suspect"
 
 
 CAUSE_TITLES = {
@@ -34,6 +37,7 @@ CAUSE_TITLES = {
     Cause.SENT_BACK: "Sent back",
     Cause.MISSED_ERROR: "Wrong answer, no error",
     Cause.PRM_DISAGREES: "PRM disagrees",
+    Cause.SUSPECT: "Suspect label",
 }
 CAUSE_HELP = {
     Cause.DISAGREEMENT: "The reviews differ on which steps are negative.",
@@ -44,6 +48,10 @@ CAUSE_HELP = {
     Cause.PRM_DISAGREES: (
         f"The current PRM is at least {CONFIDENT:.0%} sure that a step before a review's first error is wrong, "
         "or that the first error is right while the final answer is not wrong."
+    ),
+    Cause.SUSPECT: (
+        f"The panel, fitted without this problem's labels, is at least {SUSPECT_FROM:.0%} sure that a rating is a "
+        "mistake. The likeliest comes first."
     ),
 }
 
@@ -57,6 +65,8 @@ _CAUSES = f"""
         WHERE project_id = %(project)s AND outcome <> 'wrong' AND {{among}}
     ),
     found (solution_id, cause) AS (
+        SELECT unnest(%(suspects)s::bigint[]), '{Cause.SUSPECT}'
+        UNION
         SELECT solution_id, '{Cause.DISAGREEMENT}' FROM voice WHERE rivals > 1
         GROUP BY solution_id HAVING min(coalesce(first_error, -1)) <> max(coalesce(first_error, -1))
         UNION
@@ -103,20 +113,28 @@ _CAUSES = f"""
 class Queue:
     # By solution id.
     causes: dict[int, list[Cause]]
+    # The ids of the solutions with a suspect label, the likeliest mistake first. Some may have a ruling by now.
+    suspects: list[int]
 
     def ids(self, cause: Cause | None) -> list[int]:
         return [solution for solution, causes in self.causes.items() if cause is None or cause in causes]
 
-    def solutions(self, cause: Cause | None) -> QuerySet[Solution]:
-        """In import order."""
+    def solutions(self, cause: Cause | None) -> QuerySet[Any]:
+        """Suspect labels first, and then in import order. Each has its `place` in that order."""
         # One array, since a queue can be longer than a statement can have parameters.
         chosen = Solution.objects.extra(where=["annotation_solution.id = ANY(%s::bigint[])"], params=[self.ids(cause)])
-        return chosen.order_by("position")
+        return self.placed(chosen).order_by("place")
+
+    def placed(self, solutions: QuerySet[Solution]) -> QuerySet[Any]:
+        place = "coalesce(array_position(%s::bigint[], annotation_solution.id) - %s, annotation_solution.position)"
+        return solutions.annotate(place=RawSQL(place, [self.suspects, len(self.suspects) + 1], BigIntegerField()))
 
 
 def find_queue(project: Project, among: Sequence[int] | None = None) -> Queue:
     """Model-made reviews raise a case only where the project trains on them."""
+    suspects = find_suspects(project, among)
     values: dict[str, Any] = {
+        "suspects": list(suspects),
         "project": project.pk,
         "model": project.current_model_id,
         "models": project.label_source != SourceFilter.HUMAN,
@@ -128,4 +146,7 @@ def find_queue(project: Project, among: Sequence[int] | None = None) -> Queue:
         for solution, cause in cursor.fetchall():
             found[solution].add(cause)
     order = list(Cause)
-    return Queue({solution: [cause for cause in order if cause in causes] for solution, causes in found.items()})
+    return Queue(
+        {solution: [cause for cause in order if cause in causes] for solution, causes in found.items()},
+        sorted(suspects, key=lambda solution: (-suspects[solution], solution)),
+    )

@@ -110,10 +110,10 @@ class Merge:
         # PRMs first, so that one of them becomes current.
         for name, kind in sorted(models.items(), key=lambda entry: entry[1] is not ModelKind.PRM):
             model, created = self.project.reward_models.get_or_create(name=name, defaults={"kind": kind})
-            if model.kind != kind or (model.backend and name == scores_as):
-                what = "was trained here" if model.backend else f"is of the kind {model.kind}, not {kind}"
+            if model.kind != kind or (not model.is_imported and name == scores_as):
+                what = f"is of the kind {model.kind}, not {kind}" if model.is_imported else "was trained here"
                 raise InvalidInput(f'The model "{name}" {what}. Give the file\'s scores another name (--scores-as).')
-            if model.backend:
+            if not model.is_imported:
                 self.result.notes.append(f'The scores named "{name}" were left out: that model was trained here.')
                 continue
             added = self._add(statements.SCORE_NEW_SOLUTIONS, model=model.pk, name=name)

@@ -1,0 +1,1 @@
+"""Assisted labelling: the panel, and campaigns that end with a certified error."""

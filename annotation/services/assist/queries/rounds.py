@@ -1,0 +1,75 @@
+"""Where a campaign's solutions are in the queue."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.utils import timezone
+
+from annotation.core.assist import CAMPAIGN
+from annotation.core.vocabulary import FinishReason, Role, Source
+from annotation.models import Assignment, Project, Round, RoundItem, Solution
+from annotation.models.assist import Campaign
+from annotation.models.problem_reports import STOPS_PROBLEM
+from annotation.models.rounds import HELD, WAITING, LeaseState, RoundState
+
+
+def own_rounds(campaign: Campaign) -> QuerySet[Round]:
+    return campaign.project.rounds.filter(**{f"plan__{CAMPAIGN}": campaign.number})
+
+
+def live_items(project: Project) -> QuerySet[RoundItem]:
+    """Those of any round that are still to be handed out, or are in someone's hands."""
+    held = Assignment.objects.filter(project=project, state__in=HELD, item__isnull=False).values("item")
+    serving = project.rounds.exclude(state=RoundState.CLOSED)
+    waiting = RoundItem.objects.filter(WAITING, round__in=serving).values("pk")
+    return RoundItem.objects.filter(pk__in=waiting.union(held))
+
+
+def passed_over(items: QuerySet[RoundItem]) -> QuerySet[RoundItem]:
+    """Those that someone has skipped, or that may have been seen by all as gold, and that nobody holds."""
+    own = Assignment.objects.filter(item=OuterRef("pk"))
+    doubtful = Q(Exists(own.filter(state=LeaseState.SKIPPED))) | Q(solution__gold__retired=False)
+    return items.filter(doubtful, ~Exists(own.filter(state__in=HELD)))
+
+
+def half_done(items: QuerySet[RoundItem]) -> QuerySet[RoundItem]:
+    """Those that have some of the reviews of their overlap."""
+    return items.filter(Exists(Assignment.objects.filter(item=OuterRef("pk"), state=LeaseState.SUBMITTED)))
+
+
+def reported(project: Project) -> QuerySet[Solution]:
+    return project.solutions.filter(problem__in=project.reports.filter(STOPS_PROBLEM).values("problem"))
+
+
+def worth_a_second_try(campaign: Campaign) -> QuerySet[Solution]:
+    """Those that one person has given up on, where there is someone else to ask."""
+    project = campaign.project
+    if project.memberships.filter(role=Role.ANNOTATOR, paused=False, excluded=False).count() < 2:
+        return project.solutions.none()
+    heard = project.reviews.filter(source=Source.HUMAN, counts=True)
+    given_up = heard.filter(finish_reason=FinishReason.GIVE_UP, assignment__item__round__in=own_rounds(campaign))
+    later = RoundItem.objects.filter(solution=OuterRef("solution"), pk__gt=OuterRef("assignment__item"))
+    again = given_up.filter(solution=OuterRef("solution")).exclude(pk=OuterRef("pk"))
+    return project.solutions.filter(pk__in=given_up.filter(~Exists(later), ~Exists(again)).values("solution"))
+
+
+def people_at_work(project: Project) -> int:
+    lately = project.reviews.filter(assignment__isnull=False, finished_at__gte=timezone.now() - timedelta(hours=1))
+    return lately.values("user").distinct().count()
+
+
+def seconds_spent(campaign: Campaign) -> float:
+    reviews = campaign.project.reviews.filter(round__in=own_rounds(campaign).values("number"), assignment__isnull=False)
+    return float(reviews.aggregate(spent=Sum("elapsed_ms", default=0))["spent"]) / 1000
+
+
+def rounds_digest(project: Project) -> str:
+    """Changes when a round is picked, paused or closed."""
+    return " ".join(state[0] for state in project.rounds.order_by("number").values_list("state", flat=True))
+
+
+def queue_digest(project: Project) -> str:
+    """Changes with whatever a campaign waits on, other than labels."""
+    live = live_items(project)
+    counts = live.count(), passed_over(live).count(), project.reports.filter(STOPS_PROBLEM).count()
+    return f"{counts} {rounds_digest(project)}"

@@ -1,0 +1,57 @@
+"""Writes a model's reviews in bulk."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils import timezone
+
+from annotation.core.labels import plain_labels
+from annotation.core.summary import summarise
+from annotation.core.vocabulary import NEGATIVE, FinishReason, Source
+from annotation.db.bulk import copy_rows
+from annotation.models import Label, Project, Review
+
+# What is the same in all of these labels: each column's type and value.
+_PLAIN_LABEL: dict[str, tuple[str, Any]] = {
+    "candidate": ("int2", 0),
+    **dict.fromkeys(("written", "chosen", "unsure", "carried"), ("bool", False)),
+    **dict.fromkeys(("error_kind", "critique"), ("text", "")),
+    "meta": ("jsonb", {}),
+}
+
+
+def store_model_reviews(
+    project: Project,
+    model: str,
+    meta: dict[str, Any],
+    rated: Sequence[tuple[int, Sequence[int], bool]],
+    *,
+    verdict_only: bool = False,
+) -> None:
+    """`rated` holds a solution's id, its ratings from step 0, and whether they only tell correct from wrong."""
+    now, kept = timezone.now(), [[] if verdict_only else ratings for _, ratings, _ in rated]
+    reviews = Review.objects.bulk_create(
+        Review(
+            project_id=project.pk,
+            solution_id=solution_id,
+            annotator=model,
+            source=Source.MODEL,
+            finish_reason=FinishReason.FOUND_ERROR if NEGATIVE in ratings else FinishReason.SOLUTION,
+            finished_at=now,
+            binary=binary,
+            meta=meta,
+            **summarise(plain_labels(labels))._asdict(),
+        )
+        for (solution_id, ratings, binary), labels in zip(rated, kept, strict=True)
+    )
+    plain = [value for _, value in _PLAIN_LABEL.values()]
+    copy_rows(
+        Label._meta.db_table,
+        {"review_id": "int8", "position": "int4", "rating": "int2"}
+        | {name: kind for name, (kind, _) in _PLAIN_LABEL.items()},
+        (
+            (review.pk, position, rating, *plain)
+            for review, ratings in zip(reviews, kept, strict=True)
+            for position, rating in enumerate(ratings)
+        ),
+    )
