@@ -1371,7 +1371,8 @@ paths:
   /api/v1/projects/{slug}/adjudication/:
     get:
       operationId: adjudication_queue
-      description: The solutions that wait for a ruling, in import order.
+      description: 'The solutions that wait for a ruling: suspect labels first, and
+        then in import order.'
       parameters:
       - in: query
         name: cause
@@ -1383,11 +1384,12 @@ paths:
           - sent_back
           - missed_error
           - prm_disagrees
+          - suspect
           type: string
-          x-spec-enum-id: a1f23b7dc75eda8d
+          x-spec-enum-id: 230ed188f0771860
           minLength: 1
         description: |-
-          `disagreement`: The reviews differ on which steps are negative. `unsure`: Someone marked a step as unsure. `reported`: A report about the problem, its reference answer or its cuts is open. `sent_back`: A review was sent back, and counts as it was until it is corrected. `missed_error`: A review rates no step negative, but the final answer is wrong. `prm_disagrees`: The current PRM is at least 95% sure that a step before a review's first error is wrong, or that the first error is right while the final answer is not wrong.
+          `disagreement`: The reviews differ on which steps are negative. `unsure`: Someone marked a step as unsure. `reported`: A report about the problem, its reference answer or its cuts is open. `sent_back`: A review was sent back, and counts as it was until it is corrected. `missed_error`: A review rates no step negative, but the final answer is wrong. `prm_disagrees`: The current PRM is at least 95% sure that a step before a review's first error is wrong, or that the first error is right while the final answer is not wrong. `suspect`: The panel, fitted without this problem's labels, is at least 90% sure that a rating is a mistake. The likeliest comes first.
 
           * `disagreement` - disagreement
           * `unsure` - unsure
@@ -1395,6 +1397,7 @@ paths:
           * `sent_back` - sent_back
           * `missed_error` - missed_error
           * `prm_disagrees` - prm_disagrees
+          * `suspect` - suspect
       - name: cursor
         required: false
         in: query
@@ -1982,6 +1985,351 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Requeued'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/assist/:
+    get:
+      operationId: projects_assist_retrieve
+      description: The latest campaign, as of its last advance.
+      parameters:
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - assist
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Campaign'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+    post:
+      operationId: projects_assist_create
+      description: Starts a campaign. The job picks its first round, and its result
+        is the status.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - assist
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GoalRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/GoalRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/GoalRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/assist/advance/:
+    post:
+      operationId: projects_assist_advance_create
+      description: Does at once what beat would do next. The job's result is the status.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - assist
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/assist/forecast/:
+    post:
+      operationId: projects_assist_forecast_create
+      description: Estimates how much people would rate, against the maximum error.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - assist
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ForecastGoalRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/ForecastGoalRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ForecastGoalRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/assist/panel/:
+    post:
+      operationId: projects_assist_panel_create
+      description: Fits the panel and stores it as a PRM. The job's result says how
+        each member agrees with people.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - assist
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PanelMembersRequest'
+          application/x-www-form-urlencoded:
+            schema:
+              $ref: '#/components/schemas/PanelMembersRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PanelMembersRequest'
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Accepted'
+          description: ''
+        '429':
+          description: Too many requests.
+          headers:
+            Retry-After:
+              description: Seconds to wait.
+              required: true
+              schema:
+                type: integer
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        4XX:
+          description: A problem document (RFC 9457).
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+        5XX:
+          description: 503 while the database is down, 507 while a disk is full.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Error'
+  /api/v1/projects/{slug}/assist/stop/:
+    post:
+      operationId: projects_assist_stop_create
+      description: Ends the campaign without a certificate. People's labels stay.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+          maxLength: 255
+        description: For 30 days, your request with the same key gets the first reply
+          and does nothing more. With another route or body it gets 409.
+      - in: path
+        name: slug
+        schema:
+          type: string
+        required: true
+      tags:
+      - assist
+      security:
+      - bearer: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Campaign'
           description: ''
         '429':
           description: Too many requests.
@@ -3238,6 +3586,7 @@ paths:
         schema:
           type: string
           enum:
+          - assist
           - best-of-n
           - first-error
           - label-efficiency
@@ -8254,6 +8603,7 @@ components:
             - sent_back
             - missed_error
             - prm_disagrees
+            - suspect
             type: string
             description: |-
               * `disagreement` - disagreement
@@ -8262,7 +8612,8 @@ components:
               * `sent_back` - sent_back
               * `missed_error` - missed_error
               * `prm_disagrees` - prm_disagrees
-            x-spec-enum-id: a1f23b7dc75eda8d
+              * `suspect` - suspect
+            x-spec-enum-id: 230ed188f0771860
         tied:
           type: boolean
           description: The consensus rule leaves it unresolved.
@@ -8399,6 +8750,16 @@ components:
       - exact
       - solutions
       - within_one
+    Amount:
+      type: object
+      properties:
+        solutions:
+          type: integer
+        steps:
+          type: integer
+      required:
+      - solutions
+      - steps
     Annotator:
       type: object
       properties:
@@ -8682,6 +9043,116 @@ components:
           description: The oldest version whose reviews still count.
       required:
       - before
+    Campaign:
+      type: object
+      properties:
+        campaign:
+          type: integer
+          description: Its number in the project.
+        state:
+          enum:
+          - labelling
+          - auditing
+          - certified
+          - stopped
+          type: string
+          description: |-
+            * `labelling` - labelling
+            * `auditing` - auditing
+            * `certified` - certified
+            * `stopped` - stopped
+          x-spec-enum-id: a980879f040b15ae
+        summary:
+          type: string
+        max_error:
+          type: number
+          format: double
+        confidence:
+          type: number
+          format: double
+        ask:
+          enum:
+          - solutions
+          - steps
+          type: string
+          description: |-
+            * `solutions` - solutions
+            * `steps` - steps
+          x-spec-enum-id: da60812a39e8ac1b
+        seed:
+          type: integer
+        members:
+          type: array
+          items:
+            type: string
+        error_bound:
+          type: number
+          format: double
+          description: If the dataset were finished now.
+        people:
+          allOf:
+          - $ref: '#/components/schemas/Amount'
+          description: The solutions with a person's label, and the steps that people
+            rated.
+        panel:
+          allOf:
+          - $ref: '#/components/schemas/Amount'
+          description: The rest of the pool.
+        audit:
+          allOf:
+          - $ref: '#/components/schemas/Amount'
+          description: What was drawn by chance.
+        seconds:
+          type: number
+          format: double
+          description: That people spent in its rounds.
+        steps_to_come:
+          type: integer
+          nullable: true
+          description: Expected beyond the queue. Null without a fit.
+        pending:
+          type: integer
+          description: Solutions in the queue.
+        stalled:
+          type: integer
+          description: Solutions that were skipped, given up, reported or disputed.
+        stalled_ids:
+          type: array
+          items:
+            type: string
+          description: The first few of them.
+        notes:
+          type: array
+          items:
+            type: string
+        certificate:
+          allOf:
+          - $ref: '#/components/schemas/Certificate'
+          nullable: true
+        started_at:
+          type: string
+          format: date-time
+      required:
+      - ask
+      - audit
+      - campaign
+      - certificate
+      - confidence
+      - error_bound
+      - max_error
+      - members
+      - notes
+      - panel
+      - pending
+      - people
+      - seconds
+      - seed
+      - stalled
+      - stalled_ids
+      - started_at
+      - state
+      - steps_to_come
+      - summary
     Candidates:
       type: object
       properties:
@@ -8775,6 +9246,30 @@ components:
       - sent_back
       - source
       - stays_because
+    Certificate:
+      type: object
+      properties:
+        claim:
+          type: string
+        assumptions:
+          type: array
+          items:
+            type: string
+        certified_on:
+          type: string
+          format: date
+        stops_at_error:
+          type: boolean
+          description: Steps count up to a person's first negative only.
+        not_covered:
+          type: integer
+          description: Train solutions imported after the campaign began.
+      required:
+      - assumptions
+      - certified_on
+      - claim
+      - not_covered
+      - stops_at_error
     ChangedReviews:
       type: object
       properties:
@@ -9312,10 +9807,38 @@ components:
           nullable: true
           description: A step below it is negative. By default 0.8 for a teacher,
             and for first error chosen on the other split. From 0 to 1.
+        max_error:
+          type: number
+          format: double
+          description: 'The share of steps that may be mislabelled. From 0.001 to
+            0.5. Default: 0.05.'
+        confidence:
+          type: number
+          format: double
+          description: 'How sure the certificate is. From 0.5 to 0.9999. Default:
+            0.95.'
+        ask:
+          enum:
+          - solutions
+          - steps
+          type: string
+          x-spec-enum-id: da60812a39e8ac1b
+          description: |-
+            Whole solutions, or only the doubtful steps of those that they read. Default: solutions.
+
+            * `solutions` - solutions
+            * `steps` - steps
+        models:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: By default, every model with step scores or reviews in the
+            project.
         seeds:
           type: integer
           description: 'How many times to run the experiment, each with another seed.
-            From 1 to 50. Default: 6.'
+            From 1 to 1,000. Default: 6.'
         seed:
           type: integer
           description: 'Repeats the random draws. From 0 to 2,147,483,647. Default:
@@ -9551,6 +10074,39 @@ components:
       - reason
       - state
       - wanted
+    ForecastGoalRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        max_error:
+          type: number
+          format: double
+          description: 'The share of steps that may be mislabelled. From 0.001 to
+            0.5. Default: 0.05.'
+        confidence:
+          type: number
+          format: double
+          description: 'How sure the certificate is. From 0.5 to 0.9999. Default:
+            0.95.'
+        ask:
+          enum:
+          - solutions
+          - steps
+          type: string
+          x-spec-enum-id: da60812a39e8ac1b
+          description: |-
+            Whole solutions, or only the doubtful steps of those that they read. Default: solutions.
+
+            * `solutions` - solutions
+            * `steps` - steps
+        models:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: By default, every model with step scores or reviews in the
+            project.
     FoundProblem:
       type: object
       properties:
@@ -9819,6 +10375,46 @@ components:
           description: The most requests to send, retries included. From 1 to 1,000,000,000.
       required:
       - provider
+    GoalRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        max_error:
+          type: number
+          format: double
+          description: 'The share of steps that may be mislabelled. From 0.001 to
+            0.5. Default: 0.05.'
+        confidence:
+          type: number
+          format: double
+          description: 'How sure the certificate is. From 0.5 to 0.9999. Default:
+            0.95.'
+        ask:
+          enum:
+          - solutions
+          - steps
+          type: string
+          x-spec-enum-id: da60812a39e8ac1b
+          description: |-
+            Whole solutions, or only the doubtful steps of those that they read. Default: solutions.
+
+            * `solutions` - solutions
+            * `steps` - steps
+        models:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: By default, every model with step scores or reviews in the
+            project.
+        overlap:
+          type: integer
+          description: 'How many label each solution. From 1 to 100. Default: 1.'
+        seed:
+          type: integer
+          nullable: true
+          description: Repeats the draws. By default, a new one. From 0 to 2,147,483,647.
     GoldChangeRequest:
       type: object
       description: Refuses a field that it does not know, since a misspelt option
@@ -11860,6 +12456,18 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Token'
+    PanelMembersRequest:
+      type: object
+      description: Refuses a field that it does not know, since a misspelt option
+        would otherwise be ignored in silence.
+      properties:
+        models:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          description: By default, every model with step scores or reviews in the
+            project.
     Past:
       type: object
       properties:
@@ -12960,6 +13568,7 @@ components:
             - sent_back
             - missed_error
             - prm_disagrees
+            - suspect
             type: string
             description: |-
               * `disagreement` - disagreement
@@ -12968,7 +13577,8 @@ components:
               * `sent_back` - sent_back
               * `missed_error` - missed_error
               * `prm_disagrees` - prm_disagrees
-            x-spec-enum-id: a1f23b7dc75eda8d
+              * `suspect` - suspect
+            x-spec-enum-id: 230ed188f0771860
         tied:
           type: boolean
           description: The consensus rule leaves it unresolved.
@@ -13186,7 +13796,9 @@ components:
           x-spec-enum-id: 2deff8c9bace388a
         backend:
           type: string
-          description: Empty for imported scores.
+          description: Empty for imported scores and for a panel.
+        is_panel:
+          type: boolean
         current:
           type: boolean
           readOnly: true
@@ -13206,6 +13818,7 @@ components:
       - figures
       - id
       - inputs
+      - is_panel
       - kind
       - name
       - origin
