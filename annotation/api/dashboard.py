@@ -17,7 +17,14 @@ from annotation.core.vocabulary import RATINGS, Role, Source
 from annotation.queries.days import Period
 from annotation.services.access import get_project
 from annotation.services.browse.queries.solution import RATING_NAMES
-from annotation.services.dashboard import figures as dashboard
+from annotation.services.dashboard.figures import (
+    export_hours,
+    get_labelling,
+    get_own_days,
+    get_own_figures,
+    list_forecasts,
+    list_people,
+)
 from annotation.services.dashboard.queries.labelling import Days
 
 
@@ -117,14 +124,14 @@ class DashboardView(View):
         get_project(actor=self.actor, slug=slug, need=Role.REVIEWER)
         query = self.query(DashboardQuerySerializer)
         source, period = query.pop("source", Source.HUMAN), Period(**query)
-        found = dashboard.get_labelling(actor=self.actor, slug=slug, period=period, source=source)
+        found = get_labelling(actor=self.actor, slug=slug, period=period, source=source)
         mix, errors = found.rounds, found.first_errors
         figures = {
             "days": _days(found.days),
             "rating_mix": [{"round": number, **_named(mix[number])} for number in sorted(mix, key=_null_first)],
             "first_errors": [{"position": at, "reviews": errors[at]} for at in sorted(errors, key=_null_first)],
-            "rounds": dashboard.list_forecasts(actor=self.actor, slug=slug),
-            "people": dashboard.list_people(actor=self.actor, slug=slug, period=period),
+            "rounds": list_forecasts(actor=self.actor, slug=slug),
+            "people": list_people(actor=self.actor, slug=slug, period=period),
         }
         return Response(DashboardSerializer(figures).data)
 
@@ -133,7 +140,7 @@ class HoursView(AdminView):
     @extend_schema(tags=["dashboard"], parameters=[PeriodSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str) -> HttpResponse:
         """Each person's work and hours, for payment."""
-        file = dashboard.export_hours(actor=self.actor, slug=slug, period=Period(**self.query(PeriodSerializer)))
+        file = export_hours(actor=self.actor, slug=slug, period=Period(**self.query(PeriodSerializer)))
         headers = {"Content-Disposition": content_disposition_header(True, f"{slug}-hours.csv")}
         return HttpResponse(file, content_type="text/csv; charset=utf-8", headers=headers)
 
@@ -144,8 +151,8 @@ class OwnFiguresView(View):
         """The caller's own."""
         get_project(actor=self.actor, slug=slug)
         period = Period(**self.query(PeriodSerializer))
-        figures = asdict(dashboard.get_own_figures(actor=self.actor, slug=slug, period=period))
-        days = _days(dashboard.get_own_days(actor=self.actor, slug=slug, period=period))
+        figures = asdict(get_own_figures(actor=self.actor, slug=slug, period=period))
+        days = _days(get_own_days(actor=self.actor, slug=slug, period=period))
         return Response(OwnFiguresSerializer({**figures, "days": days}).data)
 
 

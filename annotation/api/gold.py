@@ -16,8 +16,8 @@ from annotation.core.vocabulary import Role
 from annotation.models import GoldItem
 from annotation.services.access import get_project
 from annotation.services.datasets.importing import ImportOptions
-from annotation.services.gold import items as gold
 from annotation.services.gold.importing import GoldOptions, start_gold_import
+from annotation.services.gold.items import get_gold, gold_overview, list_gold, list_quality, save_gold
 from annotation.services.uploads import store_upload
 
 _ACCEPTED = "The first-error steps that pass, from 0; -1 means no error."
@@ -99,32 +99,32 @@ class GoldItemsView(GoldView):
     )
     def get(self, request: Request, slug: str) -> Response:
         """The gold items in use, newest first, or the retired ones."""
-        items = self.paginate_queryset(gold.list_gold(actor=self.actor, slug=slug, **self.query(GoldFilterSerializer)))
-        context = {"figures": gold.gold_overview(actor=self.actor, slug=slug).figures}
+        items = self.paginate_queryset(list_gold(actor=self.actor, slug=slug, **self.query(GoldFilterSerializer)))
+        context = {"figures": gold_overview(actor=self.actor, slug=slug).figures}
         return self.get_paginated_response(MeasuredGoldItemSerializer(items, many=True, context=context).data)
 
 
 class GoldItemView(GoldView):
     @extend_schema(tags=["gold"], responses=GoldItemSerializer)
     def get(self, request: Request, slug: str, solution: str) -> Response:
-        return Response(GoldItemSerializer(gold.get_gold(actor=self.actor, slug=slug, solution=solution)).data)
+        return Response(GoldItemSerializer(get_gold(actor=self.actor, slug=slug, solution=solution)).data)
 
     @extend_schema(tags=["gold"], request=GoldChangeSerializer, responses=GoldItemSerializer)
     def put(self, request: Request, slug: str, solution: str) -> Response:
         """Makes, changes or retires the item. A new one accepts the final labels' first error unless told."""
         body = self.body(GoldChangeSerializer, partial=True)
-        return Response(GoldItemSerializer(gold.save_gold(actor=self.actor, slug=slug, solution=solution, **body)).data)
+        return Response(GoldItemSerializer(save_gold(actor=self.actor, slug=slug, solution=solution, **body)).data)
 
 
 class GoldQualityView(AdminView):
     @extend_schema(tags=["gold"], responses=GoldQualitySerializer)
     def get(self, request: Request, slug: str) -> Response:
         """Each member's accuracy and flags, the items in doubt, and what the project's gold lacks."""
-        overview = gold.gold_overview(actor=self.actor, slug=slug)
+        overview = gold_overview(actor=self.actor, slug=slug)
         quality = {
             "warnings": overview.stock.warnings,
             "in_doubt": [item.solution.digest for item in overview.in_doubt],
-            "people": gold.list_quality(actor=self.actor, slug=slug),
+            "people": list_quality(actor=self.actor, slug=slug),
         }
         return Response(GoldQualitySerializer(quality).data)
 

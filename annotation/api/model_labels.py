@@ -10,7 +10,7 @@ from annotation.api.options import OptionsInput
 from annotation.api.shares import ShareSerializer
 from annotation.core.model_labels import Supervision, TeacherCheck, Teaching
 from annotation.core.options import options_of
-from annotation.services.model_labels import teacher as synthetic
+from annotation.services.model_labels.teacher import list_teachers, remove_labels, send_for_check, start_labelling
 
 
 class TeacherNameSerializer(OptionsInput):
@@ -60,18 +60,18 @@ class SyntheticView(AdminView):
     @extend_schema(tags=["synthetic"], responses=TeachersSerializer)
     def get(self, request: Request, slug: str) -> Response:
         """Each teacher's labels, and how often people agree with them."""
-        return Response(TeachersSerializer({"teachers": synthetic.list_teachers(actor=self.actor, slug=slug)}).data)
+        return Response(TeachersSerializer({"teachers": list_teachers(actor=self.actor, slug=slug)}).data)
 
     @extend_schema(tags=["synthetic"], request=TeachingSerializer, responses={202: AcceptedSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Has a PRM label the train split."""
         teaching = Teaching(**self.body(TeachingSerializer))
-        return accepted(synthetic.start_labelling(actor=self.actor, slug=slug, teaching=teaching))
+        return accepted(start_labelling(actor=self.actor, slug=slug, teaching=teaching))
 
     @extend_schema(tags=["synthetic"], parameters=[TeacherNameSerializer], responses={200: RemovedLabelsSerializer})
     def delete(self, request: Request, slug: str) -> Response:
         """Removes a teacher's labels."""
-        removed = synthetic.remove_labels(actor=self.actor, slug=slug, **self.query(TeacherNameSerializer))
+        removed = remove_labels(actor=self.actor, slug=slug, **self.query(TeacherNameSerializer))
         return Response({"removed": removed})
 
 
@@ -79,7 +79,7 @@ class ChecksView(AdminView):
     @extend_schema(tags=["synthetic"], request=TeacherCheckSerializer, responses={201: CheckRoundSerializer})
     def post(self, request: Request, slug: str) -> Response:
         """Sends a random sample of a teacher's solutions to people, as a round."""
-        picked = synthetic.send_for_check(actor=self.actor, slug=slug, **self.body(TeacherCheckSerializer))
+        picked = send_for_check(actor=self.actor, slug=slug, **self.body(TeacherCheckSerializer))
         return Response(CheckRoundSerializer(picked).data, status=201)
 
 

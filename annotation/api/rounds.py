@@ -16,8 +16,8 @@ from annotation.core.round_status import Phase
 from annotation.core.selection import Plan
 from annotation.models import Round
 from annotation.models.rounds import RoundState
-from annotation.services.rounds import control as round_control
 from annotation.services.rounds import selection
+from annotation.services.rounds.control import names_by_id, update_round
 from annotation.services.rounds.reading import get_gain, get_round, list_items, list_rounds, with_statuses
 from annotation.services.rounds.selection import start_round
 
@@ -55,7 +55,7 @@ class RoundSerializer(Output):
 
 
 def _shown(found: Sequence[Round]) -> Any:
-    return RoundSerializer(with_statuses(found), many=True, context={"names": round_control.names_by_id(found)}).data
+    return RoundSerializer(with_statuses(found), many=True, context={"names": names_by_id(found)}).data
 
 
 class ItemSerializer(Output):
@@ -132,7 +132,7 @@ class RoundView(AdminView):
     def patch(self, request: Request, slug: str, number: int) -> Response:
         """Pauses, resumes, prioritises, restricts or closes the round."""
         change = self.body(RoundChangeSerializer, partial=True)
-        return Response(_shown([round_control.update_round(actor=self.actor, slug=slug, number=number, **change)])[0])
+        return Response(_shown([update_round(actor=self.actor, slug=slug, number=number, **change)])[0])
 
 
 class ItemsView(AdminView):

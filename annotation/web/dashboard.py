@@ -11,8 +11,15 @@ from annotation.core.errors import InvalidInput
 from annotation.core.vocabulary import Role, Source
 from annotation.queries.days import Period
 from annotation.services.access import get_project
-from annotation.services.dashboard import figures as dashboard
-from annotation.services.dashboard import plots as dashboard_plots
+from annotation.services.dashboard.figures import (
+    export_hours,
+    get_labelling,
+    get_own_days,
+    get_own_figures,
+    list_forecasts,
+    list_people,
+)
+from annotation.services.dashboard.plots import first_error_steps, labels_over_time, rating_mix
 from annotation.web.forms import choices, errors_on
 from annotation.web.pages import actor_of, project_page
 
@@ -42,17 +49,17 @@ def team(request: HttpRequest, slug: str) -> HttpResponse:
     form = DashboardForm(request.GET, label_suffix="")
     period, part = form.period(), request.GET.get("part")
     if period and part == "plots":
-        found = dashboard.get_labelling(actor=actor, slug=slug, period=period, source=form.cleaned_data["source"])
+        found = get_labelling(actor=actor, slug=slug, period=period, source=form.cleaned_data["source"])
         plots = [
-            dashboard_plots.labels_over_time(found.days),
-            dashboard_plots.rating_mix(found.rounds),
-            dashboard_plots.first_error_steps(found.first_errors),
+            labels_over_time(found.days),
+            rating_mix(found.rounds),
+            first_error_steps(found.first_errors),
         ]
         return render(request, "dashboard/_plots.html", {"plots": plots})
     if period and part == "people":
-        people = dashboard.list_people(actor=actor, slug=slug, period=period)
+        people = list_people(actor=actor, slug=slug, period=period)
         return render(request, "dashboard/_people.html", {"project": project, "people": people})
-    rounds = dashboard.list_forecasts(actor=actor, slug=slug)
+    rounds = list_forecasts(actor=actor, slug=slug)
     return project_page(request, project, "dashboard", "dashboard/team.html", form=form, period=period, rounds=rounds)
 
 
@@ -63,7 +70,7 @@ def hours(request: HttpRequest, slug: str) -> HttpResponse:
     period = PeriodForm(request.GET).period()
     if period is None:
         raise InvalidInput("The period is not valid. Give since and until as dates such as 2025-01-31, in that order.")
-    file = dashboard.export_hours(actor=actor, slug=slug, period=period)
+    file = export_hours(actor=actor, slug=slug, period=period)
     headers = {"Content-Disposition": content_disposition_header(True, f"{slug}-hours.csv")}
     return HttpResponse(file, content_type="text/csv; charset=utf-8", headers=headers)
 
@@ -75,9 +82,9 @@ def own(request: HttpRequest, slug: str) -> HttpResponse:
     form = PeriodForm(request.GET, label_suffix="")
     period = form.period()
     if period and request.GET.get("part") == "plots":
-        days = dashboard.get_own_days(actor=actor, slug=slug, period=period)
-        return render(request, "dashboard/_plots.html", {"plots": [dashboard_plots.labels_over_time(days)]})
-    figures = period and dashboard.get_own_figures(actor=actor, slug=slug, period=period)
+        days = get_own_days(actor=actor, slug=slug, period=period)
+        return render(request, "dashboard/_plots.html", {"plots": [labels_over_time(days)]})
+    figures = period and get_own_figures(actor=actor, slug=slug, period=period)
     return project_page(request, project, "own-figures", "dashboard/own.html", form=form, figures=figures)
 
 

@@ -11,7 +11,7 @@ from annotation.core.model_labels import Teaching
 from annotation.core.options import options_of
 from annotation.core.vocabulary import ModelKind, Role
 from annotation.services.access import get_project
-from annotation.services.model_labels import teacher as synthetic
+from annotation.services.model_labels.teacher import list_teachers, remove_labels, send_for_check, start_labelling
 from annotation.services.reward_models.catalogue import list_models
 from annotation.web.forms import bind, errors_on
 from annotation.web.last_run import last_arguments
@@ -33,9 +33,9 @@ def model_labels(request: HttpRequest, slug: str) -> HttpResponse:
     form = bind(request, OptionsForm, options=options_of(Teaching), menus={"teacher": prms}, initial=initial)
     if form.is_valid():
         with errors_on(form):
-            job = synthetic.start_labelling(actor=actor, slug=slug, teaching=Teaching(**form.cleaned_data))
+            job = start_labelling(actor=actor, slug=slug, teaching=Teaching(**form.cleaned_data))
             return redirect("job", job.pk)
-    teachers = synthetic.list_teachers(actor=actor, slug=slug)
+    teachers = list_teachers(actor=actor, slug=slug)
     return project_page(
         request, project, "synthetic", "model_labels/page.html", form=form, prms=prms, teachers=teachers
     )
@@ -45,7 +45,7 @@ def model_labels(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def check(request: HttpRequest, slug: str) -> HttpResponse:
     teacher, size = _posted(request, slug)
-    picked = synthetic.send_for_check(actor=actor_of(request), slug=slug, teacher=teacher, size=size)
+    picked = send_for_check(actor=actor_of(request), slug=slug, teacher=teacher, size=size)
     return redirect("round", slug, picked["round"])
 
 
@@ -53,7 +53,7 @@ def check(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, slug: str) -> HttpResponse:
     teacher, _ = _posted(request, slug)
-    removed = synthetic.remove_labels(actor=actor_of(request), slug=slug, teacher=teacher)
+    removed = remove_labels(actor=actor_of(request), slug=slug, teacher=teacher)
     messages.success(request, f"Removed {removed:,} model-made reviews by {teacher}.")
     return redirect("synthetic", slug)
 

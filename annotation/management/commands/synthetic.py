@@ -8,8 +8,8 @@ from annotation.core.options import options_of
 from annotation.management.base import ProjectCommand, flag_of, progress_bar
 from annotation.management.options import add_options
 from annotation.services.access import CONSOLE
-from annotation.services.model_labels import teacher as synthetic
 from annotation.services.model_labels.queries import TeacherLabels
+from annotation.services.model_labels.teacher import label_with_model, list_teachers, remove_labels, send_for_check
 
 _OPTIONS = {
     "label": options_of(Teaching),
@@ -38,15 +38,15 @@ class Command(ProjectCommand):
         if action == "label":
             self._label(options)
         elif action == "check":
-            picked = synthetic.send_for_check(actor=CONSOLE, slug=slug, **TeacherCheck.given(options))
+            picked = send_for_check(actor=CONSOLE, slug=slug, **TeacherCheck.given(options))
             self.report(
                 options, picked, f"Round {picked['round']}: {counted(len(picked['items']), 'solution')} to check."
             )
         elif action == "remove":
-            removed = synthetic.remove_labels(actor=CONSOLE, slug=slug, teacher=teacher)
+            removed = remove_labels(actor=CONSOLE, slug=slug, teacher=teacher)
             self.report(options, {"removed": removed}, f"Removed {removed:,} model-made reviews by {teacher}.")
         else:
-            found = synthetic.list_teachers(actor=CONSOLE, slug=slug)
+            found = list_teachers(actor=CONSOLE, slug=slug)
             self.report(
                 options, {"teachers": found}, "\n".join(map(_describe, found)) or "No teacher has labelled yet."
             )
@@ -54,9 +54,7 @@ class Command(ProjectCommand):
     def _label(self, options: dict[str, Any]) -> None:
         teaching = Teaching.read(options)
         with progress_bar() as progress:
-            taught = synthetic.label_with_model(
-                actor=CONSOLE, slug=options["project"], teaching=teaching, progress=progress
-            )
+            taught = label_with_model(actor=CONSOLE, slug=options["project"], teaching=teaching, progress=progress)
         notes = []
         if replaced := taught["replaced"]:
             notes.append(f"Replaced {counted(replaced, 'review')} that it had made under other settings.")

@@ -107,12 +107,12 @@ def _resolve(project: Project, plan: Plan) -> tuple[Plan, CandidatePool]:
     rival = find_model(project, plan.rival) if plan.rival else None
     if rival and model in (None, rival):
         raise InvalidInput(
-            f'"{rival}" needs another model to disagree with. Name one as the model, or leave the rival out.'
+            f'"{rival}" needs another model to disagree with. Name one as the model, or leave the second model out.'
         )
     if model and model.kind == ModelKind.ORM and plan.needs_probabilities:
         raise InvalidInput(
             f'"{model}" is an ORM, whose scores are no probabilities, and {plan.strategy} needs those. '
-            "Choose a PRM, or disagreement with a rival."
+            "Choose a PRM, or disagreement with a second model."
         )
     seed = secrets.randbelow(MAX_SEED) if plan.seed is None else plan.seed
     return replace(plan, seed=seed, model=model.name if model else None), CandidatePool(

@@ -11,7 +11,7 @@ from annotation.models import Project
 from annotation.services.access import get_project
 from annotation.services.dashboard.overview import get_progress
 from annotation.services.jobs.queue import list_jobs
-from annotation.services.projects import settings as projects
+from annotation.services.projects.settings import SETTINGS, create_project, list_projects, suggest_slug, update_project
 from annotation.services.rounds.reading import list_rounds, with_statuses
 from annotation.tasks.kinds import KINDS
 from annotation.web.forms import bind, errors_on
@@ -56,7 +56,7 @@ SettingsForm = type(
     (forms.Form,),
     {
         # The guidelines have a page of their own.
-        **fields_for_model(Project, [name for name in projects.SETTINGS if name != "guidelines"]),
+        **fields_for_model(Project, [name for name in SETTINGS if name != "guidelines"]),
         "error_kinds": LinesField(label="Kinds of error", required=False, help_text="One a line."),
     },
 )
@@ -80,9 +80,9 @@ def home(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         name, slug = form.cleaned_data["name"], form.cleaned_data["slug"]
         with errors_on(form):
-            project = projects.create_project(actor=actor, name=name, slug=slug or projects.suggest_slug(name))
+            project = create_project(actor=actor, name=name, slug=slug or suggest_slug(name))
             return redirect("project", project.slug)
-    return render(request, "projects/home.html", {"projects": projects.list_projects(actor=actor), "form": form})
+    return render(request, "projects/home.html", {"projects": list_projects(actor=actor), "form": form})
 
 
 @login_required
@@ -113,7 +113,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
     form = bind(request, SettingsForm, initial=model_to_dict(project))
     if form.is_valid():
         with errors_on(form):
-            projects.update_project(actor=actor, slug=slug, **form.cleaned_data)
+            update_project(actor=actor, slug=slug, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect("settings", slug)
     return project_page(request, project, "settings", "projects/settings.html", form=form, sections=_sections(form))
