@@ -5,6 +5,9 @@ from tests.processes import ROOT
 
 MARKUP = '</textarea></script><img src="/x" onerror="alert(1)">'
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+_ONLY_SERIOUS_RULES = """axe.configure({
+    rules: axe._audit.rules.filter(rule => /minor|moderate/.test(rule.impact)).map(({id}) => ({id, enabled: false}))
+})"""
 
 
 def stored():
@@ -29,7 +32,11 @@ def faults_in_both_themes(page):
 def serious_faults(page, **options):
     """What axe-core finds serious or critical on the page as it is now."""
     if not page.evaluate("'axe' in window"):
-        page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text() + "; null")
+        # Unlike `evaluate`, this lets Chromium use what it compiled for an earlier page.
+        session = page.context.new_cdp_session(page)
+        session.send("Runtime.evaluate", {"expression": (ROOT / "node_modules/axe-core/axe.min.js").read_text()})
+        session.detach()
+        page.evaluate(_ONLY_SERIOUS_RULES)
     run = "async options => (await axe.run(options)).violations"
     found = page.evaluate(run, {"resultTypes": ["violations"], **options})
     return [

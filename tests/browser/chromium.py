@@ -15,12 +15,14 @@ from tests.startup.sites import up
 # The headless shell draws the same pages with half the work, since it builds no window around them.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FRUGAL = ["--disable-gpu", "--in-process-gpu", "--disable-software-rasterizer", "--disable-smooth-scrolling"]
+# For many short visits: pages share a process, which spends no time on optimising its scripts.
+FOR_TESTS = ["--process-per-site", "--js-flags=--no-opt --no-maglev --single-threaded --no-flush-bytecode"]
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert program, "Chromium is not on PATH. ./scripts/test installs it."
-    return playwright.chromium.launch(executable_path=program, args=_FRUGAL)
+    return playwright.chromium.launch(executable_path=program, args=[*_FRUGAL, *flags])
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Real Chromium against the live server. A test fails on a console error, a CSP violation or an outside request."""
 
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,8 +9,9 @@ from django.db import connections
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.chromium import launch
+from tests.browser.chromium import FOR_TESTS, launch
 from tests.browser.labelling_page import LabellingPage
+from tests.browser.profiles import Profiles
 from tests.factories import make_member, make_queue
 
 expect.set_options(timeout=15_000)
@@ -20,7 +22,7 @@ def browser(django_db_setup):
     """For this folder only: Playwright keeps an event loop running, which other tests must not meet."""
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield launch(playwright)
+        yield launch(playwright, *FOR_TESTS)
         connections.close_all()
 
 
@@ -30,25 +32,34 @@ def expected_errors():
     return []
 
 
+@pytest.fixture(scope="package")
+def profiles(browser):
+    return Profiles(browser)
+
+
 @pytest.fixture
-def open_browser(browser, live_server, transactional_db, expected_errors):
+def open_browser(profiles, live_server, transactional_db, expected_errors):
     """`open_browser(user, **context_options)` gives a page in a browser of its own, signed in if a user is given."""
-    contexts, faults = [], []
+    faults = []
 
     def note_request(request):
         url = urlsplit(request.url)
         if url.scheme not in ("data", "blob") and url.hostname != "localhost":
             faults.append(f"request to {request.url}")
 
+    listeners = {
+        # Chromium reports each violation of the Content-Security-Policy as a console error.
+        "console": lambda message: message.type == "error" and faults.append(message.text),
+        "weberror": lambda error: faults.append(str(error.error)),
+        "request": note_request,
+    }
+
     def open_browser(user=None, **options):
         # Without a GPU, drawing a running job's pulse takes the processor from the job.
-        context = browser.new_context(**{"base_url": live_server.url, "reduced_motion": "reduce", **options})
-        contexts.append(context)
-        context.set_default_timeout(15_000)
-        # Chromium reports each violation of the Content-Security-Policy as a console error.
-        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        context.on("weberror", lambda error: faults.append(str(error.error)))
-        context.on("request", note_request)
+        context = stack.enter_context(profiles.borrow(live_server.url, reduced_motion="reduce", **options))
+        for event, listener in listeners.items():
+            context.on(event, listener)
+            stack.callback(context.remove_listener, event, listener)
         if user:
             client = Client()
             client.force_login(user)
@@ -56,9 +67,8 @@ def open_browser(browser, live_server, transactional_db, expected_errors):
             context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
         return context.new_page()
 
-    yield open_browser
-    for context in contexts:
-        context.close()
+    with ExitStack() as stack:
+        yield open_browser
     assert [fault for fault in faults if not any(part in fault for part in expected_errors)] == []
 
 
