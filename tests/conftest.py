@@ -1,5 +1,5 @@
 import gc
-from contextlib import closing
+from contextlib import closing, nullcontext
 from unittest.mock import patch
 
 import hypothesis
@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from django.test import TransactionTestCase
 from redis import Redis
 
+from annotation.core.evaluation import step_measures
 from annotation.grading import grader
 from annotation.grading.process import SymbolicProcess
 from labelapp.backup.tables import raise_wide_counters
@@ -63,6 +64,7 @@ def django_db_setup(django_test_environment, django_db_blocker, broker):
     with postgres_service(Home(settings.LABELAPP_HOME)).use():
         with django_db_blocker.unblock(), connection.cursor() as cursor:
             cursor.execute("ALTER SYSTEM SET fsync = off")
+            cursor.execute("ALTER SYSTEM SET full_page_writes = off")
             cursor.execute("SELECT pg_reload_conf()")
             # As after a restore, so that no code can take an id for a 32-bit number.
             raise_wide_counters(2**40)
@@ -98,6 +100,14 @@ def _reuse_symbolic_processes(_spare_symbolic_processes):
         patch.object(grader, "SymbolicProcess", lambda: spares.pop() if spares else SymbolicProcess()),
         patch.object(grader.Grader, "__exit__", lambda self, *_: spares.append(self._process)),
     ):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _few_draws_for_an_auc(request):
+    """Its interval takes seconds, and is checked in tests/core/."""
+    in_core = request.node.nodeid.startswith("tests/core/")
+    with nullcontext() if in_core else patch.object(step_measures, "_AUC_DRAWS", 20):
         yield
 
 

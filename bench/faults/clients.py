@@ -11,6 +11,8 @@ import httpx
 
 PATIENCE_SECONDS = 120
 _PAUSE_SECONDS = 0.1
+# A labeller's mean pause before a call, and the share of solutions whose steps it saves one by one.
+HURRIED, STEADY, RELAXED = (0.02, 0.2), (_PAUSE_SECONDS, 0.7), (0.3, 0.5)
 
 
 @dataclass
@@ -70,12 +72,12 @@ class Caller:
 class Labeller(Thread):
     """Saves most steps one by one. It never sends an acknowledged rating again, which would hide its loss."""
 
-    def __init__(self, name: str, caller: Caller, project: str, seed: int, *, hurried: bool = False) -> None:
+    def __init__(self, name: str, caller: Caller, project: str, seed: int, pace: tuple[float, float]) -> None:
         super().__init__(name=name, daemon=True)
         self.caller = caller
         self.ledger = caller.ledger
         self.project = project
-        self.pause, self.share_one_by_one = (0.02, 0.2) if hurried else (_PAUSE_SECONDS, 0.7)
+        self.pause, self.share_one_by_one = pace
         self.dice = random.Random(f"{seed} {name}")
         self.finished = 0
         self.stopping = Event()

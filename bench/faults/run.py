@@ -20,7 +20,7 @@ from redis import Redis, RedisError
 
 from bench.faults import space
 from bench.faults.checks import CHECKS, ImportWatch, Result
-from bench.faults.clients import PATIENCE_SECONDS, Caller, Labeller, Ledger
+from bench.faults.clients import PATIENCE_SECONDS, RELAXED, STEADY, Caller, Labeller, Ledger
 from bench.faults.jobs import BULKY, CLOSING, LARGE, MODELS, WORK, Admin, make_file
 from bench.faults.site import Site, kill, socket_count
 from bench.faults.trials import CLOSERS, Trials
@@ -74,7 +74,7 @@ class Run:
         self.site, self.short, self.seed, self.tmpfs, self.only = site, short, seed, tmpfs, only
         self.dice = random.Random(seed)
         self.ledger = Ledger()
-        self.solutions_a_file = 150 if short else 600
+        self.solutions_a_file = 100 if short else 600
         self.pids = {part: site.pid(part) for part in _PARTS}
         self.restarts = 0
         self.process_faults: list[str] = []
@@ -85,7 +85,9 @@ class Run:
         roles = {"admin": "admin"} | dict.fromkeys([*names, *CLOSERS], "annotator")
         tokens = site.enrol([WORK, MODELS, LARGE, BULKY, CLOSING], roles)
         self.admin = Admin(Caller(site.client(tokens["admin"]), self.ledger))
-        self.people = [Labeller(name, Caller(site.client(tokens[name]), self.ledger), WORK, seed) for name in names]
+        callers = {name: Caller(site.client(tokens[name]), self.ledger) for name in names}
+        pace = RELAXED if short else STEADY
+        self.people = [Labeller(name, caller, WORK, seed, pace) for name, caller in callers.items()]
         self.trials = Trials(site, self.admin, self.people, tokens, self.await_jobs, self.dice, short)
         self.watch = ImportWatch(site, self.admin)
         self.browser = site.client()
@@ -98,12 +100,8 @@ class Run:
         ]
         trials = self.trials
         half_cut = Fault("a half-cut connection", trials.half_cut, with_jobs=not self.short, relayed=True)
-        under_load = [
-            Fault("exports that fail half-way", trials.break_exports, with_jobs=False, relayed=True),
-            Fault("stalled downloads and uploads", trials.stall, with_jobs=False),
-            Fault("closing rounds while 12 people label", trials.close_rounds, with_jobs=False),
-        ]
-        if self.short:
+        closing_rounds = Fault("closing rounds while 12 people label", trials.close_rounds, with_jobs=False)
+        if self.short:  # tests/startup/test_transfers.py has the broken and the stalled transfers.
             return [
                 Fault("kill -9 web, both workers and beat", partial(self.kill_parts, *_SERVERS), held=True),
                 Fault("kill -9 and flush Redis", self.kill_redis, held=True, trains=False),
@@ -111,7 +109,7 @@ class Run:
                 Fault("kill -9 `up`, its keepers and the workers", self.kill_up_and_keepers, held=True, trains=False),
                 *space_faults,
                 half_cut,
-                *under_load,
+                closing_rounds,
             ]
         return [
             *(Fault(f"kill -9 {part}", partial(self.kill_parts, part)) for part in (*_SERVERS, "postgres")),
@@ -130,7 +128,9 @@ class Run:
             Fault("all connections fall silent", trials.silence, relayed=True),
             Fault("Postgres is cut off for 30 s", trials.cut_off, relayed=True),
             Fault("another program locks a table", trials.hold_a_lock, with_jobs=False),
-            *under_load,
+            Fault("exports that fail half-way", trials.break_exports, with_jobs=False, relayed=True),
+            Fault("stalled downloads and uploads", trials.stall, with_jobs=False),
+            closing_rounds,
         ]
 
     def play(self) -> Report:

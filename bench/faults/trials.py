@@ -15,7 +15,7 @@ import httpx
 import msgspec
 
 from bench.faults.checks import Result
-from bench.faults.clients import Caller, Labeller, Ledger
+from bench.faults.clients import HURRIED, Caller, Labeller, Ledger
 from bench.faults.jobs import BULKY, CLOSING, WORK, Admin, make_file
 from bench.faults.links import relayed
 from bench.faults.site import Site
@@ -134,7 +134,7 @@ class Trials:
     def stall(self) -> None:
         self._add_bulk()
         port, token = self.site.port, {"Authorization": f"Bearer {self.tokens['admin']}"}
-        count, before = 10 if self.short else 50, self._web_megabytes()
+        count, before = 50, self._web_megabytes()
         with ExitStack() as stack:
             downloads = [stack.enter_context(stalled(port, "GET", _EXPORT, token)) for _ in range(count)]
             for _ in range(25):
@@ -144,7 +144,7 @@ class Trials:
             took = self._everyone_labels(20)
             for download in downloads if took else ():
                 download.recv(1, socket.MSG_PEEK)
-            took = took and (self.short or self._everyone_labels(20))
+            took = took and self._everyone_labels(20)
             grown = self._web_megabytes() - before
         seen = f"{count} downloads of 12 MB, 50 uploads, {grown:+.0f} MB"
         self._note(_STALLS, seen, not took and "Labelling stopped.", grown > 200 and f"It grew by {grown:.0f} MB.")
@@ -173,7 +173,7 @@ class Trials:
         self.await_jobs([self.admin.start_import(file, CLOSING)])
         admin = Caller(self.admin.caller.client, ledger)
         callers = {name: Caller(self.site.client(self.tokens[name]), ledger) for name in CLOSERS}
-        people = [Labeller(name, caller, CLOSING, 0, hurried=True) for name, caller in callers.items()]
+        people = [Labeller(name, caller, CLOSING, 0, HURRIED) for name, caller in callers.items()]
         for person in people:
             person.start()
         try:

@@ -10,6 +10,7 @@ from annotation.core.evaluation.bootstrap import Estimate, Floats
 from annotation.core.first_error import Accuracy, Case, first_predicted_error
 
 _BINS = 10
+_AUC_DRAWS = bootstrap.DRAWS
 # Above this many steps, the AUC's interval takes fewer draws.
 _MANY_STEPS = 50_000
 
@@ -57,6 +58,7 @@ class StepMeasures:
     def auc(self) -> Estimate:
         """The chance that a good step scores above a negative one, with ties as a half."""
         # Imported here, because it takes longer to load than most commands take to run.
+        from sklearn import config_context
         from sklearn.metrics import auc, roc_curve
 
         def area(weights: Floats) -> float | None:
@@ -66,8 +68,9 @@ class StepMeasures:
             # This takes half the time of roc_auc_score, and runs once for each draw.
             return float(auc(*roc_curve(self._good, self._scores, sample_weight=counted)[:2]))
 
-        draws = bootstrap.DRAWS if self.steps <= _MANY_STEPS else bootstrap.DRAWS // 5
-        return bootstrap.estimate(area, self.problems, self._seed, draws)
+        draws = _AUC_DRAWS if self.steps <= _MANY_STEPS else _AUC_DRAWS // 5
+        with config_context(skip_parameter_validation=True):
+            return bootstrap.estimate(area, self.problems, self._seed, draws)
 
     def calibration(self) -> list[Bin]:
         """Bins of about equal size, because most scores lie close to 1. Equal scores stay in one bin."""

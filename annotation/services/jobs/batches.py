@@ -14,7 +14,6 @@ from typing import Generic, TypeVar
 from celery import Signature, current_app
 from celery.result import AsyncResult, denied_join_result
 from kombu.exceptions import KombuError
-from redis import RedisError
 
 from annotation.services.jobs.queue import queue_length
 
@@ -76,6 +75,8 @@ class BatchRunner(Generic[Item, Result]):
         return False
 
     def _collect(self) -> Iterator[tuple[list[Item], Result]]:
+        if not self._pending:
+            return
         ready = []
         with self._tolerating_outage() as reachable:
             ready = [sent for sent in self._pending if reachable and sent.ready()]
@@ -84,13 +85,18 @@ class BatchRunner(Generic[Item, Result]):
             yield batch, sent.result if sent.successful() else self.run(batch)
 
     def _revoke(self, tasks: list[AsyncResult]) -> None:
+        if not tasks:
+            return
         with self._tolerating_outage() as reachable:
-            if reachable and tasks:
+            if reachable:
                 current_app.control.revoke([sent.id for sent in tasks])
 
     @contextmanager
     def _tolerating_outage(self) -> Iterator[bool]:
         """Gives whether to try Redis. Each try can cost a timeout, so one that fails is followed by a pause."""
+        # Imported here, because it would add a tenth to the start of every command that can grade or score.
+        from redis import RedisError
+
         try:
             yield time.monotonic() >= self._retry_at
         except (KombuError, RedisError, OSError) as error:
