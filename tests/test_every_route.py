@@ -14,11 +14,13 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import get_resolver
 
+from annotation.core.assist import Goal
 from annotation.core.providers import ProviderKind
 from annotation.core.selection import Plan
 from annotation.models import Job, Provider, Review, RewardModel, Upload
 from annotation.models.generation import StepSupply
 from annotation.services.accounts.users import create_account, issue_sign_in_path, issue_token
+from annotation.services.assist.control import begin_campaign
 from annotation.services.datasets.exports import ExportOptions
 from annotation.services.datasets.snapshots import freeze_snapshot
 from annotation.services.evaluation.options import EvaluationOptions
@@ -166,6 +168,7 @@ def objects(callers, tmp_path):
     upload = store_upload(**admin, file=ContentFile(jsonl([line()]), "pool.jsonl"))
     Upload.objects.update(rejects_path=default_storage.save("rejects.jsonl", ContentFile(b"{}\n")))
     freeze_snapshot(**admin, name="first", format="native", options=ExportOptions())
+    begin_campaign(**admin, goal=Goal())
     report = start_report(**admin, options=EvaluationOptions())
     Job.objects.filter(pk=report.pk).update(state="done", result={"project": "p", "made_on": "2026-01-01", "parts": []})
     provider = Provider.objects.create(name="own", kind=next(iter(ProviderKind)), location=tmp_path)

@@ -48,6 +48,7 @@ class CampaignSerializer(Output):
     seed = serializers.IntegerField()
     members = serializers.ListField(child=serializers.CharField())
     error_bound = serializers.FloatField(help_text="If the dataset were finished now.")
+    expected_error = serializers.FloatField(allow_null=True, help_text="The panel's estimate, which is not certified.")
     people = AmountSerializer(help_text="The solutions with a person's label, and the steps that people rated.")
     panel = AmountSerializer(help_text="The rest of the pool.")
     audit = AmountSerializer(help_text="What was drawn by chance.")

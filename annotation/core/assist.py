@@ -96,6 +96,8 @@ class Figures:
 
     # If the dataset were finished now.
     error_bound: float = 1.0
+    # The panel's own estimate, which nothing certifies. None while it has no fit.
+    expected_error: float | None = None
     # The solutions with a person's label and the steps that people rated, and the rest.
     people: Work = Work()
     panel: Work = Work()
@@ -114,8 +116,8 @@ class Figures:
     members: tuple[str, ...] = ()
     # The solutions that people had labelled when the panel was last stored as a model.
     stored_at: int = 0
-    # The steps rated by people and the bound, at some of the advances so far.
-    history: tuple[tuple[int, float], ...] = ()
+    # The steps rated by people, the bound and the estimate, at some of the advances so far.
+    history: tuple[tuple[int, float, float | None], ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -133,6 +135,8 @@ class Certificate:
     certified_on: date
     # Train solutions that were imported after the campaign began.
     not_covered: int
+    # People's reviews that were made with suggestions in view.
+    assisted: int
 
     @property
     def claim(self) -> str:
@@ -160,6 +164,8 @@ class Certificate:
             "It holds for these solutions together. The errors of a part, such as the panel's labels alone, "
             "may be denser.",
         ]
+        if self.assisted:
+            assumed.append(f"People saw suggestions in {counted(self.assisted, 'review')}, none of them for the audit.")
         if self.not_covered:
             assumed.append(f"It does not cover {counted(self.not_covered, 'train solution')} imported since it began.")
         return assumed

@@ -51,5 +51,6 @@ def certificate_of(campaign: Campaign | None) -> Certificate | None:
         stops_at_error=campaign.mode == Mode.FIRST_ERROR,
         seed=goal.seed or 0,
         certified_on=campaign.ended_at.date(),
+        assisted=campaign.project.reviews.filter(counts=True, assisted=True).count(),
         not_covered=train.filter(position__gt=campaign.last_position).count(),
     )

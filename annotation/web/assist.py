@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
 from annotation.core.assist import Goal, PanelFigures, rounded_up
-from annotation.core.evaluation.finding import Finding
+from annotation.core.evaluation.finding import Finding, percent
 from annotation.core.options import options_of
 from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.vocabulary import Role
@@ -91,15 +91,16 @@ def _form(request: HttpRequest, members: list[str], only: tuple[str, ...] = (), 
 
 
 def _progress(status: Status) -> dict[str, Any]:
-    rated, bounds = [list(column) for column in zip(*status.history, strict=True)] or ([], [])
+    rated, bounds, expected = [list(column) for column in zip(*status.history, strict=True)] or ([], [], [])
     plot = Plot(
         title="The bound so far",
         kind=Kind.LINES,
         x_label="Steps that people have rated",
-        y_label="Mislabelled steps, at most",
+        y_label="Mislabelled steps",
         x=rated,
         series=[
             Series("Bound", bounds, tone=Tone.ACCENT),
+            Series("The panel's estimate", expected, tone=Tone.MUTED),
             Series("Goal", [status.max_error] * len(rated), tone=Tone.GOOD),
         ],
         shares=True,
@@ -107,8 +108,8 @@ def _progress(status: Status) -> dict[str, Any]:
     steps = status.people.steps + status.panel.steps
     return {
         "plot": plot if len(rated) > 1 else None,
-        "bound": rounded_up(status.error_bound),
-        "goal": f"{status.max_error * 100:g}%",
+        "bound": rounded_up(status.error_bound) if status.error_bound < 1 else "none yet",
+        "expected": percent(status.expected_error),
         "share": f"{status.people.steps / steps:.0%}" if steps else "",
         "minutes": round(status.seconds / 60),
         "seen": f"{zlib.crc32(repr(status).encode()):x}",

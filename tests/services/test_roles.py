@@ -22,8 +22,8 @@ LEAST_ROLE = {
     """,
     "reviewer": """
         accept_review browse close_report get_agreement get_case get_solution_detail get_gold get_labelling get_progress
-        get_queue get_source gold_overview list_forecasts list_gold list_people list_reports list_rulings next_case
-        rule save_gold send_back withdraw_ruling
+        get_queue get_source get_sway gold_overview list_forecasts list_gold list_people list_reports list_rulings
+        next_case rule save_gold send_back withdraw_ruling
     """,
     "operator": "add_member create_project",
 }

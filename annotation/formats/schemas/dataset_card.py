@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from annotation.core.vocabulary import RATINGS, Source, Split
 from annotation.formats.options import WriteOptions
+from annotation.formats.reviews import MIXED
 from annotation.formats.writer import RatedPath
 
 _NEUTRAL = {
@@ -26,15 +27,15 @@ class Tally:
     """Counts of one split."""
 
     ratings: Counter[int] = field(default_factory=Counter)
-    solutions: Counter[Source] = field(default_factory=Counter)
-    annotators: set[tuple[Source, str]] = field(default_factory=set)
+    solutions: Counter[str] = field(default_factory=Counter)
+    annotators: set[tuple[str, str]] = field(default_factory=set)
     binary: int = 0
 
     def add(self, paths: Iterable[RatedPath]) -> None:
         for path in paths:
             self.ratings.update(path.ratings)
-            self.solutions[path.review.source] += 1
-            self.annotators.add((path.review.source, path.review.annotator))
+            self.solutions[path.source] += 1
+            self.annotators.add((path.source, path.review.annotator))
             self.binary += path.review.binary
 
 
@@ -57,7 +58,7 @@ def write_card(tallies: dict[Split, Tally], options: WriteOptions) -> str:
     annotators = Counter(source for source, _ in set().union(*(tally.annotators for tally in tallies.values())))
     sources = [
         _table_row(source, sum(tally.solutions[source] for tally in tallies.values()), annotators[source])
-        for source in Source
+        for source in (*Source, *({MIXED} & annotators.keys()))
     ]
     binary = sum(tally.binary for tally in tallies.values())
     lines = [
@@ -74,7 +75,7 @@ def write_card(tallies: dict[Split, Tally], options: WriteOptions) -> str:
         f"| `labels` | True for a good step. {_NEUTRAL[options.neutral]} |",
         "| `ratings` | 1 positive, 0 neutral, -1 negative. |",
         f"| `binary` | The source only told correct from wrong, so 1 is positive or neutral ({binary:,} rows). |",
-        "| `source` | Whether a `human` or a `model` made the labels. |",
+        "| `source` | Whether a `human` or a `model` made the labels, or each made some: `mixed`. |",
         "| `finish_reason` | `solution`, `found_error` or `give_up`. |",
         "| `generator` | The model that wrote the solution. |",
         "| `split`, `id` | The split, and the solution's id in labelapp. |",

@@ -18,7 +18,7 @@ _GROWTH = 0.5
 _LARGEST_BATCH = 0.06
 # The levels that a plan considers: at first in units of the least that could do, and then of the level so far.
 _FIRST_LEVELS = np.geomspace(1.2, 500, 24)
-_NEXT_LEVELS = np.array([0.7, 0.85, 1, 1.03, 1.07, 1.15, 1.3, 1.6, 2, 3, 5])
+_NEXT_LEVELS = np.array([0.35, 0.5, 0.7, 0.85, 1, 1.03, 1.07, 1.15, 1.3, 1.6, 2, 3, 5])
 # Work that was asked outright cannot be taken back, so the audit begins a little early. Its last batches aim a little
 # low, so that there are few of them.
 _BEFORE_THE_AUDIT = 1.1
@@ -76,7 +76,11 @@ class Campaign:
 
     def batch_size(self, answers: Answers, queue: Queue) -> int:
         grown = min(_GROWTH * np.count_nonzero(answers.lengths > 0), _LARGEST_BATCH * len(self.pool.sizes))
-        return int(max(MIN_SOLUTIONS, queue.least_batch, grown))
+        size = max(MIN_SOLUTIONS, grown)
+        if self.goal.ask is Ask.STEPS:
+            # Small last batches can make up for bad luck, which spares people a second reading.
+            size = min(size, max(np.count_nonzero(~self.record.fixed & (answers.lengths == UNANSWERED)) // 3, 4))
+        return int(max(size, queue.least_batch))
 
     def random_batch(self, answers: Answers, queue: Queue) -> Batch:
         """Whole solutions, while there are too few labels to fit the panel."""

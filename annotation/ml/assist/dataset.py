@@ -63,6 +63,11 @@ class Dataset:
         unreached = min(loss / self.losses.max_error, beyond_first)
         return float(min(max(loss / held, (loss - self.losses.max_error * unreached) / max(held - unreached, 1)), 1))
 
+    def expected_error(self, chances: Array) -> float:
+        """Going by the panel, which the bound does not."""
+        mean, _ = self.losses.expected(self.record.labels, chances)
+        return float(min(mean[~self.known.mended].sum() / max(self.lengths.sum(), 1), 1))
+
     @property
     def meets_goal(self) -> bool:
         return self.bound <= self.losses.max_error

@@ -34,6 +34,10 @@ class Panel:
         solutions = int(np.count_nonzero(self.pool.total(answers.by_person)))
         return solutions >= MIN_SOLUTIONS and _has_both(answers.ratings[answers.by_person] == NEGATIVE)
 
+    def can_plan(self, answers: Answers) -> bool:
+        """Where a larger sample still has steps of only one kind, their rate alone is enough to plan an audit."""
+        return self.can_fit(answers) or int(np.count_nonzero(answers.lengths > 0)) >= 3 * MIN_SOLUTIONS
+
     def chances(self, answers: Answers) -> Array:
         """Where labels stop at the first error, the chance is that of a step whose earlier steps are not negative."""
         return self._fit(answers, answers.by_person, slice(None))
@@ -71,7 +75,9 @@ class Panel:
         if not _has_both(negative):
             return np.full(len(self._features[asked]), (negative.sum() + 1) / (len(rows) + 2))
         scale = self._best_scale(features, negative, self.pool.problems[self.pool.owner[rows]])
-        weights = _regress(features * scale, negative) * scale
+        # A fit on few solutions is too sure of itself.
+        solutions = len(np.unique(self.pool.owner[rows]))
+        weights = _regress(features * scale, negative) * scale * solutions / (solutions + 4)
         chances: Array = np.clip(expit(self._features[asked] @ weights.astype(np.float32)), 1e-4, 1 - 1e-4)
         return chances.astype(float)
 

@@ -28,7 +28,7 @@ def replay(panel: Panel, truth: Answers, goal: Goal, fit: Callable[[Panel, Answe
     campaign, answers, idle = Campaign(pool, goal), Answers.none(pool), Queue.empty(pool)
     rated = read = batches = 0
     while not (dataset := campaign.dataset(answers)).meets_goal:
-        if panel.can_fit(answers):
+        if panel.can_plan(answers):
             chances = fit(panel, answers)
             campaign.relabel(panel.ratings(chances), answers)
             batch = campaign.next_batch(chances, answers, idle)

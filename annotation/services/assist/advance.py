@@ -70,7 +70,8 @@ def _try_to_advance(campaign: Campaign, actor: Actor, progress: Progress) -> boo
     running, answers = now.campaign, now.labelled.answers
     progress(0.4, "Fitting the panel")
     panel = Panel(running.pool)
-    chances = panel.chances(answers) if panel.can_fit(answers) else None
+    chances = panel.chances(answers) if panel.can_plan(answers) else None
+    fitted = bool(running.pool.members) and panel.can_fit(answers)
     ratings = panel.ratings(panel.face_value() if chances is None else chances)
     running.relabel(ratings, answers)
     batch = None if running.dataset(answers).meets_goal else _pick(now, chances)
@@ -96,14 +97,14 @@ def _try_to_advance(campaign: Campaign, actor: Actor, progress: Progress) -> boo
             store_panel_reviews(campaign, running, answers)
             close_rounds(campaign, actor)
         elif batch and len(batch.solutions):
-            serve(campaign, actor, running, batch, None if chances is None else ratings)
+            serve(campaign, actor, running, batch, ratings if fitted else None)
         _set_state(campaign, actor, running.record, figures, certified=certified)
         campaign.progress, campaign.advances = msgspec.to_builtins(figures), campaign.advances + 1
         campaign.labels_seen, campaign.queue_seen = labels_seen, queue_seen
         campaign.rests_until = timezone.now() + timedelta(seconds=_REST * (time.monotonic() - began))
         campaign.save()
         CampaignRecord.objects.filter(pk=campaign.pk).update(arrays=running.record.to_bytes())
-    if chances is not None and running.pool.members:
+    if fitted:
         _refresh_panel(campaign, part(progress, 0.7, 1), ended=certified and stored.state in RUNNING)
     return True
 
@@ -157,9 +158,11 @@ def _figures(campaign: Campaign, now: _Situation, dataset: Dataset, chances: Arr
     pool, drawn = running.pool, running.record.audit.draw != UNDRAWN
     people = Work(int(np.count_nonzero(pool.total(answers.by_person))), int(answers.by_person.sum()))
     named = running.record.solutions[now.queue.stalled, 0][:_STALLED_NAMED].tolist()
-    history = [*(point for point in before.history if point[0] < people.steps), (people.steps, dataset.bound)]
+    expected = None if chances is None else dataset.expected_error(chances)
+    history = [*(point for point in before.history if point[0] < people.steps), (people.steps, dataset.bound, expected)]
     return Figures(
         error_bound=dataset.bound,
+        expected_error=expected,
         people=people,
         panel=Work(
             int(np.count_nonzero(dataset.lengths)) - people.solutions, int(dataset.lengths.sum()) - people.steps

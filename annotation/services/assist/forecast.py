@@ -24,7 +24,7 @@ def forecast(project: Project, goal: Goal, progress: Progress) -> Finding:
     rows = solution_rows(project.solutions.filter(problem__split=Split.TRAIN))
     pool = load_pool(project, rows, goal.models, stops_at_error=project.mode == Mode.FIRST_ERROR)
     panel, answers = Panel(pool), load_answers(project, rows, pool).answers
-    fitted = panel.can_fit(answers)
+    fitted = panel.can_plan(answers)
     chances = panel.chances(answers) if fitted else panel.face_value()
     left = float(losses_of(pool, goal.ask, goal.max_error).cost(chances)[~answers.whole(pool)[pool.owner]].sum())
     errors, ratings = sorted({*_ERRORS, goal.max_error}), panel.ratings(chances)

@@ -29,6 +29,7 @@ class Status:
     seed: int
     members: tuple[str, ...]
     error_bound: float
+    expected_error: float | None
     people: Work
     panel: Work
     audit: Work
@@ -38,7 +39,7 @@ class Status:
     pending: int
     stalled: int
     stalled_ids: tuple[str, ...]
-    history: tuple[tuple[int, float], ...]
+    history: tuple[tuple[int, float, float | None], ...]
     notes: list[str]
     certificate: Certificate | None
     started_at: datetime
@@ -75,6 +76,7 @@ def find_status(*, actor: Actor, slug: str) -> Status | None:
         seed=goal.seed or 0,
         members=figures.members,
         error_bound=figures.error_bound,
+        expected_error=figures.expected_error,
         people=figures.people,
         panel=figures.panel,
         audit=figures.audit,
@@ -104,10 +106,9 @@ def _summary(campaign: Campaign, figures: Figures) -> str:
         return f"{name} was certified, but people's labels have changed since. Its next advance checks it again."
     if not campaign.advances:
         return f"{name} has started, and is about to pick its first round."
-    return (
-        f"{name} is {campaign.state}. The error is at most {rounded_up(figures.error_bound)} so far, "
-        f"and it ends at {campaign.goal.max_error * 100:g}%."
-    )
+    doing = "has people label" if campaign.state == CampaignState.LABELLING else "audits the panel's labels"
+    so_far = f"The bound is {rounded_up(figures.error_bound)}" if figures.error_bound < 1 else "There is no bound"
+    return f"{name} {doing} until the error is at most {campaign.goal.max_error * 100:g}%. {so_far} so far."
 
 
 def _notes(campaign: Campaign, figures: Figures) -> Iterator[str]:

@@ -2,9 +2,7 @@
 
 from random import Random
 
-from annotation.core.gold import NO_ERROR
 from annotation.core.presets import preset_for_gold
-from annotation.core.vocabulary import NEGATIVE, POSITIVE
 from annotation.models import Project, RoundItem
 from annotation.services.labelling.leases import WaitingItem
 from annotation.services.labelling.screening import secret_number
@@ -21,8 +19,5 @@ def disguise_gold(project: Project, assignment_id: int, like: WaitingItem) -> No
         assignment.preset = preset_for_gold(like.preset, solution.step_count, accepted, draw)
         assignment.save(update_fields=["preset"])
     item = RoundItem.objects.filter(pk=like.id).first() if project.suggest else None
-    if item and ratings_for(project, item):
-        # Where the panel has not scored it, a suggestion is made up. One that was always right would test nothing.
-        error = draw.choice([draw.choice(accepted), NO_ERROR])
-        made_up = [NEGATIVE if position == error else POSITIVE for position in range(solution.step_count)]
-        record_suggestions(project, assignment, panel_ratings(project, solution.pk) or made_up)
+    if item and ratings_for(project, item) and (ratings := panel_ratings(project, solution.pk)):
+        record_suggestions(project, assignment, ratings)

@@ -97,6 +97,13 @@ def test_good_judges_save_most_of_the_work_and_useless_ones_cost_only_work():
     assert max(saved.true_error, unsaved.true_error) <= 0.05
 
 
+def test_a_pool_without_errors_takes_only_an_audit():
+    pool, truth = judged_pool(1000)
+    truth.ratings[:] = 1
+
+    assert replay(Panel(pool), truth, Goal(seed=0)).rated < 0.15
+
+
 def audited_campaign():
     pool, truth = judged_pool(300, flips=(0.01,))
     campaign, answers, chances = Campaign(pool, Goal(seed=3)), Answers.none(pool), trusting(Panel(pool), None)

@@ -91,6 +91,26 @@ def test_the_certificate_goes_with_the_certified_dataset_and_no_other():
     assert "does not cover 1 train solution" in snapshot_notes("grown")
 
 
+def test_audits_get_no_suggestions_and_the_certificate_counts_the_work_that_did():
+    true = make_pool(flips=(0.1, 0.15), suggest=True, blind_share=0)
+    start(max_error=0.08)
+
+    certificate = run_to_the_end([make_member()], true).certificate
+
+    made = Review.objects.filter(assignment__isnull=False)
+    assert set(made.values_list("assignment__item__blind", "assisted")) == {(True, False), (False, True)}
+    assert f"suggestions in {made.filter(assisted=True).count()} reviews" in certificate.assumptions[-1]
+
+
+def test_the_card_counts_mixed_reviews_apart():
+    true = make_pool()
+    start(ask=Ask.STEPS)
+    run_to_the_end([make_member()], true)
+    card = zipfile.ZipFile(BytesIO(export_bytes("huggingface", source=SourceFilter.ALL))).read("README.md").decode()
+
+    assert f"| mixed | {Review.objects.filter(mixed=True).count()} | 1 |" in card
+
+
 def test_excluding_someone_takes_the_certificate_back_until_the_work_is_done_again():
     true = make_pool()
     start()

@@ -76,7 +76,7 @@ def test_what_is_suggested(settings, item, campaign, ratings):
     add_panel()
     RoundItem.objects.update(**{"blind": False} | item)
     if campaign:
-        project.campaigns.create(number=1, state=campaign, settings={}, mode=project.mode)
+        project.campaigns.create(number=1, state=campaign, settings={}, last_position=0, mode=project.mode)
     assert suggested(take(make_member())) == ratings
     assert bool(Assignment.objects.get().suggestions) == bool(ratings)
 
@@ -105,13 +105,21 @@ def test_practice_and_screening_have_none(settings):
     assert (work.purpose, work.suggestions) == ("practice" if settings else "screening", ())
 
 
-@pytest.mark.parametrize(("item", "count"), [({"suggested": [1, 1, 1]}, 3), ({"blind": False}, 0)])
-def test_hidden_gold_has_suggestions_where_the_work_has_although_the_panel_has_not_scored_it(item, count):
+@pytest.mark.parametrize(("item", "count"), [({"suggested": [1, 1, 1]}, 3), ({"blind": True}, 0)])
+def test_hidden_gold_has_suggestions_where_the_work_has(item, count):
     make_queue(1, gold_rate=1, **ON)
     RoundItem.objects.update(**item)
     add_gold(1)
+    add_panel()
     assert len(take(make_member()).suggestions) == count
     assert Assignment.objects.get().purpose == "hidden_gold"
+
+
+def test_no_suggestion_is_made_up_for_gold_that_the_panel_has_not_scored():
+    make_queue(1, gold_rate=1, **ON)
+    RoundItem.objects.update(suggested=[1, 1, 1])
+    add_gold(1)
+    assert not take(make_member()).suggestions
 
 
 def test_hidden_gold_gets_the_panels_own_suggestions():

@@ -83,7 +83,7 @@ def test_the_demo_is_model_labelled_scored_and_ready_to_label():
     ensure_demo()
     labels = Label.objects.count()
     ensure_demo()
-    project = Project.objects.get()
+    project = Project.objects.get(slug="demo")
     assert Label.objects.count() == labels > 100
     assert set(Review.objects.values_list("source", flat=True)) == {"model"}
     assert project.current_model.scores.count() == project.solutions.count()

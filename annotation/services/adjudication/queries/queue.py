@@ -58,7 +58,7 @@ CAUSE_HELP = {
 _HEARD = "(source = 'human' OR %(models)s) AND {among}"
 _CAUSES = f"""
     WITH voice AS MATERIALIZED (
-        SELECT id, solution_id, first_error, rivals FROM ({VOICES.format(which=_HEARD)}) voice WHERE complete
+        SELECT id, solution_id, first_error, rivals, mixed FROM ({VOICES.format(which=_HEARD)}) voice WHERE complete
     ),
     not_wrong AS MATERIALIZED (
         SELECT solution_id FROM (SELECT id AS solution_id, project_id, outcome FROM annotation_solution) solution
@@ -72,7 +72,7 @@ _CAUSES = f"""
         UNION
         SELECT solution_id, '{Cause.DISAGREEMENT}' FROM voice, LATERAL (
             SELECT position, rating FROM annotation_label
-            WHERE review_id = voice.id AND position > voice.first_error AND text IS NULL OFFSET 0
+            WHERE review_id = voice.id AND position > voice.first_error AND text IS NULL AND source IS NULL OFFSET 0
         ) later
         WHERE rivals > 1 AND first_error IS NOT NULL
         GROUP BY solution_id, position HAVING min(rating) < 0 AND max(rating) >= 0
@@ -88,6 +88,7 @@ _CAUSES = f"""
         UNION
         SELECT solution_id, '{Cause.MISSED_ERROR}' FROM voice
         WHERE first_error IS NULL AND NOT EXISTS (SELECT FROM not_wrong WHERE solution_id = voice.solution_id)
+            AND NOT (mixed AND (SELECT finish_reason FROM annotation_review WHERE id = voice.id) = 'found_error')
         UNION
         SELECT solution_id, '{Cause.PRM_DISAGREES}' FROM voice JOIN (
             SELECT solution_id, steps FROM annotation_score
