@@ -9089,6 +9089,11 @@ components:
           type: number
           format: double
           description: If the dataset were finished now.
+        expected_error:
+          type: number
+          format: double
+          nullable: true
+          description: The panel's estimate, which is not certified.
         people:
           allOf:
           - $ref: '#/components/schemas/Amount'
@@ -9139,6 +9144,7 @@ components:
       - certificate
       - confidence
       - error_bound
+      - expected_error
       - max_error
       - members
       - notes
