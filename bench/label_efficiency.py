@@ -9,7 +9,6 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -23,11 +22,10 @@ from annotation.ml.experiments.replay import Corpus, replay
 from annotation.ml.experiments.settings import SETTINGS, Setting
 from annotation.ml.interfaces import Attempts
 
-# Further settings to compare. The first shows what training alone gives.
+# Further settings to compare.
 OTHERS = {
-    "uniform-reweighted": replace(SETTINGS["uniform"], reweight=True),
-    "default-reweighted": replace(SETTINGS["default"], reweight=True),
-    "wrong-reweighted": Setting("", Plan(size=1, right_share=0), reweight=True),
+    "no-right-share": Setting("", Plan(size=1, right_share=0)),
+    "more-control": Setting("", Plan(size=1, control=0.3)),
     "disagreement": Setting("", Plan(size=1, strategy=DISAGREEMENT, right_share=0, control=0)),
 }
 

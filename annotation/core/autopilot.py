@@ -56,7 +56,7 @@ class Policy(Options):
     per_problem: int = same_as(Plan, "per_problem")
     right_share: float = same_as(Plan, "right_share")
     control: float = same_as(Plan, "control")
-    overlap: int = same_as(Plan, "overlap", main=False)
+    overlap: int = same_as(Plan, "overlap")
     backend: str = same_as(Recipe, "backend")
     provider: str = same_as(Recipe, "provider")
     validation_share: float = option(
@@ -65,7 +65,7 @@ class Policy(Options):
         0.2,
         within=(0.05, 0.5),
     )
-    reweight: bool = same_as(Recipe, "reweight", default=True)
+    reweight: bool = same_as(Recipe, "reweight")
     seed: int = same_as(Recipe, "seed", help="Repeats the picks and the training.")
 
     def check(self) -> None:

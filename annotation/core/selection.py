@@ -85,7 +85,7 @@ class Plan(Options):
     control: float = option(
         "Random control share", "Picked at random, to measure what the strategy gains.", 0.1, within=(0, 1)
     )
-    overlap: int = option("People per solution", "How many label each solution.", 1, within=(1, MAX_OVERLAP), main=True)
+    overlap: int = option("People per solution", "How many label each solution.", 1, within=(1, MAX_OVERLAP))
     overlap_share: float = option(
         "Share with several people", "Drawn at random. The other solutions get one review.", 1.0, within=(0, 1)
     )
@@ -111,7 +111,7 @@ class Choice(Options):
     """For a round of solutions that an admin has named or filtered."""
 
     size: int | None = option("At most", "Take only the first so many.", None, within=(1, MAX_CHOSEN), main=True)
-    overlap: int = same_as(Plan, "overlap")
+    overlap: int = same_as(Plan, "overlap", main=True)
 
 
 class Pick(NamedTuple):

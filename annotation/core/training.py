@@ -39,9 +39,9 @@ class Recipe(Options):
         None,
     )
     reweight: bool = option(
-        "Match the pool's mix",
-        "Train on the pool's mix of right and wrong answers. Unlabelled right ones stand in as positive.",
-        False,
+        "Correct for the picking",
+        "Right answers that a round passed over stand in as positive. They never become labels.",
+        True,
     )
     validation_share: float | None = option(
         "Validation share",

@@ -114,6 +114,8 @@ class Backend(ABC):
 class TrainableBackend(Backend):
     # Whether `train` gives held-out figures itself. If not, some problems are kept back for them.
     cross_validates = False
+    # Whether `train` tells `Target.stand_in` from labels. If not, it is given none, and labelled ones weigh more.
+    takes_stand_ins = False
 
     @abstractmethod
     def train(self, examples: Iterable[Example], setup: Setup, tuning: Tuning, progress: Progress) -> Mapping[str, Any]:

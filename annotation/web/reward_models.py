@@ -108,6 +108,9 @@ def models(request: HttpRequest, slug: str) -> HttpResponse:
         # The name is still free after a run that failed.
         if all(model.name != last["name"] for model in listed):
             initial["name"] = last["name"]
+        else:
+            # Training uncorrected is for one comparison, and would harm each later model unseen.
+            initial.pop("reweight", None)
     form = bind(request, TrainingForm, menus={"kind": _KINDS}, initial=initial)
     form.fields["prefix_once"].initial = project.reuse_prefixes
 

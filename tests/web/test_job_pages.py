@@ -15,7 +15,7 @@ SAMPLING = {"provider": "small", "temperature": 0.3, "max_tokens": 99, "seed": 4
 ENTERED = {
     "evaluation/": {"model": "imported", "by": "subject"},
     "evaluation/best-of-n/": {"model": "imported", "split": "train", "n": "1,4", "by": "level", "seed": 7},
-    "models/": {"name": "mine", "kind": "orm", "start": "builtin", "source": "all", "seed": 7, "reweight": True},
+    "models/": {"name": "mine", "kind": "orm", "start": "builtin", "source": "all", "seed": 7, "reweight": False},
     "synthetic/": {"teacher": "imported", "negative_above": 0.4, "supervision": "verdict"},
     "generate/": SAMPLING | {"n": 3, "split": "all", "split_steps": "lines", "limit": 5, "budget": 12},
     "generate/steps/": SAMPLING | {"count": 2, "depth": 2, "budget": 12},
@@ -38,6 +38,17 @@ def test_a_form_opens_with_what_its_last_run_was_given(client, page):
     assert reply.status_code == 302, reply.context["form"].errors
     form = client.get(address).context["form"]
     assert {name: form[name].value() for name in entered} == entered
+
+
+def test_after_an_uncorrected_model_the_training_form_corrects_again(client):
+    client.post("/p/p/models/", {"name": "mine", "kind": "prm"})
+    assert Job.objects.get().arguments["recipe"]["reweight"] is False
+    Job.objects.get().project.reward_models.create(name="mine", kind="prm")
+    assert client.get("/p/p/models/").context["form"]["reweight"].value() is True
+
+
+def test_the_round_form_shows_only_size_and_strategy(client):
+    assert [field.name for field in client.get("/p/p/rounds/").context["form"].main] == ["size", "strategy"]
 
 
 def test_the_export_page_gets_its_filters_back_after_a_snapshot(client):

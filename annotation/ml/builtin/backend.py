@@ -10,6 +10,7 @@ class BuiltinBackend(TrainableBackend):
     batch_solutions = 500
     spreads = True
     cross_validates = True
+    takes_stand_ins = True
 
     def train(self, examples: Iterable[Example], setup: Setup, tuning: Tuning, progress: Progress) -> Mapping[str, Any]:
         from annotation.ml.builtin.training import train_builtin

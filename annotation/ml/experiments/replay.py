@@ -1,6 +1,5 @@
 """Replays rounds of labelling: hides the ratings, then reveals those of the solutions that a setting picks."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -15,8 +14,8 @@ from annotation.core.evaluation.efficiency import Resampling, Standing
 from annotation.core.orderings import Entry, ListPool
 from annotation.core.progress import Progress, part, silent
 from annotation.core.scores import Score
-from annotation.core.selection import MAX_SEED, RANDOM, pick
-from annotation.core.skew import correct_skew
+from annotation.core.selection import MAX_SEED, RANDOM, Pick, pick
+from annotation.core.skew import BY_SCORE, GRADED, UNCORRECTED, Correction, Draw, Peer, correct_skew, mostly_sound
 from annotation.core.vocabulary import NEGATIVE, ModelKind, Outcome
 from annotation.ml.builtin.features import Rows, describe, error_hints
 from annotation.ml.builtin.fitting import fit_calibrated, has_both
@@ -67,6 +66,7 @@ class Corpus:
 class Round(NamedTuple):
     # The solutions labelled so far.
     labelled: Bools
+    correction: Correction
     # For every step, the retrained model's log-odds that it is negative. None while the labels cannot train one.
     log_odds: Floats | None
 
@@ -120,7 +120,7 @@ def replay(corpus: Corpus, settings: Mapping[str, Setting], seeds: int, seed: in
             pool = corpus.pool(seed, turn)
             held_out = corpus.rated & ~pool[corpus.solution]
             good, problems = ~corpus.negative[held_out], corpus.problem[corpus.solution[held_out]]
-            for number, (labelled, log_odds) in enumerate(rounds(corpus, pool, setting, budgets, (seed, turn))):
+            for number, (labelled, _, log_odds) in enumerate(rounds(corpus, pool, setting, budgets, (seed, turn))):
                 own((turn + number / len(budgets)) / seeds, "Replaying rounds")
                 scores = np.zeros(len(good)) if log_odds is None else -log_odds[held_out]
                 aucs[turn, number] = resampling.auc(scores, good, problems)
@@ -145,21 +145,25 @@ def rounds(
     """With one seed, every setting has the same first round, picked at random."""
     labelled = np.zeros(len(pool), dtype=bool)
     log_odds = None
+    draws: list[Draw] = []
     seeds = np.random.default_rng(seed)
     for budget in budgets:
         plan = replace(UNIFORM.plan if log_odds is None else setting.plan, seed=int(seeds.integers(MAX_SEED)))
         labelled = labelled.copy()
+        entries = _entries(corpus, pool, log_odds)
         # Where the cap on solutions a problem cuts a round short, further ones make up the budget.
-        while (size := budget - int(labelled.sum())) > 0 and (left := pool & ~labelled).any():
-            picks = pick(ListPool(_entries(corpus, left, log_odds), plan.seed or 0), replace(plan, size=size))
+        while (size := budget - int(labelled.sum())) > 0 and (left := [e for e in entries if not labelled[e.solution]]):
+            picks = pick(ListPool(left, plan.seed or 0), replace(plan, size=size))
             labelled[[each.solution for each in picks]] = True
+            draws += draws_of(entries, picks)
         # Calibration takes most of the time and leaves the AUC as it is, so it is done only where scores will pick.
         picks_next = setting.plan.strategy != RANDOM and budget != budgets[-1]
-        log_odds = _train(corpus, pool, labelled, reweight=setting.reweight, calibrate=picks_next)
-        yield Round(labelled, log_odds)
+        correction = _correction(corpus, labelled, draws) if setting.reweight else UNCORRECTED
+        log_odds = _train(corpus, labelled, correction, calibrate=picks_next)
+        yield Round(labelled, correction, log_odds)
 
 
-def _entries(corpus: Corpus, left: Bools, log_odds: Floats | None) -> list[Entry]:
+def _entries(corpus: Corpus, pool: Bools, log_odds: Floats | None) -> list[Entry]:
     steps = None if log_odds is None else np.split(expit(-log_odds), corpus.ends[:-1])
     return [
         Entry(
@@ -168,12 +172,31 @@ def _entries(corpus: Corpus, left: Bools, log_odds: Floats | None) -> list[Entry
             corpus.known[index].outcome,
             Score.from_steps(steps[index].tolist()) if steps else None,
         )
-        for index in np.flatnonzero(left).tolist()
+        for index in np.flatnonzero(pool).tolist()
     ]
 
 
-def _train(corpus: Corpus, pool: Bools, labelled: Bools, *, reweight: bool, calibrate: bool) -> Floats | None:
-    weights, presumed = _reweighted(corpus, pool, labelled) if reweight else (labelled * 1.0, np.zeros(len(pool)))
+def draws_of(entries: Sequence[Entry], picks: Sequence[Pick]) -> list[Draw]:
+    """What `train` reads of this round from Postgres: nothing, unless a score led to a wrong answer."""
+    taken = {each.solution for each in picks if each.reason in BY_SCORE}
+    keyed = [(entry, entry.score.sort_key) for entry in entries if entry.score and entry.outcome in GRADED]
+    if not (wrong := [key for entry, key in keyed if entry.solution in taken and entry.outcome == Outcome.WRONG]):
+        return []
+    lowest = min(wrong)
+    # The problems are in a seeded order.
+    return [Draw(taken, [Peer(entry.solution, entry.outcome, spare=True) for entry, key in keyed if key >= lowest])]
+
+
+def _correction(corpus: Corpus, labelled: Bools, draws: Sequence[Draw]) -> Correction:
+    ids = np.flatnonzero(labelled).tolist()
+    flawed = [bool(corpus.flawed[index]) for index in ids if corpus.known[index].outcome == Outcome.CORRECT]
+    return correct_skew(set(ids), draws, presume=mostly_sound(flawed))
+
+
+def _train(corpus: Corpus, labelled: Bools, correction: Correction, *, calibrate: bool) -> Floats | None:
+    weights, presumed = labelled * 1.0, np.zeros(len(labelled))
+    weights[list(correction.weights)] = list(correction.weights.values())
+    presumed[list(correction.stand_ins)] = 1
     negative = corpus.negative & labelled[corpus.solution]
     if not has_both(negative[corpus.rated & labelled[corpus.solution]]):
         return None
@@ -183,15 +206,3 @@ def _train(corpus: Corpus, pool: Bools, labelled: Bools, *, reweight: bool, cali
     hints = error_hints(ModelKind.PRM)
     classifier, _ = fit_calibrated(corpus.rows.take(used), negative[used], by_step[used], folds, silent, hints)
     return classifier.log_odds(corpus.rows)
-
-
-def _reweighted(corpus: Corpus, pool: Bools, labelled: Bools) -> tuple[Floats, Floats]:
-    """The weight of each solution's labels, and that of presuming all its steps positive."""
-    outcomes = np.array([known.outcome for known in corpus.known])
-    spare = np.flatnonzero(pool & ~labelled & (outcomes == Outcome.CORRECT))
-    correction = correct_skew(Counter(outcomes[pool].tolist()), Counter(outcomes[labelled].tolist()), len(spare))
-    weights, presumed = np.zeros((2, len(pool)))
-    weights[labelled] = [correction.weights[outcome] for outcome in outcomes[labelled].tolist()]
-    # The problems are in a seeded order, so the first ones are a fair sample.
-    presumed[spare[: correction.stand_ins]] = correction.stand_in_weight
-    return weights, presumed

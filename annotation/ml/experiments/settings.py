@@ -1,8 +1,9 @@
 """The settings that a replay compares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotation.core.selection import RANDOM, UNCERTAIN, Plan
+from annotation.core.training import Recipe
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,23 +12,22 @@ class Setting:
 
     title: str
     plan: Plan
-    reweight: bool = False
+    reweight: bool = Recipe().reweight
 
     @property
     def commands(self) -> str:
         """The options that ask for it."""
         plan = self.plan
         shares = "" if plan.strategy == RANDOM else f" --right-share {plan.right_share:g} --control {plan.control:g}"
-        return f"select --strategy {plan.strategy}{shares}; train{' --reweight' if self.reweight else ''}"
+        return f"select --strategy {plan.strategy}{shares}; train{'' if self.reweight else ' --no-reweight'}"
 
 
 UNIFORM = Setting("Uniform", Plan(size=1, strategy=RANDOM))
-# Chosen on the GSM8K file of ProcessBench; see docs/experiments.md.
-RECOMMENDED = Setting("Recommended", Plan(size=1, strategy=UNCERTAIN, right_share=0), reweight=True)
+DEFAULT = Setting("Default", Plan(size=1))
 SETTINGS = {
     "uniform": UNIFORM,
+    "default": DEFAULT,
+    "uncorrected": replace(DEFAULT, title="Uncorrected", reweight=False),
     "convincing-wrong": Setting("Convincing wrong", Plan(size=1, right_share=0, control=0)),
-    "default": Setting("Default mix", Plan(size=1)),
     "uncertain": Setting("Uncertain", Plan(size=1, strategy=UNCERTAIN, right_share=0, control=0)),
-    "recommended": RECOMMENDED,
 }

@@ -10,6 +10,7 @@ from annotation.ml.interfaces import Example, Scorer, Setup, TrainableBackend, T
 
 class TransformersBackend(TrainableBackend):
     provider_kind = ProviderKind.TRANSFORMERS
+    takes_stand_ins = True
 
     def check_installed(self) -> None:
         if missing := [name for name in ("torch", "transformers") if find_spec(name) is None]:

@@ -34,7 +34,7 @@ def encode_examples(
     encode: Callable[[str, Sequence[str]], Encoded | Unscored],
     progress: Progress,
 ) -> tuple[list[EncodedExample], dict[str, float]]:
-    """Also gives the counts. A solution that is too long is left out and counted."""
+    """Also gives the counts. A solution that is too long is left out, and counted if it has labels."""
     samples = []
     given, used = Tally(kind), Tally(kind)
     too_long = 0
@@ -48,7 +48,7 @@ def encode_examples(
         for index, targets in by_solution.items():
             encoded = encode(example.attempts.problem, example.attempts.solutions[index])
             if isinstance(encoded, Unscored):
-                too_long += 1
+                too_long += not all(target.stand_in for target in targets)
                 continue
             fitting += targets
             labels = [
@@ -62,7 +62,7 @@ def encode_examples(
             # An array takes a ninth of a list's memory.
             samples.append(EncodedExample(Encoded(array("i", encoded.ids), positions), classes, weights))
         used.add(Example(example.attempts, fitting))
-    if too_long and not samples:
+    if too_long and not used.labels:
         raise InvalidInput(
             f"All {too_long:,} labelled solutions are too long for this model. Choose one that takes more."
         )

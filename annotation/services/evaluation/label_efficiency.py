@@ -10,7 +10,7 @@ from annotation.core.plots import Kind, Plot, Series, Tone
 from annotation.core.progress import Progress, part
 from annotation.core.vocabulary import Outcome
 from annotation.ml.experiments.replay import FIRST_ROUND, PARTS, Corpus, Curve, Replay, replay, smallest_pool
-from annotation.ml.experiments.settings import RECOMMENDED, SETTINGS, UNIFORM
+from annotation.ml.experiments.settings import DEFAULT, SETTINGS, UNIFORM
 from annotation.models import Project
 from annotation.services.evaluation.inputs import MissingData
 from annotation.services.evaluation.options import EvaluationOptions
@@ -89,9 +89,9 @@ def _rivals(result: Replay) -> dict[str, Curve]:
 
 def _summary(result: Replay) -> str:
     rivals = _rivals(result)
-    best = rivals.pop(RECOMMENDED.title)
+    default = rivals.pop(DEFAULT.title)
     sentences = [
-        f"The recommended setting {_WORDS[best.standing]} uniform picks: uniform needs {_times(best.factor)} times "
+        f"The default setting {_WORDS[default.standing]} uniform picks: uniform needs {_times(default.factor)} times "
         "as many labelled solutions for the same step AUC.",
         *(f"{title} {_WORDS[curve.standing]} uniform: {_times(curve.factor)}." for title, curve in rivals.items()),
     ]
@@ -119,11 +119,6 @@ def _warnings(
             "The replay can pick only among labelled solutions, and rounds have already selected some of these, so "
             "uniform is not uniform over the whole pool. A teacher rates the whole pool."
         )
-    if result.curves["recommended"].standing is not Standing.WINS:
-        notes.append(
-            "The recommended setting was chosen on other data, and shows no sure gain on this. More seeds narrow "
-            "the intervals somewhat, and more problems narrow them further."
-        )
     if rated.teacher:
         notes.append("Quality is agreement with the teacher, whose own mistakes count as right.")
     return notes
@@ -139,7 +134,7 @@ def _quality_plot(result: Replay) -> Plot:
         series=[
             Series(SETTINGS[name].title, [p.value for p in curve.quality], [p.interval for p in curve.quality], tone)
             for (name, curve), tone in zip(
-                result.curves.items(), (Tone.MUTED, Tone.BAD, Tone.WARN, Tone.GOOD, Tone.ACCENT), strict=True
+                result.curves.items(), (Tone.MUTED, Tone.ACCENT, Tone.BAD, Tone.WARN, Tone.GOOD), strict=True
             )
         ],
         log_x=True,

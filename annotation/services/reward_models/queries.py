@@ -1,16 +1,16 @@
 """What a reward model is shown: problems with their solutions, and for training what is known about them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.core.consensus import final_reviews
 from annotation.core.labels import Review, rated_path
 from annotation.core.prefixes import SeenPrefixes
-from annotation.core.skew import Correction, correct_skew
+from annotation.core.skew import UNCORRECTED, Correction
 from annotation.core.vocabulary import NEGATIVE, POSITIVE, ModelKind, Outcome, SourceFilter, Split
 from annotation.ml.interfaces import Attempts, Example, Target
 from annotation.models import Project, Solution
@@ -42,7 +42,12 @@ def sibling_batches(solutions: QuerySet[Solution]) -> Iterator[list[Siblings]]:
 
 
 def training_examples(
-    project: Project, kind: ModelKind, source: SourceFilter, *, prefix_once: bool = False, reweight: bool = False
+    project: Project,
+    kind: ModelKind,
+    source: SourceFilter,
+    *,
+    prefix_once: bool = False,
+    correction: Correction = UNCORRECTED,
 ) -> Iterator[Example]:
     """From the train split alone. An ORM learns from final answers or, if told, from models' verdicts."""
     pool = project.solutions.filter(problem__split=Split.TRAIN)
@@ -55,31 +60,17 @@ def training_examples(
             yield from (_outcome_example(attempts, {pk: verdicts[pk] for pk in ids}) for attempts, ids in batch)
         return
     wanted = Scope(source=source).reviews(project)
-    labelled = pool.filter(Exists(wanted.filter(solution=OuterRef("pk"))))
     heard = Scope(source=source).reviews(project, mixed=True)
-    correction, stand_ins = _correction(pool, labelled) if reweight else (Correction(), set())
     needed = Q(Exists(wanted.filter(solution__problem=OuterRef("problem"))))
-    needed |= Q(problem__in=pool.filter(pk__in=stand_ins).values("problem"))
+    needed |= Q(problem__in=pool.filter(pk__in=correction.stand_ins).values("problem"))
     for batch in sibling_batches(pool.filter(needed)):
         reviews = defaultdict(list)
         for solution_id, review in load_reviews(heard.filter(solution__in=[pk for _, ids in batch for pk in ids])):
             reviews[solution_id].append(review)
         for attempts, ids in batch:
-            weighed = [
-                (final_reviews(reviews[pk], source), correction.weights.get(outcome, 1.0))
-                for pk, outcome in ids.items()
-            ]
-            presumed = {index: correction.stand_in_weight for index, pk in enumerate(ids) if pk in stand_ins}
+            weighed = [(final_reviews(reviews[pk], source), correction.weights.get(pk, 1.0)) for pk in ids]
+            presumed = [index for index, pk in enumerate(ids) if pk in correction.stand_ins]
             yield _process_example(attempts, weighed, presumed, prefix_once)
-
-
-def _correction(pool: QuerySet[Solution], labelled: QuerySet[Solution]) -> tuple[Correction, set[int]]:
-    """With the ids of the stand-ins. A solution that has any review, even one that is not used, is none."""
-    wanted, got = (dict(rows.order_by().values_list("outcome").annotate(Count("pk"))) for rows in (pool, labelled))
-    spare = pool.filter(outcome=Outcome.CORRECT, step_count__gt=0, reviews=None)
-    correction = correct_skew(wanted, got, spare.count())
-    # The native id is a hash, so the first ones are a fair sample, and the same on every installation.
-    return correction, set(spare.order_by("digest").values_list("pk", flat=True)[: correction.stand_ins])
 
 
 def _outcome_example(attempts: Attempts, outcomes: dict[int, str]) -> Example:
@@ -92,7 +83,7 @@ def _outcome_example(attempts: Attempts, outcomes: dict[int, str]) -> Example:
 
 
 def _process_example(
-    attempts: Attempts, weighed: list[tuple[list[Review], float]], presumed: Mapping[int, float], prefix_once: bool
+    attempts: Attempts, weighed: list[tuple[list[Review], float]], presumed: Sequence[int], prefix_once: bool
 ) -> Example:
     solutions = list(attempts.solutions)
     targets = []
@@ -108,11 +99,11 @@ def _process_example(
                 targets.append(Target(len(solutions), ratings, start=start, weight=weight))
                 solutions.append(texts)
     flawed = [list(solutions[t.solution][: t.ratings.index(NEGATIVE) + 1]) for t in targets if NEGATIVE in t.ratings]
-    for index, weight in presumed.items():
+    for index in presumed:
         own = list(solutions[index])
         # A sibling's label outranks the presumption, where the two begin with the same steps.
         if not any(own[: len(opening)] == opening for opening in flawed):
             positive = [POSITIVE] * len(own)
             start = seen.add(attempts.problem, own, positive) if prefix_once else 0
-            targets.append(Target(index, positive, start=start, weight=weight, stand_in=True))
+            targets.append(Target(index, positive, start=start, stand_in=True))
     return Example(Attempts(attempts.problem, solutions), targets)

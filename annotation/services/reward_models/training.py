@@ -14,6 +14,7 @@ from annotation.core.errors import InvalidInput
 from annotation.core.progress import Progress, part, silent
 from annotation.core.providers import Provider
 from annotation.core.records import problem_key
+from annotation.core.skew import UNCORRECTED, Correction
 from annotation.core.training import Recipe
 from annotation.core.vocabulary import MIXED_NOTE, ModelKind, Role, Source, SourceFilter
 from annotation.ml.backends import get_backend
@@ -26,6 +27,7 @@ from annotation.services.providers import hiding_key
 from annotation.services.reward_models import catalogue
 from annotation.services.reward_models.files import scratch_folder, store_files
 from annotation.services.reward_models.origins import choose_provider, origin_of
+from annotation.services.reward_models.picking import correction_for
 from annotation.services.reward_models.queries import training_examples
 from annotation.services.reward_models.scoring import score_pool
 from annotation.services.stored_files import new_files
@@ -83,7 +85,8 @@ def train_model(
         tuning = Tuning(
             seed=recipe.seed, epochs=recipe.epochs, learning_rate=recipe.learning_rate, batch_size=recipe.batch_size
         )
-        examples = _noting_keys(_examples(project, recipe, validation=False), learnt)
+        correction = _correction(project, recipe, backend)
+        examples = _noting_keys(_examples(project, recipe, correction, validation=False), learnt)
         model.figures = dict(backend.train(examples, setup, tuning, part(progress, 0, 0.9)))
         if recipe.validation_share and not backend.cross_validates:
             model.figures |= _validate(project, recipe, backend, setup, progress)
@@ -138,10 +141,17 @@ def _with_defaults(recipe: Recipe, project: Project, backend: TrainableBackend) 
     return replace(recipe, **{name: value for name, value in defaults.items() if getattr(recipe, name) is None})
 
 
-def _examples(project: Project, recipe: Recipe, *, validation: bool) -> Iterator[Example]:
+def _correction(project: Project, recipe: Recipe, backend: TrainableBackend) -> Correction:
+    assert recipe.source
+    if not recipe.reweight or recipe.kind is ModelKind.ORM:
+        return UNCORRECTED
+    return correction_for(project, recipe.source, stand_ins=backend.takes_stand_ins)
+
+
+def _examples(project: Project, recipe: Recipe, correction: Correction, *, validation: bool) -> Iterator[Example]:
     assert recipe.source
     for example in training_examples(
-        project, recipe.kind, recipe.source, prefix_once=bool(recipe.prefix_once), reweight=recipe.reweight
+        project, recipe.kind, recipe.source, prefix_once=bool(recipe.prefix_once), correction=correction
     ):
         key = problem_key(example.attempts.problem)
         if example.targets and is_validation_problem(key, recipe.validation_share or 0) == validation:
@@ -165,7 +175,7 @@ def _validate(
     from annotation.ml.figures import validation_figures
 
     def examples() -> Iterator[Example]:
-        for example in _examples(project, recipe, validation=True):
+        for example in _examples(project, recipe, UNCORRECTED, validation=True):
             progress(0.9, "Checking on held-out problems")
             yield example
 

@@ -6,12 +6,13 @@ import pytest
 
 from annotation.core.progress import silent
 from annotation.core.selection import CONVINCING_RIGHT, Plan
+from annotation.core.skew import UNCORRECTED
 from annotation.core.vocabulary import ModelKind, Outcome
 from annotation.ml.builtin.model import Model
 from annotation.ml.builtin.training import train_builtin
 from annotation.ml.experiments.problems import KnownProblem, KnownSolution, ratings_until
 from annotation.ml.experiments.replay import Corpus, budgets_for, replay, rounds
-from annotation.ml.experiments.settings import RECOMMENDED, SETTINGS, UNIFORM, Setting
+from annotation.ml.experiments.settings import DEFAULT, SETTINGS, UNIFORM, Setting
 from annotation.ml.interfaces import Attempts, Example, Target
 
 WORDS = ["".join(random.Random(n).choices("abcdefghijk", k=6)) for n in range(60)]
@@ -71,12 +72,12 @@ def test_the_cap_a_problem_does_not_cut_the_budget():
 
 
 def test_ratings_that_were_not_paid_for_never_reach_the_model(corpus):
-    last = played(corpus, RECOMMENDED)[-1]
+    last = played(corpus, DEFAULT)[-1]
     falsified = [
         replace(problem, known=[k if last.labelled[k.id] else replace(k, ratings=[-1]) for k in problem.known])
         for problem in corpus.problems
     ]
-    assert (played(Corpus(falsified), RECOMMENDED)[-1].log_odds == last.log_odds).all()
+    assert (played(Corpus(falsified), DEFAULT)[-1].log_odds == last.log_odds).all()
 
 
 def test_the_replayed_model_ranks_steps_as_the_trained_one_does(corpus):
@@ -91,16 +92,21 @@ def test_the_replayed_model_ranks_steps_as_the_trained_one_does(corpus):
     assert np.corrcoef(np.log((1 - steps) / steps), last.log_odds)[0, 1] > 0.9999
 
 
+def test_the_default_picks_are_corrected_and_uniform_ones_are_not(corpus):
+    assert played(corpus, DEFAULT)[-1].correction.stand_ins
+    assert played(corpus, UNIFORM)[-1].correction == UNCORRECTED
+
+
 def test_labels_without_an_error_train_no_model_and_the_next_round_is_random():
     corpus = Corpus(make_problems(wrong_share=0))
-    _, second = played(corpus, RECOMMENDED)
+    _, second = played(corpus, DEFAULT)
     assert second.log_odds is None
     assert (second.labelled == played(corpus, UNIFORM)[-1].labelled).all()
 
 
 def test_where_errors_are_rare_seeking_them_wins_and_avoiding_them_loses():
     avoiding = Setting("", Plan(size=1, strategy=CONVINCING_RIGHT, right_share=0, control=0))
-    seeking = Setting("", Plan(size=1, right_share=0), reweight=True)
+    seeking = Setting("", Plan(size=1, right_share=0))
     settings = {"uniform": UNIFORM, "seeking": seeking, "avoiding": avoiding}
     result = replay(Corpus(make_problems(120, wrong_share=0.3)), settings, 3, 0, silent)
     uniform, seeking, avoiding = result.curves.values()

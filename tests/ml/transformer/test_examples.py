@@ -30,3 +30,10 @@ def test_a_solution_that_is_too_long_is_left_out_and_counted():
     assert (len(samples), counts["too_long"], counts["labels"]) == (1, 1, 2)
     with pytest.raises(InvalidInput, match="too long for this model"):
         gather(Target(1, [1, -1]))
+
+
+def test_a_stand_in_is_learnt_from_and_never_counted_as_a_labelled_solution():
+    samples, counts = gather(Target(0, [1, -1]), Target(1, [1] * 9, stand_in=True))
+    assert (len(samples), counts["too_long"]) == (1, 0)
+    with pytest.raises(InvalidInput, match="too long for this model"):
+        gather(Target(0, [1] * 4, stand_in=True), Target(1, [1, -1]))

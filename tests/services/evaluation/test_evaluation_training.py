@@ -171,7 +171,7 @@ def test_the_command_replays_every_setting_against_a_teacher(tmp_path, capsys):
     arguments = ("--project=p", "--teacher=imported", "--seeds=1", "--json", f"--plot={plot}")
     call_command("evaluate", "label-efficiency", *arguments)
     result = json.loads(capsys.readouterr().out)
-    assert list(result["strategies"]) == ["uniform", "convincing-wrong", "default", "uncertain", "recommended"]
+    assert list(result["strategies"]) == ["uniform", "default", "uncorrected", "convincing-wrong", "uncertain"]
     assert (result["budgets"][0], result["budgets"][-1], result["solutions"], result["steps"]) == (20, 33, 100, 150)
     assert result["strategies"]["convincing-wrong"]["with_error"] > result["strategies"]["uniform"]["with_error"]
     finding = Finding.from_json(result)
@@ -179,4 +179,4 @@ def test_the_command_replays_every_setting_against_a_teacher(tmp_path, capsys):
     assert finding.summary.count("cannot be told from uniform") == 4
     assert 'made by the teacher "imported"' in finding.basis
     assert all(warning in " ".join(finding.notes) for warning in ("factors therefore say little", "fewer than 3 seeds"))
-    assert "Recommended" in plot.read_text()
+    assert "Uncorrected" in plot.read_text()

@@ -112,12 +112,3 @@ def test_a_shared_opening_step_is_learnt_once(setting, asked, labels):
     import_lines([line(steps=["Begin.", end], reviews=[{"ratings": [1, rating]}]) for end, rating in ends.items()])
     Project.objects.update(reuse_prefixes=setting)
     assert train_model(**P, name="m", recipe=Recipe(prefix_once=asked))["figures"]["labels"] == labels
-
-
-def test_reweighting_restores_the_pools_mix_of_outcomes():
-    reviewed = {"reviews": [{"ratings": [1, 1, 1]}]}
-    wrong = [line(n, **reviewed) for n in (1, 2, 3)]
-    unused = {"reviews": [{"ratings": [-1], "source": "model"}]}
-    import_lines([*wrong, line(4, says=8, **reviewed), line(5, says=10, **unused), line(6, says=12, **unused)])
-    examples = training_examples(Project.objects.get(), ModelKind.PRM, SourceFilter.HUMAN, reweight=True)
-    assert [target.weight for one in examples for target in one.targets] == pytest.approx([2 / 3] * 3 + [2])
