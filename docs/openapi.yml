@@ -12588,8 +12588,8 @@ components:
             them on. From 0.05 to 0.5. Default: 0.2.'
         reweight:
           type: boolean
-          description: Train on the pool's mix of right and wrong answers. Unlabelled
-            right ones stand in as positive.
+          description: Right answers that a round passed over stand in as positive.
+            They never become labels.
         seed:
           type: integer
           description: 'Repeats the picks and the training. From 0 to 2,147,483,647.
@@ -13041,8 +13041,8 @@ components:
             them on. From 0.05 to 0.5. Default: 0.2.'
         reweight:
           type: boolean
-          description: Train on the pool's mix of right and wrong answers. Unlabelled
-            right ones stand in as positive.
+          description: Right answers that a round passed over stand in as positive.
+            They never become labels.
         seed:
           type: integer
           description: 'Repeats the picks and the training. From 0 to 2,147,483,647.
@@ -15143,8 +15143,8 @@ components:
             as the project reuses them.
         reweight:
           type: boolean
-          description: Train on the pool's mix of right and wrong answers. Unlabelled
-            right ones stand in as positive.
+          description: Right answers that a round passed over stand in as positive.
+            They never become labels.
         validation_share:
           type: number
           format: double
