@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, Q
 
 from annotation.core.selection import AT_RANDOM
 from annotation.core.skew import BY_SCORE, GRADED, Correction, Draw, Peer, correct_skew, match_mix, mostly_sound
 from annotation.core.vocabulary import Outcome, SourceFilter, Split
 from annotation.db.batches import among
 from annotation.db.planner import reading_everything
-from annotation.models import GoldItem, Project, Report, Review, RoundItem, Score, Solution
+from annotation.models import GoldItem, Project, Report, Review, RoundItem, Score
 from annotation.models.problem_reports import STOPS_PROBLEM
 from annotation.queries.records import Scope
 from annotation.queries.verdicts import first_errors
@@ -26,7 +26,7 @@ def correction_for(project: Project, source: SourceFilter, *, stand_ins: bool) -
         mix = dict(pool.order_by().values_list("outcome").annotate(Count("pk")))
         rows = items.order_by("round").values_list("solution", "round", "round__model", "reason")
         # No round picks what has been reviewed, so a solution's last round is the one that had it labelled.
-        last = {solution: how for solution, *how in rows}
+        last = {solution: (round_, model, reason) for solution, round_, model, reason in rows}
     rounds = defaultdict(set)
     for solution, (round_, model, reason) in last.items():
         if reason in BY_SCORE:
@@ -44,18 +44,18 @@ def _peers(project: Project, model: int, picks: set[int], outcomes: Mapping[int,
     wrong = [pk for pk in picks if outcomes.get(pk) == Outcome.WRONG]
     if (lowest := scores.filter(solution__in=among(wrong)).aggregate(key=Min("sort_key"))["key"]) is None:
         return
-    peers: QuerySet[Solution] = project.solutions.filter(
+    peers = project.solutions.filter(
         pk__in=scores.filter(sort_key__gte=lowest).values("solution"),
         problem__split=Split.TRAIN,
         outcome__in=GRADED,
         step_count__gt=0,
     )
     # Any review rules a stand-in out, even one that is not learnt from. A bad problem's reference answer may be wrong.
-    known = Exists(Review.objects.filter(solution=OuterRef("pk")))
+    known = Q(Exists(Review.objects.filter(solution=OuterRef("pk"))))
     known |= Exists(GoldItem.objects.filter(solution=OuterRef("pk")))
     known |= Exists(Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("problem")))
     # The native id is a hash, so its order is fair, and the same on every installation.
-    rows = peers.annotate(spare=~Q(known)).order_by("digest").values_list("pk", "outcome", "spare")
+    rows = peers.annotate(spare=~known).order_by("digest").values_list("pk", "outcome", "spare")
     with reading_everything():
         found = list(rows)
     yield from map(Peer._make, found)
