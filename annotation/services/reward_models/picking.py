@@ -51,11 +51,13 @@ def _peers(project: Project, model: int, picks: set[int], outcomes: Mapping[int,
         step_count__gt=0,
     )
     # Any review rules a stand-in out, even one that is not learnt from. A bad problem's reference answer may be wrong.
-    known = Q(Exists(Review.objects.filter(solution=OuterRef("pk"))))
-    known |= Exists(GoldItem.objects.filter(solution=OuterRef("pk")))
-    known |= Exists(Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("problem")))
+    spare = Q(
+        ~Exists(Review.objects.filter(solution=OuterRef("pk"))),
+        ~Exists(GoldItem.objects.filter(solution=OuterRef("pk"))),
+        ~Exists(Report.objects.filter(STOPS_PROBLEM, problem=OuterRef("problem"))),
+    )
     # The native id is a hash, so its order is fair, and the same on every installation.
-    rows = peers.annotate(spare=~known).order_by("digest").values_list("pk", "outcome", "spare")
+    rows = peers.annotate(spare=spare).order_by("digest").values_list("pk", "outcome", "spare")
     with reading_everything():
         found = list(rows)
     yield from map(Peer._make, found)
