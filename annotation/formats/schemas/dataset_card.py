@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from annotation.core.vocabulary import RATINGS, Source, Split
+from annotation.core.vocabulary import MIXED, RATINGS, Source, Split
 from annotation.formats.options import WriteOptions
-from annotation.formats.reviews import MIXED
 from annotation.formats.writer import RatedPath
 
 _NEUTRAL = {

@@ -76,11 +76,12 @@ class Campaign:
 
     def batch_size(self, answers: Answers, queue: Queue) -> int:
         grown = min(_GROWTH * np.count_nonzero(answers.lengths > 0), _LARGEST_BATCH * len(self.pool.sizes))
-        size = max(MIN_SOLUTIONS, grown)
+        size = max(MIN_SOLUTIONS, int(grown))
         if self.goal.ask is Ask.STEPS:
             # Small last batches can make up for bad luck, which spares people a second reading.
-            size = min(size, max(np.count_nonzero(~self.record.fixed & (answers.lengths == UNANSWERED)) // 3, 4))
-        return int(max(size, queue.least_batch))
+            untouched = int(np.count_nonzero(~self.record.fixed & (answers.lengths == UNANSWERED)))
+            size = min(size, max(untouched // 3, 4))
+        return max(size, queue.least_batch)
 
     def random_batch(self, answers: Answers, queue: Queue) -> Batch:
         """Whole solutions, while there are too few labels to fit the panel."""

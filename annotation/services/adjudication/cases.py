@@ -111,7 +111,8 @@ def next_case(*, actor: Actor, slug: str, after: str, cause: Cause | None = None
         reviewed = project.solutions.filter(Exists(models.Review.objects.filter(solution=OuterRef("pk"))))
         later = reviewed.filter(position__gt=current.position).order_by("position")
         near = find_queue(project, list(later.values_list("pk", flat=True)[:500]))
-        if found := near.solutions(cause).values_list("digest", flat=True).first():
+        found: str | None = near.solutions(cause).values_list("digest", flat=True).first()
+        if found:
             return found
     queue = find_queue(project)
     place = queue.placed(Solution.objects.filter(pk=current.pk)).values_list("place", flat=True).get()

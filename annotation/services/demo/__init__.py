@@ -40,7 +40,7 @@ def _make_campaign() -> None:
     """Its error is generous, so that one person gets to the certificate in a few minutes."""
     create_project(actor=CONSOLE, slug=CAMPAIGN_SLUG, name="Demo of assisted labelling")
     _import(CAMPAIGN_SLUG, b"\n".join(map(msgspec.json.encode, sums(300))))
-    start_campaign(actor=CONSOLE, slug=CAMPAIGN_SLUG, goal=Goal(max_error=0.1, seed=1))
+    start_campaign(actor=CONSOLE, slug=CAMPAIGN_SLUG, goal=Goal(max_error=0.15, seed=1))
 
 
 def _import(slug: str, pool: bytes) -> None:
