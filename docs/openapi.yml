@@ -9267,6 +9267,13 @@ components:
         stops_at_error:
           type: boolean
           description: Steps count up to a person's first negative only.
+        dropped:
+          type: integer
+          description: Solutions held out or ruled out since the campaign began.
+        unlabelled:
+          type: integer
+          description: 'Where every step is rated: those after people''s own labels
+            end.'
         not_covered:
           type: integer
           description: Train solutions imported after the campaign began.
@@ -9274,8 +9281,10 @@ components:
       - assumptions
       - certified_on
       - claim
+      - dropped
       - not_covered
       - stops_at_error
+      - unlabelled
     ChangedReviews:
       type: object
       properties:

@@ -1,12 +1,16 @@
 """Runs campaigns through the services, with people who give the true ratings."""
 
+from django.utils import timezone
+
 from annotation.core.assist import Goal
 from annotation.core.labels import labels_with_gaps
+from annotation.core.vocabulary import SourceFilter
+from annotation.models.assist import Campaign
 from annotation.services.access import CONSOLE
-from annotation.services.assist.control import advance_campaign, start_campaign
+from annotation.services.assist.control import advance_by_id, advance_campaign, due_campaigns, start_campaign
 from annotation.services.labelling.queue import next_work
 from annotation.services.labelling.reviews import submit_review
-from tests.factories import import_lines, make_project
+from tests.factories import export_lines, import_lines, make_project
 from tests.panels import judged_records
 
 
@@ -46,3 +50,21 @@ def run_to_the_end(people, true, slug="p"):
     while (status := advance(slug)).is_running and sum(len(label_all(user, true, slug)) for user in people):
         pass
     return status
+
+
+def beat():
+    """Returns how many campaigns were due."""
+    Campaign.objects.update(rests_until=timezone.now())
+    return len([advance_by_id(pk) for pk in due_campaigns()])
+
+
+def exported_error(true, *, stops_at_error=False):
+    rows = export_lines("trl", source=SourceFilter.ALL)
+    assert sorted(row["completions"][0] for row in rows) == sorted(true)
+    wrong = steps = 0
+    for row in rows:
+        ratings = true[row["completions"][0]]
+        ratings = ratings[: ratings.index(-1) + 1] if stops_at_error and -1 in ratings else ratings
+        wrong += sum(row["labels"][n : n + 1] != [rating != -1] for n, rating in enumerate(ratings))
+        steps += len(ratings)
+    return wrong / steps

@@ -5,7 +5,7 @@ from unittest.mock import patch
 import hypothesis
 import pytest
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.test import TransactionTestCase
 from redis import Redis
 
@@ -75,13 +75,19 @@ def django_db_setup(django_test_environment, django_db_blocker, broker):
 def delete_all_rows(test_case):
     """Django's own way makes every table and index anew, which takes longer than most tests do."""
     kept = {"django_migrations", "django_content_type", "auth_permission"}
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET LOCAL session_replication_role = replica")
-        cursor.execute(
-            "; ".join(
-                f"DELETE FROM {table}" for table in connection.introspection.django_table_names() if table not in kept
-            )
-        )
+    tables = [table for table in connection.introspection.django_table_names() if table not in kept]
+
+    @transaction.atomic
+    def delete():
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL session_replication_role = replica")
+            cursor.execute("; ".join(f"DELETE FROM {table}" for table in tables))
+
+    try:
+        delete()
+    except OperationalError:
+        # It deadlocked with a closed page's last save, which is now done.
+        delete()
 
 
 @pytest.fixture(scope="session")

@@ -35,6 +35,8 @@ class CertificateSerializer(Output):
     assumptions = serializers.ListField(child=serializers.CharField())
     certified_on = serializers.DateField()
     stops_at_error = serializers.BooleanField(help_text="Steps count up to a person's first negative only.")
+    dropped = serializers.IntegerField(help_text="Solutions held out or ruled out since the campaign began.")
+    unlabelled = serializers.IntegerField(help_text="Where every step is rated: those after people's own labels end.")
     not_covered = serializers.IntegerField(help_text="Train solutions imported after the campaign began.")
 
 

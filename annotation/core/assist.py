@@ -11,7 +11,8 @@ from annotation.core.selection import MAX_SEED, Plan
 
 # The reason of a campaign's round items.
 ASSIST = "assist"
-# In the meta of the reviews that a campaign's panel made: the campaign's number.
+# The reviews that a campaign's panel made have this name, and the campaign's number under this key of their meta.
+PANEL = "panel"
 CAMPAIGN = "campaign"
 # With fewer labelled solutions, or fewer steps that are negative or that are not, the panel cannot be fitted.
 MIN_SOLUTIONS = 10
@@ -111,8 +112,10 @@ class Figures:
     disputed: int = 0
     # The native ids of the first few stalled ones.
     stalled_ids: tuple[str, ...] = ()
-    # Solutions of the pool that have been held out or ruled bad since.
+    # Solutions of the pool that have since been held out, or left without whole labels by a ruling.
     dropped: int = 0
+    # Where every step is rated: the steps after the end of people's own labels.
+    unlabelled: int = 0
     members: tuple[str, ...] = ()
     # The solutions that people had labelled when the panel was last stored as a model.
     stored_at: int = 0
@@ -135,12 +138,15 @@ class Certificate:
     certified_on: date
     # Train solutions that were imported after the campaign began.
     not_covered: int
+    # As in `Figures`.
+    dropped: int
+    unlabelled: int
     # People's reviews that were made with suggestions in view.
     assisted: int
 
     @property
     def claim(self) -> str:
-        pool = counted(self.people.solutions + self.panel.solutions, "solution")
+        pool = counted(self.people.solutions + self.panel.solutions, "train solution")
         return (
             f"With {self.confidence * 100:g}% confidence, at most {rounded_up(self.error_bound)} of the steps of "
             f"{pool} are mislabelled. People rated {counted(self.people.steps, 'step')}, and a panel of "
@@ -150,11 +156,11 @@ class Certificate:
 
     @property
     def assumptions(self) -> list[str]:
-        reach = (
-            "Steps count up to a person's first negative, and one that the labels do not reach is mislabelled."
-            if self.stops_at_error
-            else "Every step counts."
-        )
+        reach = "Every step counts."
+        if self.stops_at_error:
+            reach = "Steps count up to a person's first negative, and one that the labels do not reach is mislabelled."
+        elif self.unlabelled:
+            reach = f"It leaves out {counted(self.unlabelled, 'step')} with no label, where people's own end early."
         assumed = [
             "A step is mislabelled when the dataset and a person would disagree on whether it is negative. "
             f"Positive against neutral is not certified. {reach}",
@@ -166,6 +172,8 @@ class Certificate:
         ]
         if self.assisted:
             assumed.append(f"People saw suggestions in {counted(self.assisted, 'review')}, none of them for the audit.")
+        if self.dropped:
+            assumed.append(f"It leaves out {counted(self.dropped, 'solution')} held out or ruled out since it began.")
         if self.not_covered:
             assumed.append(f"It does not cover {counted(self.not_covered, 'train solution')} imported since it began.")
         return assumed

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
 
-from annotation.core.assist import CAMPAIGN
+from annotation.core.assist import CAMPAIGN, PANEL
 from annotation.core.labels import Label, Review, by_position, complete_reason, first_error, leaves_the_solution
 from annotation.core.vocabulary import COMPLETE, NEGATIVE, UNNAMED, FinishReason, Source, SourceFilter
 
@@ -66,7 +66,7 @@ def _voters(usable: list[Review]) -> list[Review]:
 def _rank(review: Review) -> Rank:
     if review.source is Source.HUMAN:
         return Rank.MIXED if review.mixed else Rank.PERSON
-    return Rank.PANEL if CAMPAIGN in review.meta else Rank.MODEL
+    return Rank.PANEL if review.annotator == PANEL and CAMPAIGN in review.meta else Rank.MODEL
 
 
 def _are_mixed(voters: list[Review]) -> bool:

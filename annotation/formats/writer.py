@@ -32,6 +32,8 @@ class Writer:
     training: bool
     unit: Unit
     write: Callable[[Iterable[Record], WriteOptions], Iterator[bytes]]
+    # It picks among the labelled solutions or steps, so a bound on the error of them all says nothing of it.
+    selects: bool = False
     # The bytes are a zip of a folder.
     folder: bool = False
     # It writes outcomes, so records must be graded first.

@@ -1,19 +1,24 @@
 """A project's latest campaign, and whether what it says still stands."""
 
 from django.db import connection
+from django.db.models import Q, QuerySet
 
-from annotation.core.assist import CampaignState, Certificate
+from annotation.core.assist import CAMPAIGN, PANEL, CampaignState, Certificate
 from annotation.core.protocol import Mode
-from annotation.core.vocabulary import Split
-from annotation.models import Project
+from annotation.core.vocabulary import Source, Split
+from annotation.models import Project, Review
 from annotation.models.assist import Campaign
 
-# A submitted review changes only by a new version, or by ceasing to count.
-_LABELS = """
+BY_PANEL = Q(source=Source.MODEL, annotator=PANEL, meta__has_key=CAMPAIGN)
+
+# A submitted review changes only by a new version, or by ceasing to count. Those of another project's panel would take
+# the place of this one's.
+_LABELS = f"""
     SELECT concat_ws(' ', count(*), sum(hashtext(concat(id, ' ', extract(epoch FROM revised_at)))), (
         SELECT sum(hashtext(id::text)) FROM annotation_report WHERE project_id = %(project)s AND state = 'upheld'
     ), (SELECT sum(hashtext(id::text)) FROM annotation_problem WHERE project_id = %(project)s AND split = 'test'))
-    FROM annotation_review WHERE project_id = %(project)s AND source = 'human' AND counts
+    FROM annotation_review WHERE project_id = %(project)s AND counts
+        AND (source = 'human' OR annotator = '{PANEL}' AND import_key IS NOT NULL)
 """
 
 
@@ -32,9 +37,19 @@ def is_outdated(campaign: Campaign) -> bool:
     return campaign.labels_seen != labels_digest(campaign.project)
 
 
+def panel_reviews(campaign: Campaign) -> QuerySet[Review]:
+    return campaign.project.reviews.filter(BY_PANEL, import_key=None, **{f"meta__{CAMPAIGN}": campaign.number})
+
+
+def is_panel_set_aside(campaign: Campaign) -> bool:
+    return panel_reviews(campaign).filter(counts=False).exists()
+
+
 def certificate_of(campaign: Campaign | None) -> Certificate | None:
     """None unless it is certified, and has been checked against people's labels as they are now."""
     if campaign is None or campaign.state != CampaignState.CERTIFIED or is_outdated(campaign):
+        return None
+    if is_panel_set_aside(campaign):
         return None
     assert campaign.ended_at
     goal, figures = campaign.goal, campaign.figures
@@ -53,4 +68,16 @@ def certificate_of(campaign: Campaign | None) -> Certificate | None:
         certified_on=campaign.ended_at.date(),
         assisted=campaign.project.reviews.filter(counts=True, assisted=True).count(),
         not_covered=train.filter(position__gt=campaign.last_position).count(),
+        dropped=figures.dropped,
+        unlabelled=figures.unlabelled,
     )
+
+
+def why_no_certificate(campaign: Campaign) -> str:
+    """For one that has ended."""
+    name = f"Campaign {campaign.number}"
+    if campaign.state == CampaignState.STOPPED:
+        return f"{name} was stopped, and certifies nothing. People's labels are kept."
+    if is_panel_set_aside(campaign):
+        return f'{name} was certified, but the labels of "{PANEL}" are set aside. Let them count again to have it back.'
+    return f"{name} was certified, but labels have changed since. Its next advance checks it again."

@@ -31,6 +31,7 @@ from annotation.core.errors import LabelappError
 from annotation.models import Assignment, Job, Review, Solution, User
 from annotation.services.access import CONSOLE
 from annotation.services.accounts.users import issue_token
+from annotation.services.assist.control import stop_campaign
 from annotation.services.autopilot.control import update_autopilot
 from annotation.services.autopilot.turn import run_turn
 from annotation.services.projects.exclusions import exclude_labels
@@ -93,6 +94,7 @@ def prepare_every_operation(objects):  # noqa: F811
     import_lines([record | {"step_scores": [0.9, 0.4]} for record in labelled_pool(4)])
     import_lines([line(60, reviews=[{"annotator": "excluded", "ratings": [-1]}])])
     exclude_labels(**admin, annotator="excluded")
+    stop_campaign(**admin)
     add_model(**admin, name="served", provider=objects["providers"])
     for name in ("served", "imported"):
         make_current(**admin, name=name)

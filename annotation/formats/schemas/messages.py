@@ -66,5 +66,6 @@ WRITER = Writer(
     summary="Solutions whose every step was approved, as chats for fine-tuning.",
     training=True,
     unit="labelled",
+    selects=True,
     write=write,
 )

@@ -130,5 +130,6 @@ WRITER = Writer(
     summary="Pairs of a better and a worse step after the same steps, for DPO or a pairwise reward model.",
     training=True,
     unit="labelled",
+    selects=True,
     write=write,
 )

@@ -1,6 +1,6 @@
 """The dataset that a campaign would finish with now, and the bound on its error."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,7 +34,10 @@ class Dataset:
 
     @cached_property
     def known(self) -> Known:
-        return self.losses.known(self.record.labels, self.answers)
+        known = self.losses.known(self.record.labels, self.answers)
+        if self.answers.audited is None:
+            return known
+        return replace(self.losses.known(self.record.labels, self.answers.audited), mended=known.mended)
 
     @cached_property
     def strays(self) -> Array:

@@ -22,7 +22,7 @@ _CORRELATION = 0.15
 
 @dataclass(frozen=True, slots=True)
 class Known:
-    """For each step: the least and the most that its loss can be, and whether people's labels have mended it."""
+    """For each step: the least and the most that its loss can be, and whether the panel's label has been replaced."""
 
     least: Array
     most: Array
@@ -75,7 +75,7 @@ class EveryStep(Losses):
     def known(self, labels: Array, answers: Answers) -> Known:
         wrong = answers.by_person & ((labels == NEGATIVE) != (answers.ratings == NEGATIVE))
         mended = answers.by_person | self._beyond(answers)
-        return Known(wrong.astype(float), (wrong | ~mended).astype(float), mended)
+        return Known(wrong.astype(float), (wrong | ~answers.by_person).astype(float), mended)
 
     def expected(self, labels: Array, chances: Array) -> tuple[Array, Array]:
         wrong = np.where(labels == NEGATIVE, 1 - chances, chances)

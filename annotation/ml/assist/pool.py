@@ -81,8 +81,10 @@ class Answers:
     # For each step. Where only some steps were asked, the others hold the panel's rating and are not `by_person`.
     ratings: Array
     by_person: Array
-    # For each solution: how many steps its labels cover. That is 0 where its problem was ruled bad.
+    # For each solution: how many steps its labels cover. That is 0 where it has been dropped from the pool.
     lengths: Array
+    # The answers that an audit goes by, where they are not the same.
+    audited: "Answers | None" = None
 
     @classmethod
     def none(cls, pool: Pool) -> Self:

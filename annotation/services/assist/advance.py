@@ -29,7 +29,7 @@ from annotation.models.rounds import RoundState
 from annotation.queries.campaigns import labels_digest
 from annotation.services import audit
 from annotation.services.access import Actor
-from annotation.services.assist.ending import close_rounds
+from annotation.services.assist.ending import close_rounds, stop
 from annotation.services.assist.panel import store_panel
 from annotation.services.assist.queries import rounds
 from annotation.services.assist.queries.arrays import Labelled, among_rows, load_answers, load_pool
@@ -93,6 +93,10 @@ def _try_to_advance(campaign: Campaign, actor: Actor, progress: Progress) -> boo
             rounds_seen,
         ):
             return False
+        # Nothing is left to certify, or people would be asked in another mode than the audit's.
+        if now.labelled.dropped.all() or (not certified and project.mode != campaign.mode):
+            stop(campaign, actor)
+            return True
         if certified:
             store_panel_reviews(campaign, running, answers)
             close_rounds(campaign, actor)
@@ -121,7 +125,7 @@ def _situation(campaign: Campaign) -> _Situation:
     )
     reported, second_try = (
         among_rows(rows, solutions.values_list("pk", flat=True))
-        for solutions in (rounds.reported(project), rounds.worth_a_second_try(campaign))
+        for solutions in (rounds.reported(project), rounds.worth_a_second_try(project))
     )
     pool = load_pool(project, rows, goal.models, stops_at_error=campaign.mode == Mode.FIRST_ERROR)
     labelled = load_answers(project, rows, pool)
@@ -134,7 +138,7 @@ def _situation(campaign: Campaign) -> _Situation:
         labelled,
         engine.Queue(pending, stalled, least_batch=2 * rounds.people_at_work(project)),
         own=int((own & pending).sum()),
-        paused=rounds.own_rounds(campaign).filter(state=RoundState.PAUSED).exists(),
+        paused=own_items.filter(round__state=RoundState.PAUSED).exists(),
         awaits_overlap=bool((half_done & pending).any()),
         second_try=second_try & labelled.unsettled & ~queued & ~reported,
     )
@@ -176,6 +180,7 @@ def _figures(campaign: Campaign, now: _Situation, dataset: Dataset, chances: Arr
             campaign.project.solutions.filter(pk__in=named).order_by("pk").values_list("digest", flat=True)
         ),
         dropped=int(now.labelled.dropped.sum()),
+        unlabelled=0 if pool.stops_at_error else int((pool.sizes - dataset.lengths)[~now.labelled.dropped].sum()),
         members=tuple(pool.members),
         stored_at=before.stored_at,
         history=tuple(history if len(history) <= _HISTORY else [*history[:-1:2], history[-1]]),

@@ -25,7 +25,7 @@ from annotation.models.assist import Campaign, CampaignRecord
 from annotation.queries.campaigns import is_outdated, latest_campaign
 from annotation.services import audit
 from annotation.services.access import CONSOLE, Actor, get_project
-from annotation.services.assist.ending import close_rounds
+from annotation.services.assist.ending import stop
 from annotation.services.assist.queries.members import check_members
 from annotation.services.assist.queries.rounds import queue_digest
 from annotation.services.assist.status import Status, get_status, no_campaign
@@ -98,14 +98,11 @@ def advance_campaign(*, actor: Actor, slug: str, progress: Progress = silent) ->
 
 @transaction.atomic
 def stop_campaign(*, actor: Actor, slug: str) -> Status:
-    """People's labels stay, and the panel labels nothing. One that has ended stays as it is."""
+    """People's labels stay, and the panel labels nothing more. One that has ended stays as it is."""
     campaign = _find(actor, slug)
     campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
     if campaign.state in RUNNING:
-        campaign.state, campaign.ended_at = CampaignState.STOPPED, timezone.now()
-        campaign.save(update_fields=["state", "ended_at"])
-        close_rounds(campaign, actor)
-        audit.record(campaign.project, actor, "campaign.stopped", campaign=campaign.number)
+        stop(campaign, actor)
     return get_status(actor=actor, slug=slug)
 
 

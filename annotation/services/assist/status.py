@@ -10,7 +10,7 @@ from annotation.core.nouns import counted
 from annotation.core.vocabulary import Role
 from annotation.models import RewardModel
 from annotation.models.assist import Campaign
-from annotation.queries.campaigns import certificate_of, latest_campaign
+from annotation.queries.campaigns import certificate_of, latest_campaign, why_no_certificate
 from annotation.queries.round_status import round_statuses
 from annotation.services.access import Actor, get_project
 from annotation.services.assist.queries.rounds import live_items, own_rounds, seconds_spent
@@ -100,10 +100,8 @@ def latest_panel(*, actor: Actor, slug: str) -> RewardModel | None:
 
 def _summary(campaign: Campaign, figures: Figures) -> str:
     name = f"Campaign {campaign.number}"
-    if campaign.state == CampaignState.STOPPED:
-        return f"{name} was stopped, and certifies nothing. People's labels are kept."
-    if campaign.state == CampaignState.CERTIFIED:
-        return f"{name} was certified, but people's labels have changed since. Its next advance checks it again."
+    if campaign.state not in RUNNING:
+        return why_no_certificate(campaign)
     if not campaign.advances:
         return f"{name} has started, and is about to pick its first round."
     doing = "has people label" if campaign.state == CampaignState.LABELLING else "audits the panel's labels"

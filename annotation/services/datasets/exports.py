@@ -9,7 +9,7 @@ from typing import IO, Any
 import msgspec
 from django.db import connection, transaction
 
-from annotation.core.assist import CampaignState
+from annotation.core.assist import RUNNING
 from annotation.core.nouns import counted
 from annotation.core.options import InvalidOption, Options, option
 from annotation.core.progress import Progress, silent
@@ -18,7 +18,7 @@ from annotation.core.vocabulary import MIXED_NOTE, UNNAMED, Role, Source, Source
 from annotation.formats import NeutralRule, SplitChoice, WriteOptions, Writer
 from annotation.formats.writing import HELD_OUT_NOTE, default_split, find_writer, write_records
 from annotation.models import Project
-from annotation.queries.campaigns import certificate_of, latest_campaign
+from annotation.queries.campaigns import certificate_of, latest_campaign, why_no_certificate
 from annotation.queries.records import ConsensusCounts, Scope, labelled_records, review_records, solution_records
 from annotation.services import audit
 from annotation.services.access import Actor, get_project
@@ -122,7 +122,7 @@ def export_project(*, actor: Actor, slug: str, format: str, options: ExportOptio
             if options.pseudonyms:
                 records = (_with_pseudonyms(record, project.secret) for record in records)
             why_empty: list[str] = []
-            certified, about_campaign = _certificate(project, writer, scope)
+            certified, about_campaign = _certificate(project, writer, scope, options)
             yield from write_records(writer, records, replace(write_options, certificate=certified), why_empty)
             notes.extend([*certified, *about_campaign, *_unsettled(settling), *why_empty])
             export.empty = bool(why_empty)
@@ -150,20 +150,22 @@ def filters_of(options: ExportOptions) -> dict[str, Any]:
     return {name: value for name, value in given if value is not None and value is not False}
 
 
-def _certificate(project: Project, writer: Writer, scope: Scope) -> tuple[list[str], list[str]]:
-    """The certificate, if this export is the dataset that it speaks of, or else why it is not."""
+def _certificate(project: Project, writer: Writer, scope: Scope, options: ExportOptions) -> tuple[list[str], list[str]]:
+    """The certificate, if this export holds the dataset that it speaks of, or else why it does not."""
     campaign = latest_campaign(project)
-    if campaign is None or campaign.state == CampaignState.STOPPED or writer.unit != "labelled":
+    if campaign is None or writer.unit != "labelled":
         return [], []
     name, certificate = f"Campaign {campaign.number}", certificate_of(campaign)
-    if scope.source is not SourceFilter.ALL or scope.by_review or scope.split is Split.TEST:
-        why = f'{name} has certified the train split with the source "all" and no filter. This export is not that.'
+    changes_labels = writer.selects or options.prefix_once or options.neutral != "positive"
+    if scope.source is not SourceFilter.ALL or scope.by_review or scope.split is Split.TEST or changes_labels:
+        why = (
+            f'{name} has certified the train split with the source "all", whole and as it is. This export is not that.'
+        )
         return [], [why] if certificate else []
     if certificate:
         return [certificate.claim, *certificate.assumptions], []
-    if campaign.state == CampaignState.CERTIFIED:
-        return [], [f"No certificate: people's labels have changed, and {name.lower()} has yet to check them."]
-    return [], [f"No certificate: {name.lower()} is still running, and single models' labels stand in for its panel's."]
+    why = f"{name} is still running." if campaign.state in RUNNING else why_no_certificate(campaign)
+    return [], [f"No certificate covers the models' labels in this export. {why}"]
 
 
 def _unsettled(settling: ConsensusCounts) -> Iterator[str]:

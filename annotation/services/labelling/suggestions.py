@@ -27,7 +27,7 @@ def undecided(assignment_id: int) -> Assignment | None:
 
 def ratings_for(project: Project, item: RoundItem) -> Sequence[int] | None:
     """What may be suggested on an item. A running campaign alone knows which solutions it will audit."""
-    if item.blind:
+    if RoundItem.objects.filter(solution=item.solution_id, blind=True).exists():
         return None
     if item.suggested is not None:
         return item.suggested

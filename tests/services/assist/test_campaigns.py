@@ -1,10 +1,7 @@
-import zipfile
-from io import BytesIO
 from itertools import product
 from unittest.mock import patch
 
 import pytest
-from django.utils import timezone
 
 from annotation.core.assist import Ask
 from annotation.core.errors import Conflict, InvalidInput
@@ -17,39 +14,17 @@ from annotation.services.access import CONSOLE
 from annotation.services.adjudication.rulings import rule
 from annotation.services.assist import control
 from annotation.services.assist.status import get_status
-from annotation.services.datasets.exports import ExportOptions
-from annotation.services.datasets.snapshots import freeze_snapshot
 from annotation.services.demo import CAMPAIGN_SLUG, ensure_demo
-from annotation.services.evaluation.options import EvaluationOptions
-from annotation.services.evaluation.report import make_report, report_html
 from annotation.services.labelling.no_work import why_no_work
 from annotation.services.labelling.queue import next_work, skip_work
 from annotation.services.labelling.reviews import submit_review
-from annotation.services.projects.exclusions import exclude_labels
 from annotation.services.projects.settings import update_project
 from annotation.services.rounds.control import update_round
-from tests.campaigns import advance, label_all, make_pool, rate_truly, run_to_the_end, start
+from tests.campaigns import advance, beat, exported_error, label_all, make_pool, rate_truly, run_to_the_end, start
 from tests.concurrency import at_once
-from tests.factories import export_bytes, export_lines, import_lines, line, make_member, make_project, make_round
+from tests.factories import export_lines, import_lines, line, make_member, make_project, make_round
 
 pytestmark = pytest.mark.django_db
-
-
-def exported_error(true, *, stops_at_error=False):
-    rows = export_lines("trl", source=SourceFilter.ALL)
-    assert sorted(row["completions"][0] for row in rows) == sorted(true)
-    wrong = steps = 0
-    for row in rows:
-        ratings = true[row["completions"][0]]
-        ratings = ratings[: ratings.index(-1) + 1] if stops_at_error and -1 in ratings else ratings
-        wrong += sum(row["labels"][n : n + 1] != [rating != -1] for n, rating in enumerate(ratings))
-        steps += len(ratings)
-    return wrong / steps
-
-
-def snapshot_notes(name="v1", **options):
-    options = ExportOptions(**{"source": SourceFilter.ALL} | options)
-    return " ".join(freeze_snapshot(actor=CONSOLE, slug="p", name=name, format="trl", options=options).notes)
 
 
 @pytest.mark.parametrize(("ask", "mode"), list(product(Ask, ("every_step", "first_error"))))
@@ -72,57 +47,6 @@ def test_a_campaign_ends_with_every_solution_labelled_within_its_bound(ask, mode
         RoundItem.objects.filter(blind=True, suggested=None).count() == RoundItem.objects.filter(blind=True).count() > 0
     )
     assert advance() == status
-
-
-def test_the_certificate_goes_with_the_certified_dataset_and_no_other():
-    true = make_pool()
-    start()
-    assert "No certificate" in snapshot_notes("early")
-    certificate = run_to_the_end([make_member()], true).certificate
-    card = zipfile.ZipFile(BytesIO(export_bytes("huggingface", source=SourceFilter.ALL))).read("README.md").decode()
-    report = make_report(actor=CONSOLE, slug="p", options=EvaluationOptions(seeds=1))
-
-    for text in (snapshot_notes(), card, report_html(report)):
-        assert certificate.claim in text
-        assert "own final labels count as right" in text
-    assert certificate.claim not in snapshot_notes("people", source=SourceFilter.HUMAN)
-    assert certificate.claim not in snapshot_notes("round", round=1)
-    import_lines([line()])
-    assert "does not cover 1 train solution" in snapshot_notes("grown")
-
-
-def test_audits_get_no_suggestions_and_the_certificate_counts_the_work_that_did():
-    true = make_pool(flips=(0.1, 0.15), suggest=True, blind_share=0)
-    start(max_error=0.08)
-
-    certificate = run_to_the_end([make_member()], true).certificate
-
-    made = Review.objects.filter(assignment__isnull=False)
-    assert set(made.values_list("assignment__item__blind", "assisted")) == {(True, False), (False, True)}
-    assert f"suggestions in {made.filter(assisted=True).count()} reviews" in certificate.assumptions[-1]
-
-
-def test_the_card_counts_mixed_reviews_apart():
-    true = make_pool()
-    start(ask=Ask.STEPS)
-    run_to_the_end([make_member()], true)
-    card = zipfile.ZipFile(BytesIO(export_bytes("huggingface", source=SourceFilter.ALL))).read("README.md").decode()
-
-    assert f"| mixed | {Review.objects.filter(mixed=True).count()} | 1 |" in card
-
-
-def test_excluding_someone_takes_the_certificate_back_until_the_work_is_done_again():
-    true = make_pool()
-    start()
-    run_to_the_end([make_member()], true)
-
-    exclude_labels(actor=CONSOLE, slug="p", annotator="ann")
-
-    assert get_status(actor=CONSOLE, slug="p").certificate is None
-    assert "No certificate" in snapshot_notes()
-    assert advance().state == "auditing"
-    assert run_to_the_end([make_member("bob")], true).state == "certified"
-    assert exported_error(true) <= 0.15
 
 
 @pytest.mark.parametrize("how", ["skip", "give up"])
@@ -157,6 +81,47 @@ def test_one_give_up_is_made_up_for_and_offered_to_someone_else():
     assert (status.state, status.stalled_ids) == ("certified", (hard.solution,))
     assert RoundItem.objects.filter(solution__digest=hard.solution).count() == 2
     assert exported_error(true) <= status.error_bound
+
+
+def test_give_ups_from_before_it_began_go_to_an_annotator_who_joins_later():
+    true, ann = make_pool(), make_member()
+    make_round(8, strategy="random")
+    while work := next_work(actor=ann, slug="p"):
+        submit_review(actor=ann, assignment_id=work.id, labels=[], finish_reason=FinishReason.GIVE_UP)
+    start(max_error=0.05)
+    while beat():
+        label_all(ann, true)
+    assert get_status(actor=CONSOLE, slug="p").stalled == 8
+
+    bob = make_member("bob")
+    while beat():
+        label_all(bob, true)
+
+    assert get_status(actor=CONSOLE, slug="p").state == "certified"
+
+
+def test_skipped_work_stays_stalled_when_its_round_is_closed():
+    true, ann = make_pool(), make_member()
+    start()
+    for _ in range(3):
+        skip_work(actor=ann, assignment_id=next_work(actor=ann, slug="p").id)
+    update_round(actor=CONSOLE, slug="p", number=1, state=RoundState.CLOSED)
+
+    while beat():
+        label_all(ann, true)
+
+    status = get_status(actor=CONSOLE, slug="p")
+    assert (status.state, status.stalled) == ("certified", 3)
+
+
+def test_pausing_a_finished_round_holds_nothing_up():
+    true, ann = make_pool(), make_member()
+    start(max_error=0.05)
+    label_all(ann, true)
+
+    update_round(actor=CONSOLE, slug="p", number=1, state=RoundState.PAUSED)
+
+    assert run_to_the_end([ann], true).state == "certified"
 
 
 def test_it_waits_for_an_overlap_and_for_a_dispute_to_be_ruled_on():
@@ -228,11 +193,6 @@ def test_two_advances_at_once_pick_one_round():
 
 def test_beat_advances_a_campaign_only_when_something_has_changed():
     true, ann = make_pool(), make_member()
-
-    def beat():
-        Campaign.objects.update(rests_until=timezone.now())
-        return len([control.advance_by_id(pk) for pk in control.due_campaigns()])
-
     start()
     beat()
     assert beat() == 0

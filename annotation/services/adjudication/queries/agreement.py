@@ -7,7 +7,7 @@ from operator import attrgetter
 from django.db import connection
 
 from annotation.core.agreement import Opinion
-from annotation.core.assist import CAMPAIGN
+from annotation.core.assist import CAMPAIGN, PANEL
 from annotation.core.consensus import Rank
 from annotation.core.labels import by_author, first_error, independent_version, leaves_the_solution
 from annotation.core.vocabulary import COMPLETE, UNNAMED, FinishReason, Source
@@ -15,7 +15,7 @@ from annotation.models import Project
 from annotation.queries.labels import load_reviews
 
 _RANK = f"""CASE WHEN source = 'human' THEN CASE WHEN mixed THEN {Rank.MIXED} ELSE {Rank.PERSON} END
-    WHEN meta ? '{CAMPAIGN}' THEN {Rank.PANEL} ELSE {Rank.MODEL} END"""
+    WHEN annotator = '{PANEL}' AND meta ? '{CAMPAIGN}' THEN {Rank.PANEL} ELSE {Rank.MODEL} END"""
 # All of the panel's reviews are one voice.
 _PERSON = f"""rank >= {Rank.PANEL}, CASE WHEN rank <> {Rank.PANEL} THEN annotator END COLLATE "C",
     CASE WHEN rank <> {Rank.PANEL} AND annotator IN ('', '{UNNAMED}') THEN id END"""

@@ -70,13 +70,17 @@ def load_pool(project: Project, rows: Array, named: Sequence[str], *, stops_at_e
 
 
 def load_answers(project: Project, rows: Array, pool: Pool) -> Labelled:
-    """From people's final labels on the train split."""
+    """From people's final labels on the train split.
+
+    The audit also keeps the answers on solutions that have been dropped since. Otherwise, dropping those in which it
+    found mistakes would erase the evidence of the mistakes that it did not draw. It takes no assisted answer.
+    """
     kept = project.solutions.filter(problem__split=Split.TRAIN).exclude(problem__in=bad_problems(project))
-    answers, dropped = Answers.none(pool), ~among_rows(rows, kept.values_list("pk", flat=True))
-    answers.lengths[dropped] = 0
+    answers, audited = Answers.none(pool), Answers.none(pool)
+    dropped = ~among_rows(rows, kept.values_list("pk", flat=True))
     unsettled, disputed = np.zeros(len(rows), bool), np.zeros(len(rows), bool)
     heard = project.reviews.filter(source=Source.HUMAN, counts=True)
-    reviewed = np.flatnonzero(among_rows(rows, heard.values_list("solution", flat=True)) & ~dropped)
+    reviewed = np.flatnonzero(among_rows(rows, heard.values_list("solution", flat=True)))
     for start in range(0, len(reviewed), _BATCH):
         batch, reviews = reviewed[start : start + _BATCH], defaultdict(list)
         for pk, review in load_reviews(heard.filter(solution__in=among(rows[batch, 0].tolist()))):
@@ -85,22 +89,23 @@ def load_answers(project: Project, rows: Array, pool: Pool) -> Labelled:
             own = reviews[rows[index, 0]]
             disputed[index] = is_tied(own)
             if (final := _final(own)) and not disputed[index]:
-                _put(final, index, pool, answers)
+                if not dropped[index]:
+                    _put(final, index, pool, answers)
+                if not final.assisted:
+                    _put(final, index, pool, audited)
                 unsettled[index] = final.mixed and not all(review.mixed for review in own)
-            elif _is_ruled_bad(own):
-                answers.lengths[index], dropped[index] = 0, True
+            elif any(review.adjudicated for review in own):
+                # A ruling outranks the panel, also one that calls the problem bad or gives up.
+                dropped[index] = True
             else:
                 unsettled[index] = True
-    return Labelled(answers, unsettled, disputed, dropped)
+    answers.lengths[dropped] = 0
+    return Labelled(replace(answers, audited=audited), unsettled & ~dropped, disputed & ~dropped, dropped)
 
 
 def _final(reviews: list[Review]) -> Review | None:
     finals = (review for review in final_reviews(reviews) if not leaves_the_solution(review.labels))
     return next((review for review in finals if review.finish_reason in COMPLETE), None)
-
-
-def _is_ruled_bad(reviews: list[Review]) -> bool:
-    return any(review.adjudicated for review in reviews) and not final_reviews(reviews) and not is_tied(reviews)
 
 
 def _put(final: Review, index: int, pool: Pool, answers: Answers) -> None:

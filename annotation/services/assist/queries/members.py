@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.core.assist import CAMPAIGN
 from annotation.core.errors import InvalidInput
 from annotation.core.vocabulary import ModelKind, Source
 from annotation.models import Project, Review, RewardModel, Score
+from annotation.queries.campaigns import BY_PANEL
 
 
 def voting_models(project: Project) -> QuerySet[RewardModel]:
@@ -17,7 +17,7 @@ def voting_models(project: Project) -> QuerySet[RewardModel]:
 
 def voting_reviews(project: Project) -> QuerySet[Review]:
     reviews = project.reviews.filter(source=Source.MODEL, counts=True, on_own_steps=True)
-    return reviews.exclude(meta__has_key=CAMPAIGN)
+    return reviews.exclude(BY_PANEL)
 
 
 def possible_members(project: Project) -> list[str]:

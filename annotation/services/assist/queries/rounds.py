@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from annotation.core.assist import CAMPAIGN
 from annotation.core.vocabulary import FinishReason, Role, Source
-from annotation.models import Assignment, Project, Round, RoundItem, Solution
+from annotation.models import Assignment, Membership, Project, Review, Round, RoundItem, Solution
 from annotation.models.assist import Campaign
 from annotation.models.problem_reports import STOPS_PROBLEM
 from annotation.models.rounds import HELD, WAITING, LeaseState, RoundState
@@ -26,9 +26,10 @@ def live_items(project: Project) -> QuerySet[RoundItem]:
 
 
 def passed_over(items: QuerySet[RoundItem]) -> QuerySet[RoundItem]:
-    """Those that someone has skipped, or that may have been seen by all as gold, and that nobody holds."""
+    """Those that someone has skipped in any round, or that all may have seen as gold, and that nobody holds."""
     own = Assignment.objects.filter(item=OuterRef("pk"))
-    doubtful = Q(Exists(own.filter(state=LeaseState.SKIPPED))) | Q(solution__gold__retired=False)
+    skipped = Assignment.objects.filter(item__solution=OuterRef("solution"), state=LeaseState.SKIPPED)
+    doubtful = Q(Exists(skipped)) | Q(solution__gold__retired=False)
     return items.filter(doubtful, ~Exists(own.filter(state__in=HELD)))
 
 
@@ -41,16 +42,17 @@ def reported(project: Project) -> QuerySet[Solution]:
     return project.solutions.filter(problem__in=project.reports.filter(STOPS_PROBLEM).values("problem"))
 
 
-def worth_a_second_try(campaign: Campaign) -> QuerySet[Solution]:
-    """Those that one person has given up on, where there is someone else to ask."""
-    project = campaign.project
-    if project.memberships.filter(role=Role.ANNOTATOR, paused=False, excluded=False).count() < 2:
-        return project.solutions.none()
-    heard = project.reviews.filter(source=Source.HUMAN, counts=True)
-    given_up = heard.filter(finish_reason=FinishReason.GIVE_UP, assignment__item__round__in=own_rounds(campaign))
-    later = RoundItem.objects.filter(solution=OuterRef("solution"), pk__gt=OuterRef("assignment__item"))
+def worth_a_second_try(project: Project) -> QuerySet[Solution]:
+    """Those that just one person has given up on, where some annotator has not met them yet."""
+    given_up = project.reviews.filter(source=Source.HUMAN, counts=True, finish_reason=FinishReason.GIVE_UP)
     again = given_up.filter(solution=OuterRef("solution")).exclude(pk=OuterRef("pk"))
-    return project.solutions.filter(pk__in=given_up.filter(~Exists(later), ~Exists(again)).values("solution"))
+    solution = OuterRef(OuterRef("solution"))
+    reviewed = Review.objects.filter(
+        solution=solution, annotator=OuterRef("user__username"), finish_reason__isnull=False
+    )
+    skipped = Assignment.objects.filter(item__solution=solution, annotator=OuterRef("user"), state=LeaseState.SKIPPED)
+    someone_else = _annotators(project).filter(~Exists(reviewed), ~Exists(skipped))
+    return project.solutions.filter(pk__in=given_up.filter(~Exists(again), Exists(someone_else)).values("solution"))
 
 
 def people_at_work(project: Project) -> int:
@@ -72,4 +74,8 @@ def queue_digest(project: Project) -> str:
     """Changes with whatever a campaign waits on, other than labels."""
     live = live_items(project)
     counts = live.count(), passed_over(live).count(), project.reports.filter(STOPS_PROBLEM).count()
-    return f"{counts} {rounds_digest(project)}"
+    return f"{counts} {_annotators(project).aggregate(Sum('user'))} {rounds_digest(project)}"
+
+
+def _annotators(project: Project) -> QuerySet[Membership]:
+    return project.memberships.filter(role=Role.ANNOTATOR, paused=False, excluded=False)
