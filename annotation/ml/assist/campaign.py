@@ -23,6 +23,11 @@ _NEXT_LEVELS = np.array([0.35, 0.5, 0.7, 0.85, 1, 1.03, 1.07, 1.15, 1.3, 1.6, 2,
 # low, so that there are few of them.
 _BEFORE_THE_AUDIT = 1.1
 _AT_THE_END = 0.98
+# A panel that has only seen what it doubts is too sure of the rest, so a random share of the pool comes first.
+_RANDOM_SHARE = 0.02
+_MOST_RANDOM = 500
+# The panel's estimate of its mistakes weighs as much as this many that the audit has found.
+_TRUST = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +89,7 @@ class Campaign:
         return max(size, queue.least_batch)
 
     def random_batch(self, answers: Answers, queue: Queue) -> Batch:
-        """Whole solutions, while there are too few labels to fit the panel."""
+        """Whole solutions, while there are too few labels to go by the panel."""
         solutions = self._random().permutation(np.flatnonzero(self._free(answers, queue)))
         solutions = solutions[: self.batch_size(answers, queue)]
         return Batch(solutions, np.isin(self.pool.owner, solutions))
@@ -92,6 +97,10 @@ class Campaign:
     def next_batch(self, chances: Array, answers: Answers, queue: Queue) -> Batch:
         """Tosses coins until there is work for people, or none is called for."""
         pool, answered = self.pool, answers.lengths != UNANSWERED
+        if np.count_nonzero(answered | queue.pending | queue.stalled) < min(
+            _RANDOM_SHARE * len(answered), _MOST_RANDOM
+        ):
+            return self.random_batch(answers, queue)
         asked = self._lost(answers) & self._free(answers, queue)[pool.owner]
         while not asked.any():
             # Making up for stalled work comes last, since a reviewer may yet settle it.
@@ -118,7 +127,7 @@ class Campaign:
         """None where the work that is already asked for should do."""
         pool, record, dataset = self.pool, self.record, self.dataset(answers)
         levels, known = record.audit.levels, dataset.known
-        mean, square = (each * ~known.mended for each in self._losses.expected(record.labels, chances))
+        mean, square = self._expected(chances, answers, known)
         # That work is taken to turn out as the panel expects.
         coming = (queue.pending if stalled_is_lost else queue.pending | queue.stalled)[pool.owner] & ~known.mended
         if self.goal.ask is Ask.STEPS:
@@ -142,6 +151,14 @@ class Campaign:
         steps = np.flatnonzero(free)
         pieces, piece = self._pieces(steps, known.most, mean, square, chances)
         return _Planned(cheapest(pieces, choices, room), pieces, steps, piece)
+
+    def _expected(self, chances: Array, answers: Answers, known: Known) -> tuple[Array, Array]:
+        """As `Losses.expected` for the steps that are left, but raised where the audit has found more than that."""
+        mean, square = self._losses.expected(self.record.labels, chances)
+        checked = (self.record.audit.draw != UNDRAWN) & answers.by_person
+        excess = max((known.most[checked].sum() + _TRUST) / (mean[checked].sum() + _TRUST), 1)
+        mean = np.minimum(mean * excess, np.maximum(mean, 0.9 * known.most)) * ~known.mended
+        return mean, np.minimum(square * excess, mean * known.most)
 
     def _pieces(self, steps: Array, most: Array, mean: Array, square: Array, chances: Array) -> tuple[Pieces, Array]:
         pool = self.pool
