@@ -102,6 +102,9 @@ class Trials:
     def hold_a_lock(self) -> None:
         with self.site.database() as database, database.transaction():
             database.execute("LOCK annotation_assignment")
+            # `doctor` takes a wait of under a second for ordinary contention.
+            waiting = "SELECT FROM pg_locks WHERE NOT granted AND clock_timestamp() - waitstart > '1 s'"
+            wait_for(lambda: database.execute(waiting).rowcount, what="a request to wait for the lock")
             self._consult("locks")
         self._answers_again("locked")
 
