@@ -7,7 +7,7 @@ Each file is imported into a throw-away database, and replayed as `labelapp eval
 real   The votes as they are.
 noise  Each member's votes are shuffled among the steps.
 blind  On one problem in eight, every member confidently says the opposite of people, and elsewhere what people say.
-large  Resampled to 20,000 solutions. Each step's chance is from a fit without any copy of its problem.
+large  Resampled to 20,000 solutions, asked whole. Each step's chance is from a fit without any copy of its problem.
 """
 
 import argparse
@@ -69,7 +69,7 @@ def main() -> None:
         for name, (pool, truth) in pools.items():
             _, error = best_single_member(pool, truth) or ("", 1)
             baseline = f"{max(1 - Goal().max_error / error, 0):.2f}" if case in ("real", "large") else ""
-            for ask in Ask:
+            for ask in [Ask.SOLUTIONS] if case == "large" else Ask:
                 runs = []
                 for seed in range(options.seeds):
                     judged, labels = changed(case, pool, truth, seed)
