@@ -134,7 +134,7 @@ def mixed(name, ratings):
 
 def test_a_whole_review_outranks_mixed_ones_then_the_latest_panel_then_judges():
     judges = [review(name, [-1], Source.MODEL) for name in "jk"]
-    panels = [review(f"panel-{n}", [1] * n + [-1], Source.MODEL, meta={"campaign": n}) for n in (1, 2)]
+    panels = [review("panel", [1] * n + [-1], Source.MODEL, meta={"campaign": n}) for n in (1, 2)]
     partial = [mixed(name, ["1", 1, 1, -1]) for name in "ab"]
     assert final(*panels, *judges) == [[1, 1, -1]]
     assert final(*partial, *panels, *judges) == [[1, 1, 1, -1]]

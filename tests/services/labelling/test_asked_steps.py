@@ -211,7 +211,7 @@ def test_no_sibling_settles_the_item_of_a_campaign():
 
 @pytest.mark.parametrize(
     ("above", "cases"),
-    [([], 1), ([{"annotator": "x"}], 0), ([{"source": "model", "meta": {"campaign": 1}}], 0)],
+    [([], 1), ([{"annotator": "x"}], 0), ([{"annotator": "panel", "source": "model", "meta": {"campaign": 1}}], 0)],
 )
 def test_judges_that_disagree_are_no_case_beside_a_person_or_the_panel(above, cases):
     make_project(label_source=SourceFilter.ALL)
