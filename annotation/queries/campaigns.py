@@ -3,10 +3,10 @@
 from django.db import connection
 from django.db.models import Q, QuerySet
 
-from annotation.core.assist import CAMPAIGN, PANEL, CampaignState, Certificate
+from annotation.core.assist import CAMPAIGN, PANEL, RUNNING, CampaignState, Certificate
 from annotation.core.protocol import Mode
 from annotation.core.vocabulary import Source, Split
-from annotation.models import Project, Review
+from annotation.models import Project, Review, RewardModel
 from annotation.models.assist import Campaign
 
 BY_PANEL = Q(source=Source.MODEL, annotator=PANEL, meta__has_key=CAMPAIGN)
@@ -24,6 +24,15 @@ _LABELS = f"""
 
 def latest_campaign(project: Project) -> Campaign | None:
     return project.campaigns.order_by("number").last()
+
+
+def running_campaign(project: Project) -> Campaign | None:
+    return project.campaigns.filter(state__in=RUNNING).first()
+
+
+def stored_panels(project: Project) -> QuerySet[RewardModel]:
+    """The newest first. That is the one that suggestions and suspect labels go by."""
+    return project.reward_models.filter(is_panel=True).order_by("-pk")
 
 
 def labels_digest(project: Project) -> str:

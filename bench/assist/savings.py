@@ -21,7 +21,7 @@ from annotation.core.assist import Ask, Goal
 from annotation.core.vocabulary import NEGATIVE
 from annotation.ml.assist.panel import Panel
 from annotation.ml.assist.pool import Answers, Pool
-from annotation.ml.assist.replay import best_single_member, replay
+from annotation.ml.assist.replay import best_single_member, replay, share_to_check
 from bench.database import own_database
 
 LARGE = 20_000
@@ -68,7 +68,7 @@ def main() -> None:
         fit = Panel.held_out_chances if case == "large" else Panel.chances
         for name, (pool, truth) in pools.items():
             _, error = best_single_member(pool, truth) or ("", 1)
-            baseline = f"{max(1 - Goal().max_error / error, 0):.2f}" if case in ("real", "large") else ""
+            baseline = f"{share_to_check(error, Goal().max_error):.2f}" if case in ("real", "large") else ""
             for ask in [Ask.SOLUTIONS] if case == "large" else Ask:
                 runs = []
                 for seed in range(options.seeds):
@@ -77,7 +77,7 @@ def main() -> None:
                 rated, read, wrong = (
                     fmean(getattr(run, name) for run in runs) for name in ("rated", "read", "true_error")
                 )
-                broken = f"{sum(run.true_error > run.error_bound + 1e-12 for run in runs)} of {len(runs)}"
+                broken = f"{sum(run.broke_bound for run in runs)} of {len(runs)}"
                 print(
                     f"| {name} | {case} | {ask} | {rated:.3f} | {read:.2f} | {wrong:.3f} | {broken} | {baseline} |",
                     flush=True,

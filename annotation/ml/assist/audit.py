@@ -48,6 +48,11 @@ class Audit:
     def begin(cls, steps: int) -> Self:
         return cls(np.zeros(steps), np.full(steps, UNDRAWN), np.empty((0, 4)), 0.0)
 
+    @property
+    def drawn(self) -> Array:
+        drawn: Array = self.draw != UNDRAWN
+        return drawn
+
     def toss(self, tosses: Tosses, steps: Array, group: Array, random: np.random.Generator) -> Array:
         """`group` gives the coin of each of these steps. Returns the steps that are drawn."""
         hit = random.random(len(tosses.chance)) < tosses.chance
@@ -65,7 +70,7 @@ class Audit:
 
         A draw without an answer is charged for the worst that the answer could be.
         """
-        drawn, tosses = self.draw != UNDRAWN, Tosses(*self.draws.T)
+        drawn, tosses = self.drawn, Tosses(*self.draws.T)
         ends = (losses.together(end[drawn], self.draw[drawn], len(self.draws)) for end in (known.least, known.most))
         for_draws = np.maximum(*map(tosses.charge_if_drawn, ends)).sum()
         return float(-np.log(risk) + self.guessed + for_draws - (self.levels * known.least)[known.mended].sum())

@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 
 from annotation.core.assist import MIN_SOLUTIONS, Ask, Goal
-from annotation.ml.assist.audit import UNDRAWN, Tosses
+from annotation.ml.assist.audit import Tosses
 from annotation.ml.assist.dataset import Dataset
 from annotation.ml.assist.losses import Known, losses_of
 from annotation.ml.assist.planning import Pieces, Plan, cheapest
-from annotation.ml.assist.pool import UNANSWERED, Answers, Array, Pool
+from annotation.ml.assist.pool import Answers, Array, Pool
 from annotation.ml.assist.record import Record
 
 # A batch grows with the labels that there are, up to a share of the pool.
@@ -73,7 +73,7 @@ class Campaign:
 
     def relabel(self, ratings: Array, answers: Answers) -> None:
         """Takes the panel's latest ratings where that is still allowed."""
-        pool, record, answered = self.pool, self.record, answers.lengths != UNANSWERED
+        pool, record, answered = self.pool, self.record, answers.answered
         mixed = answered & ~answers.whole(pool)
         ratings = self._losses.usable(np.where(mixed[pool.owner], answers.ratings, ratings))
         record.labels = np.where(record.fixed[pool.owner], record.labels, ratings).astype(np.int8)
@@ -84,7 +84,7 @@ class Campaign:
         size = max(MIN_SOLUTIONS, int(grown))
         if self.goal.ask is Ask.STEPS:
             # Small last batches can make up for bad luck, which spares people a second reading.
-            untouched = int(np.count_nonzero(~self.record.fixed & (answers.lengths == UNANSWERED)))
+            untouched = int(np.count_nonzero(~self.record.fixed & ~answers.answered))
             size = min(size, max(untouched // 3, 4))
         return max(size, queue.least_batch)
 
@@ -96,7 +96,7 @@ class Campaign:
 
     def next_batch(self, chances: Array, answers: Answers, queue: Queue) -> Batch:
         """Tosses coins until there is work for people, or none is called for."""
-        pool, answered = self.pool, answers.lengths != UNANSWERED
+        pool, answered = self.pool, answers.answered
         if np.count_nonzero(answered | queue.pending | queue.stalled) < min(
             _RANDOM_SHARE * len(answered), _MOST_RANDOM
         ):
@@ -131,7 +131,7 @@ class Campaign:
         # That work is taken to turn out as the panel expects.
         coming = (queue.pending if stalled_is_lost else queue.pending | queue.stalled)[pool.owner] & ~known.mended
         if self.goal.ask is Ask.STEPS:
-            coming &= (levels == 0) | (answers.lengths != UNANSWERED)[pool.owner]
+            coming &= (levels == 0) | answers.answered[pool.owner]
         hoped = Known(np.where(coming, mean, known.least), np.where(coming, mean, known.most), known.mended | coming)
         free = ~hoped.mended & self._free(answers, queue)[pool.owner]
         allowed, charge = self.goal.max_error * dataset.lengths.sum(), dataset.charge(hoped)
@@ -155,7 +155,7 @@ class Campaign:
     def _expected(self, chances: Array, answers: Answers, known: Known) -> tuple[Array, Array]:
         """As `Losses.expected` for the steps that are left, but raised where the audit has found more than that."""
         mean, square = self._losses.expected(self.record.labels, chances)
-        checked = (self.record.audit.draw != UNDRAWN) & answers.by_person
+        checked = self.record.audit.drawn & answers.by_person
         excess = max((known.most[checked].sum() + _TRUST) / (mean[checked].sum() + _TRUST), 1)
         mean = np.minimum(mean * excess, np.maximum(mean, 0.9 * known.most)) * ~known.mended
         return mean, np.minimum(square * excess, mean * known.most)
@@ -210,8 +210,8 @@ class Campaign:
     def _lost(self, answers: Answers) -> Array:
         """Steps that were asked and have no answer, as when their round was closed or their annotator excluded."""
         record = self.record
-        unanswered = (record.fixed & (answers.lengths == UNANSWERED))[self.pool.owner]
-        asked = (record.audit.draw != UNDRAWN) | (unanswered & (record.audit.levels == 0))
+        unanswered = (record.fixed & ~answers.answered)[self.pool.owner]
+        asked = record.audit.drawn | (unanswered & (record.audit.levels == 0))
         lost: Array = asked & ~self.dataset(answers).known.mended
         return lost
 

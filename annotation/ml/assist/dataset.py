@@ -8,7 +8,7 @@ import numpy as np
 from annotation.core.vocabulary import NEGATIVE
 from annotation.ml.assist.audit import most_loss
 from annotation.ml.assist.losses import Known, Losses
-from annotation.ml.assist.pool import UNANSWERED, Answers, Array
+from annotation.ml.assist.pool import Answers, Array
 from annotation.ml.assist.record import Record
 
 
@@ -23,14 +23,13 @@ class Dataset:
 
     @cached_property
     def ratings(self) -> Array:
-        answered = (self.answers.lengths != UNANSWERED)[self.losses.pool.owner]
+        answered = self.answers.answered[self.losses.pool.owner]
         return np.where(answered, self.answers.ratings, self.record.labels)
 
     @cached_property
     def lengths(self) -> Array:
         """How many labelled steps each solution has."""
-        unanswered = self.answers.lengths == UNANSWERED
-        return np.where(unanswered, self.losses.pool.lengths(self.record.labels), self.answers.lengths)
+        return np.where(self.answers.answered, self.answers.lengths, self.losses.pool.lengths(self.record.labels))
 
     @cached_property
     def known(self) -> Known:

@@ -14,7 +14,7 @@ import numpy as np
 from annotation.core.assist import Ask
 from annotation.core.vocabulary import NEGATIVE, POSITIVE
 from annotation.ml.assist.panel import first_error_chances
-from annotation.ml.assist.pool import UNANSWERED, Answers, Array, Pool
+from annotation.ml.assist.pool import Answers, Array, Pool
 
 # Between the mistakes of one solution. It only steers the plan.
 _CORRELATION = 0.15
@@ -66,8 +66,8 @@ class Losses(ABC):
         return total
 
     def _beyond(self, answers: Answers) -> Array:
-        lengths = answers.lengths[self.pool.owner]
-        beyond: Array = (lengths != UNANSWERED) & (self.pool.position >= lengths)
+        owner = self.pool.owner
+        beyond: Array = answers.answered[owner] & (self.pool.position >= answers.lengths[owner])
         return beyond
 
 

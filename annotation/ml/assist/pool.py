@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.core.vocabulary import NEGATIVE
+from annotation.core.vocabulary import NEGATIVE, POSITIVE
 
 Array = NDArray[Any]
 
@@ -90,6 +90,17 @@ class Answers:
     def none(cls, pool: Pool) -> Self:
         steps = len(pool.owner)
         return cls(np.ones(steps, np.int8), np.zeros(steps, bool), np.full(len(pool.sizes), UNANSWERED))
+
+    @property
+    def answered(self) -> Array:
+        answered: Array = self.lengths != UNANSWERED
+        return answered
+
+    def without(self, pool: Pool, solutions: Array, length: int) -> "Answers":
+        """Without the labels of the marked solutions, which get this length instead."""
+        steps = solutions[pool.owner]
+        lengths = np.where(solutions, length, self.lengths)
+        return Answers(np.where(steps, POSITIVE, self.ratings), self.by_person & ~steps, lengths)
 
     def whole(self, pool: Pool) -> Array:
         """The solutions whose labels are all people's."""

@@ -21,6 +21,10 @@ class Run:
     error_bound: float
     batches: int
 
+    @property
+    def broke_bound(self) -> bool:
+        return self.true_error > self.error_bound + 1e-12
+
 
 def replay(panel: Panel, truth: Answers, goal: Goal, fit: Callable[[Panel, Answers], Array] = Panel.chances) -> Run:
     """`truth` has whole labels for every solution."""
@@ -70,3 +74,8 @@ def best_single_member(pool: Pool, truth: Answers) -> tuple[str, float] | None:
             ratings = np.where(votes > threshold, NEGATIVE, POSITIVE)
             found.append((mislabelled(pool, ratings, pool.lengths(ratings), truth) / truth.lengths.sum(), name))
     return (min(found)[1], float(min(found)[0])) if found else None
+
+
+def share_to_check(error: float, max_error: float) -> float:
+    """The random share of labels with this error that people must check to bring it down to the maximum."""
+    return max(1 - max_error / error, 0) if error else 0.0

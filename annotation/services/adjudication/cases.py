@@ -14,6 +14,7 @@ from annotation.core.labels import Label, Review, Version, first_error, own_rati
 from annotation.core.vocabulary import NEGATIVE, FinishReason, ReportState, Role, Source
 from annotation.models import Membership, Project, Solution
 from annotation.models.rounds import HELD, LeaseState, RoundState
+from annotation.queries.campaigns import stored_panels
 from annotation.queries.labels import REVIEW_COLUMNS, as_review, labels_by_review, load_reviews
 from annotation.queries.solutions import find_solution
 from annotation.services.access import Actor, get_project, user_of
@@ -105,7 +106,7 @@ def next_case(*, actor: Actor, slug: str, after: str, cause: Cause | None = None
     """The native id of the case that follows this solution, going round to the first. None if there is no other."""
     project = get_project(actor=actor, slug=slug, need=Role.REVIEWER)
     current = find_solution(project, after)
-    if not project.reward_models.filter(is_panel=True).exists():
+    if not stored_panels(project).exists():
         # The order is then that of import, so looking through the next few reviewed solutions is usually enough, and
         # costs the same in a project of any size.
         reviewed = project.solutions.filter(Exists(models.Review.objects.filter(solution=OuterRef("pk"))))

@@ -19,7 +19,6 @@ from annotation.core.progress import Progress, part
 from annotation.core.protocol import Mode
 from annotation.db.locks import Lock, lock_until_commit
 from annotation.ml.assist import campaign as engine
-from annotation.ml.assist.audit import UNDRAWN
 from annotation.ml.assist.dataset import Dataset
 from annotation.ml.assist.panel import Panel
 from annotation.ml.assist.pool import Array
@@ -159,7 +158,7 @@ def _pick(now: _Situation, chances: Array | None) -> engine.Batch | None:
 
 def _figures(campaign: Campaign, now: _Situation, dataset: Dataset, chances: Array | None) -> Figures:
     running, answers, before = now.campaign, now.labelled.answers, campaign.figures
-    pool, drawn = running.pool, running.record.audit.draw != UNDRAWN
+    pool, drawn = running.pool, running.record.audit.drawn
     people = Work(int(np.count_nonzero(pool.total(answers.by_person))), int(answers.by_person.sum()))
     named = running.record.solutions[now.queue.stalled, 0][:_STALLED_NAMED].tolist()
     expected = None if chances is None else dataset.expected_error(chances)

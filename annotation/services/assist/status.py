@@ -10,7 +10,7 @@ from annotation.core.nouns import counted
 from annotation.core.vocabulary import Role
 from annotation.models import RewardModel
 from annotation.models.assist import Campaign
-from annotation.queries.campaigns import certificate_of, latest_campaign, why_no_certificate
+from annotation.queries.campaigns import certificate_of, latest_campaign, stored_panels, why_no_certificate
 from annotation.queries.round_status import round_statuses
 from annotation.services.access import Actor, get_project
 from annotation.services.assist.queries.rounds import live_items, own_rounds, seconds_spent
@@ -93,9 +93,7 @@ def find_status(*, actor: Actor, slug: str) -> Status | None:
 
 
 def latest_panel(*, actor: Actor, slug: str) -> RewardModel | None:
-    return (
-        get_project(actor=actor, slug=slug, need=Role.ADMIN).reward_models.filter(is_panel=True).order_by("pk").last()
-    )
+    return stored_panels(get_project(actor=actor, slug=slug, need=Role.ADMIN)).first()
 
 
 def _summary(campaign: Campaign, figures: Figures) -> str:

@@ -6,8 +6,7 @@ from django.db.models import Exists, OuterRef
 from annotation.core.assist import ASSIST, CAMPAIGN, PANEL
 from annotation.core.selection import Pick, Plan
 from annotation.ml.assist import campaign as engine
-from annotation.ml.assist.audit import UNDRAWN
-from annotation.ml.assist.pool import UNANSWERED, Answers, Array
+from annotation.ml.assist.pool import Answers, Array
 from annotation.models import RoundItem
 from annotation.models.assist import Campaign
 from annotation.queries.campaigns import BY_PANEL, panel_reviews
@@ -29,7 +28,7 @@ def serve(
     plan = Plan(size=size, per_problem=size, overlap=goal.overlap, right_share=0, control=0, seed=goal.seed)
     picked = create_round(project, actor, None, picks, plan, [], [], strategy=ASSIST, **{CAMPAIGN: campaign.number})
     items = list(RoundItem.objects.filter(project=project, round__number=picked["round"]).order_by("pk").only("pk"))
-    drawn = pool.total(record.audit.draw != UNDRAWN) > 0
+    drawn = pool.total(record.audit.drawn) > 0
     suggestions = None if drawn[batch.solutions].any() else suggestions
     for item, solution in zip(items, batch.solutions, strict=True):
         steps = pool.steps_of(solution)
@@ -46,7 +45,7 @@ def store_panel_reviews(campaign: Campaign, running: engine.Campaign, answers: A
     # Of all panels' reviews of a solution the last one stands, so one that an import has overtaken is written again.
     later = project.reviews.filter(BY_PANEL, counts=True, solution=OuterRef("solution"), pk__gt=OuterRef("pk"))
     written = panel_reviews(campaign).filter(~Exists(later))
-    left = answers.lengths == UNANSWERED
+    left = ~answers.answered
     record.fixed |= left
     missing = np.flatnonzero(left & ~among_rows(record.solutions, written.values_list("solution", flat=True)))
     lengths, binary = pool.lengths(record.labels), not pool.neutral.any()

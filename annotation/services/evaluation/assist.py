@@ -13,7 +13,7 @@ from annotation.core.progress import Progress
 from annotation.core.vocabulary import NEGATIVE, Split
 from annotation.ml.assist.panel import Panel
 from annotation.ml.assist.pool import Answers, Pool
-from annotation.ml.assist.replay import best_single_member, replay
+from annotation.ml.assist.replay import best_single_member, replay, share_to_check
 from annotation.models import Project
 from annotation.queries.verdicts import reviewed_by_people
 from annotation.services.assist.queries.arrays import load_answers, load_pool, solution_rows
@@ -40,8 +40,8 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
         "read_share": fmean(run.read for run in runs),
         "time_share": fmean(_READING * run.read + (1 - _READING) * run.rated for run in runs),
         "true_error": fmean(run.true_error for run in runs),
-        "bound_broken": fmean(run.true_error > run.error_bound + 1e-12 for run in runs),
-        "baseline_share": max(1 - goal.max_error / its_error, 0) if its_error else 0.0,
+        "bound_broken": fmean(run.broke_bound for run in runs),
+        "baseline_share": share_to_check(its_error, goal.max_error),
     }
     rated = [run.rated for run in runs]
     rows = [

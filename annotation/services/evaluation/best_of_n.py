@@ -12,12 +12,12 @@ from annotation.grading import Grader
 from annotation.models import Project, RewardModel
 from annotation.services.evaluation.best_of_n_curves import CurveMaker, ProblemCurves
 from annotation.services.evaluation.best_of_n_summary import (
-    _HEADLINE,
+    HEADLINE,
     TITLES,
     Sizes,
-    _add_breakdown,
-    _quintiles,
+    add_breakdown,
     mean_curve,
+    quintiles_of,
     summarise,
 )
 from annotation.services.evaluation.inputs import MissingData, scored_model
@@ -81,12 +81,10 @@ def run(project: Project, options: EvaluationOptions, progress: Progress) -> Fin
     curves = {name: mean_curve(results, name, options.seed) for name in methods}
     finding = summarise(model, orm, options, sizes, results, curves)
     finding.notes += [f"{what}: {count:,}." for what, count in left_out.items()]
-    quintiles = _quintiles(results)
+    quintiles = quintiles_of(results)
     for name, title, parts in (("by_difficulty", "difficulty", quintiles), ("by_field", options.by, groups)):
         if parts:
-            _add_breakdown(
-                finding, name, title or "", parts, [m for m in methods if m in _HEADLINE], sizes, options.seed
-            )
+            add_breakdown(finding, name, title or "", parts, [m for m in methods if m in HEADLINE], sizes, options.seed)
     return finding
 
 

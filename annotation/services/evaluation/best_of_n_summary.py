@@ -28,7 +28,7 @@ TITLES = {
     "prm_min_strict": "PRM, minimum, neutral as negative",
 }
 
-_HEADLINE = ("prm", "orm", "majority", "weighted", "oracle")
+HEADLINE = ("prm", "orm", "majority", "weighted", "oracle")
 
 _MAX_GROUPS = 30
 
@@ -49,7 +49,7 @@ def mean_curve(results: Sequence[ProblemCurves], method: str, seed: int) -> list
     return bootstrap.means(np.array([result.curves[method] for result in results]), seed)
 
 
-def _quintiles(results: list[ProblemCurves]) -> dict[str, list[ProblemCurves]]:
+def quintiles_of(results: list[ProblemCurves]) -> dict[str, list[ProblemCurves]]:
     """By the generator's pass rate, as in the paper. Ties fall by a hash of the problem."""
     if len(results) < 5:
         return {}
@@ -97,7 +97,7 @@ def summarise(
         else f"{too_few(problems)} Import or hold out more.",
         basis=f'Model "{model}"{compared_with}; {problems} with {counted(sum(counts), "solution")}, '
         f"counting copies; seed {options.seed}. All but the votes are exact.",
-        plots=[plot("Best of N", _HEADLINE)] if enough(len(results)) else [],
+        plots=[plot("Best of N", HEADLINE)] if enough(len(results)) else [],
         figures={
             "model": model.name,
             "orm": orm.name if orm else None,
@@ -120,7 +120,7 @@ def summarise(
     return finding
 
 
-def _add_breakdown(
+def add_breakdown(
     finding: Finding,
     name: str,
     title: str,

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
-from annotation.core.assist import RUNNING
 from annotation.core.round_status import Phase
 from annotation.core.vocabulary import Role
 from annotation.models import Assignment, Project, RoundItem, User
 from annotation.models.problem_reports import STOPS_PROBLEM, Report
 from annotation.models.rounds import HELD, WAITING, LeaseState, RoundState
-from annotation.queries.campaigns import is_outdated
+from annotation.queries.campaigns import is_outdated, running_campaign
 from annotation.queries.round_status import round_statuses
 from annotation.services.access import get_project
 
@@ -45,7 +44,7 @@ def why_no_work(*, actor: User, slug: str) -> NoWork:
     if paused := next((status for status in own if status.paused), None):
         text = f"Round {paused.number} is paused. It goes on when an admin resumes it."
         return NoWork("Labelling is paused", text, link=for_admins(paused.number))
-    campaign = project.campaigns.filter(state__in=RUNNING).first()
+    campaign = running_campaign(project)
     if campaign and (is_outdated(campaign) or not campaign.advances):
         return NoWork("More may be on its way", "The next solutions are being picked.", may_change=True)
     if _skipped_some(project, actor, running):

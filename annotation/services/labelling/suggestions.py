@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import msgspec
 
-from annotation.core.assist import RUNNING
 from annotation.core.presets import asking
 from annotation.core.protocol import Mode, Protocol
 from annotation.core.suggestions import Suggestion, Suggestions, suggested_ratings
 from annotation.core.vocabulary import Source
 from annotation.models import Assignment, Label, Project, RoundItem, Score
+from annotation.queries.campaigns import running_campaign, stored_panels
 from annotation.services.labelling.screening import is_drawn
 
 
@@ -31,11 +31,11 @@ def ratings_for(project: Project, item: RoundItem) -> Sequence[int] | None:
         return None
     if item.suggested is not None:
         return item.suggested
-    return None if project.campaigns.filter(state__in=RUNNING).exists() else panel_ratings(project, item.solution_id)
+    return None if running_campaign(project) else panel_ratings(project, item.solution_id)
 
 
 def panel_ratings(project: Project, solution_id: int) -> list[int] | None:
-    newest = project.reward_models.filter(is_panel=True).order_by("-pk")[:1]
+    newest = stored_panels(project)[:1]
     scores = Score.objects.filter(solution=solution_id, model=newest).values_list("steps", flat=True).first()
     return suggested_ratings(scores) if scores else None
 

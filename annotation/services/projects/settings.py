@@ -5,11 +5,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
-from annotation.core.assist import RUNNING
 from annotation.core.errors import Conflict, InvalidInput
 from annotation.core.slugs import in_latin_letters
 from annotation.core.vocabulary import Role
 from annotation.models import Project, User
+from annotation.queries.campaigns import running_campaign
 from annotation.services import audit
 from annotation.services.access import (
     Actor,
@@ -85,7 +85,7 @@ def update_project(*, actor: Actor, slug: str, **settings: Any) -> Project:
         settings["guidelines"] = project.guidelines if text.strip() == project.guidelines.strip() else text
     before = {name: getattr(project, name) for name in SETTINGS}
     changed = {name: settings[name] for name in SETTINGS if settings.get(name, before[name]) != before[name]}
-    if "mode" in changed and project.campaigns.filter(state__in=RUNNING).exists():
+    if "mode" in changed and running_campaign(project):
         raise Conflict("The mode decides which steps the running campaign counts. Let it end, or stop it first.")
     for name, value in changed.items():
         setattr(project, name, value)

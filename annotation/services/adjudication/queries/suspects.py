@@ -6,6 +6,7 @@ from django.db import connection
 
 from annotation.db.planner import without_compiling
 from annotation.models import Project
+from annotation.queries.campaigns import stored_panels
 
 # How sure the panel must be.
 SUSPECT_FROM = 0.9
@@ -31,9 +32,7 @@ _SUSPECTS = f"""
 
 def find_suspects(project: Project, among: Sequence[int] | None = None) -> dict[int, float]:
     """By solution id, the newest panel's chance that its likeliest mistake is one. Those with a ruling too."""
-    panel = (
-        project.reward_models.filter(is_panel=True).order_by("pk").values_list("pk", "inputs__stops_at_error").last()
-    )
+    panel = stored_panels(project).values_list("pk", "inputs__stops_at_error").first()
     if panel is None:
         return {}
     values = {"project": project.pk, "panel": panel[0], "stops_at_error": bool(panel[1])}

@@ -14,7 +14,7 @@ from annotation.core.consensus import final_reviews, is_tied
 from annotation.core.labels import Review, leaves_the_solution
 from annotation.core.vocabulary import COMPLETE, NEGATIVE, NEUTRAL, Source, Split
 from annotation.db.batches import among, in_batches
-from annotation.ml.assist.pool import Answers, Array, Pool
+from annotation.ml.assist.pool import UNANSWERED, Answers, Array, Pool
 from annotation.models import Label, Project, RewardModel, Solution
 from annotation.models.reward_models import TrainingSet
 from annotation.queries.labels import load_reviews
@@ -76,9 +76,9 @@ def load_answers(project: Project, rows: Array, pool: Pool) -> Labelled:
     found mistakes would erase the evidence of the mistakes that it did not draw. It takes no assisted answer.
     """
     kept = project.solutions.filter(problem__split=Split.TRAIN).exclude(problem__in=bad_problems(project))
-    answers, audited = Answers.none(pool), Answers.none(pool)
+    given = Answers.none(pool)
     dropped = ~among_rows(rows, kept.values_list("pk", flat=True))
-    unsettled, disputed = np.zeros(len(rows), bool), np.zeros(len(rows), bool)
+    unsettled, disputed, assisted = np.zeros((3, len(rows)), bool)
     heard = project.reviews.filter(source=Source.HUMAN, counts=True)
     reviewed = np.flatnonzero(among_rows(rows, heard.values_list("solution", flat=True)))
     for start in range(0, len(reviewed), _BATCH):
@@ -89,18 +89,16 @@ def load_answers(project: Project, rows: Array, pool: Pool) -> Labelled:
             own = reviews[rows[index, 0]]
             disputed[index] = is_tied(own)
             if (final := _final(own)) and not disputed[index]:
-                if not dropped[index]:
-                    _put(final, index, pool, answers)
-                if not final.assisted:
-                    _put(final, index, pool, audited)
+                _put(final, index, pool, given)
+                assisted[index] = final.assisted
                 unsettled[index] = final.mixed and not all(review.mixed for review in own)
             elif any(review.adjudicated for review in own):
                 # A ruling outranks the panel, also one that calls the problem bad or gives up.
                 dropped[index] = True
             else:
                 unsettled[index] = True
-    answers.lengths[dropped] = 0
-    return Labelled(replace(answers, audited=audited), unsettled & ~dropped, disputed & ~dropped, dropped)
+    answers = replace(given.without(pool, dropped, 0), audited=given.without(pool, assisted, UNANSWERED))
+    return Labelled(answers, unsettled & ~dropped, disputed & ~dropped, dropped)
 
 
 def _final(reviews: list[Review]) -> Review | None:
